@@ -1,0 +1,1 @@
+"""From senses to actions: hand rules, fitted models, online learners and users' code."""

@@ -1,0 +1,27 @@
+"""The contract of every controller."""
+
+from abc import ABC, abstractmethod
+
+from learners.explanation import Explanation
+from worlds.arrays import Floats
+from worlds.world import Outcome, Percept
+
+
+class Controller(ABC):
+    """Chooses actions for many arenas at once.
+
+    A controller with memory keeps it by `percept.arenas`, and clears it where `percept.cycles`
+    is 0. One that needs chance rolls `Dice` by episode and cycle.
+    """
+
+    @abstractmethod
+    def act(self, percept: Percept) -> Floats:
+        """The actions (n, actions) for the n arenas of `percept`, as a new array."""
+
+    def learn(self, percept: Percept, actions: Floats, outcome: Outcome) -> None:
+        """Hear what came of `actions`. Only online learners listen."""
+        return
+
+    def explain(self, percept: Percept) -> Explanation:
+        """Why it would act as it does on the first row of `percept`. This changes nothing."""
+        return Explanation(())

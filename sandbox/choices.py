@@ -1,0 +1,44 @@
+"""A learner as users name it: `backprop`, or with settings, `backprop,epochs=500,rate=0.1`."""
+
+import ast
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Any, Self
+
+from worlds.errors import InputError
+
+WORDS = {"true": True, "false": False, "none": None, "null": None}
+
+
+@dataclass(frozen=True)
+class Choice:
+    label: str  # as typed
+    name: str
+    settings: Mapping[str, Any]
+
+    @classmethod
+    def parse(cls, label: str) -> Self:
+        name, *assignments = re.split(r",(?=\s*[\w-]+\s*=)", label)
+        settings = {}
+        for assignment in assignments:
+            key, _, value = assignment.partition("=")
+            key = key.strip().replace("-", "_")
+            if key in settings:
+                raise InputError(f"{label}: {key} is given twice. Keep one.")
+            settings[key] = _literal(value.strip())
+        return cls(label, name.strip(), settings)
+
+
+def sweep(labels: Iterable[str], values: Mapping[str, Sequence[Any]]) -> list[str]:
+    """Each label with each combination of the settings in `values`."""
+    options = [[f"{key}={value}" for value in listed] for key, listed in values.items()]
+    return [",".join(parts) for parts in product(labels, *options)]
+
+
+def _literal(text: str) -> Any:
+    try:
+        return WORDS[text.lower()] if text.lower() in WORDS else ast.literal_eval(text)
+    except (ValueError, SyntaxError):
+        return text

@@ -1,0 +1,65 @@
+"""Estimates with intervals. Resampling is seeded, so the same data give the same interval."""
+
+from collections.abc import Callable
+from statistics import NormalDist
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from worlds.arrays import Floats
+
+RESAMPLES = 2000
+
+
+class Estimate(NamedTuple):
+    """A value, its interval and the sample size. What does not exist is None."""
+
+    value: float | None
+    low: float | None
+    high: float | None
+    n: int
+
+
+def bootstrap(
+    samples: ArrayLike, statistic: Callable[..., Any] = np.mean, level: float = 0.95
+) -> Estimate:
+    """The percentile interval of `statistic(samples, axis=-1)`, resampling the last axis.
+
+    Leading axes are resampled together, which keeps pairs paired. Infinite samples, such as
+    runs that never succeed, are welcome in a median; an infinite result becomes None.
+    """
+    data = np.asarray(samples, dtype=float)
+    n = data.shape[-1]
+    if n < 2:
+        return Estimate(_finite(statistic(data, axis=-1)) if n else None, None, None, n)
+    rng = np.random.default_rng(0)
+    batches = (rng.integers(n, size=(RESAMPLES // 10, n)) for _ in range(10))  # to bound memory
+    spread: Floats = np.concatenate([statistic(data[..., picks], axis=-1) for picks in batches])
+    spread = spread[~np.isnan(spread)]
+    tails = [(1 - level) / 2, (1 + level) / 2]
+    low, high = np.quantile(spread, tails, method="nearest") if len(spread) else (np.nan, np.nan)
+    return Estimate(_finite(statistic(data, axis=-1)), _finite(low), _finite(high), n)
+
+
+def normal_interval(samples: ArrayLike, level: float = 0.99) -> Estimate:
+    """The mean ± z·s/√n, as Anderson reports it."""
+    data = np.asarray(samples, dtype=float)
+    mean, n = float(data.mean()), len(data)
+    if n < 2:
+        return Estimate(mean, None, None, n)
+    margin = NormalDist().inv_cdf((1 + level) / 2) * float(data.std(ddof=1)) / n**0.5
+    return Estimate(mean, mean - margin, mean + margin, n)
+
+
+def share(successes: ArrayLike, level: float = 0.95) -> Estimate:
+    """The share of true values with Wilson's interval, which stays honest at 0 and 1."""
+    from scipy.stats import binomtest
+
+    data = np.asarray(successes, dtype=bool)
+    interval = binomtest(int(data.sum()), len(data)).proportion_ci(level, method="wilson")
+    return Estimate(float(data.mean()), float(interval.low), float(interval.high), len(data))
+
+
+def _finite(value: float) -> float | None:
+    return float(value) if np.isfinite(value) else None

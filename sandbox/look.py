@@ -1,0 +1,34 @@
+"""One look for the viewer and the reports, on Okabe and Ito's colour-blind-safe palette."""
+
+from worlds.frame import Role
+
+BLUE, ORANGE, GREEN, PURPLE = "#0072B2", "#E69F00", "#009E73", "#CC79A7"
+SKY, VERMILION, YELLOW = "#56B4E9", "#D55E00", "#F0E442"
+INK, GREY, FAINT, PAPER, WHITE = "#1F2430", "#667080", "#D5DAE1", "#F5F6F8", "#FFFFFF"
+
+SERIES = (BLUE, ORANGE, GREEN, PURPLE, SKY, VERMILION)
+FONT = "DejaVu Sans"  # ships with matplotlib, so it is the same on every machine
+
+ROLES: dict[Role, str] = {
+    "wall": INK,
+    "guide": GREY,
+    "obstacle": "#A4ADBA",
+    "movable": ORANGE,
+    "food": GREEN,
+    "hazard": VERMILION,
+    "leader": PURPLE,
+    "agent": BLUE,
+    "pole": ORANGE,
+    "force": VERMILION,
+    "ray": FAINT,
+    "hit": SKY,
+    "reach": BLUE,
+}
+
+# Events that leave a mark: a colour and, so that colour is never the only cue, a symbol.
+MARKS = {
+    "meal": (GREEN, "o"),
+    "nip": (VERMILION, "^"),
+    "crash": (INK, "x"),
+    "failure": (VERMILION, "x"),
+}

@@ -1,0 +1,53 @@
+"""The one definition of each metric, for the viewer, the tables and the reports."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sandbox.rollout import Cycle
+from worlds.arrays import Floats
+
+
+class Ratio(NamedTuple):
+    """The total of one event over the total of another, each summed over episodes."""
+
+    event: str
+    per: str
+
+
+RATIOS = {
+    "meal": Ratio("meal", per="meal_chance"),
+    "nip": Ratio("nip", per="nip_chance"),
+    "crash": Ratio("crash", per="cycle"),
+    "coverage": Ratio("new_ground", per="episode"),
+    "distance": Ratio("distance", per="cycle"),
+    "steps": Ratio("cycle", per="episode"),
+}
+
+
+def measure(metric: str, totals: Mapping[str, Any]) -> Any:
+    """A metric from event totals (numbers or arrays); NaN where there was no chance of it."""
+    if metric == "discrimination":
+        return measure("meal", totals) - measure("nip", totals)
+    event, per = RATIOS[metric]
+    return totals[event] / np.where(totals[per] > 0, totals[per], np.nan)
+
+
+class Tally:
+    """Event totals for each of a range of episodes."""
+
+    def __init__(self, episodes: range) -> None:
+        self.episodes = episodes
+        self.totals: dict[str, Floats] = {}
+
+    def add(self, cycle: Cycle) -> None:
+        rows = cycle.percept.episodes - self.episodes.start
+        events: dict[str, Any] = {**cycle.outcome.events, "cycle": 1.0, "episode": cycle.ended}
+        if not self.totals:
+            self.totals = {name: np.zeros(len(self.episodes)) for name in events}
+        for name, amounts in events.items():
+            self.totals[name][rows] += amounts
+
+    def sums(self) -> dict[str, float]:
+        return {name: float(amounts.sum()) for name, amounts in self.totals.items()}

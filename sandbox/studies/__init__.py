@@ -1,0 +1,1 @@
+"""Published experiments, rerun and judged."""

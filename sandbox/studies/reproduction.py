@@ -1,0 +1,102 @@
+"""The one way to run, judge and report a study."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from sandbox.choices import Choice
+from sandbox.files import write_csv
+from sandbox.folders import ResultFolder
+from sandbox.report.page import Section, write_report
+from sandbox.results import Results, Row
+from sandbox.studies.catalogue import STUDIES
+from sandbox.studies.study import Plan, Published, Study
+from sandbox.tables import tabulate
+from sandbox.workers import Progress, Workers
+from worlds.documents import Document
+from worlds.errors import InputError, suggest
+from worlds.settings import check
+
+VERDICTS = (
+    "A row agrees if its measured interval meets the published interval, or the published value "
+    "where none was given. Otherwise it does not reproduce: ours is higher or lower."
+)
+
+
+def reproduce(
+    name: str,
+    *,
+    runs: int | None = None,
+    seed: int = 0,
+    learners: Sequence[str] = (),
+    changes: Mapping[str, Any] | None = None,
+    output: str | Path | None = None,
+    resume: bool = False,
+    force: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Results:
+    """Rerun a study. With `output`, keep its rows and its report in that folder."""
+    study = find_study(name)
+    document = Document(name)
+    for key, value in (changes or {}).items():
+        document.set(key, value)
+    settings = check(study.settings, document.content, document.source)
+    runs = study.runs if runs is None else runs
+    if runs < 1:
+        raise InputError(f"runs must be at least 1, got {runs}")
+    choices = [Choice.parse(label) for label in dict.fromkeys(learners)]
+
+    request = {"study": name, "runs": runs, "seed": seed, "learners": list(learners)}
+    request["settings"] = settings.model_dump(mode="json")
+    folder = (
+        ResultFolder.open(Path(output), request, resume=resume, force=force) if output else None
+    )
+    workers = Workers(jobs, scheduler, progress, folder)
+    findings = study.protocol(Plan(runs, seed, settings, choices, workers))
+
+    # A changed protocol is no longer the published experiment.
+    published = study.published if settings == study.settings() else {}
+    rows = [judge(row, published) for row in findings.rows]
+    results = Results(rows, ("table", "published", "verdict"), folder.path if folder else None)
+    if folder:
+        write_csv(folder.path / "summary.csv", results.records())
+        write_csv(folder.path / "runs.csv", findings.runs)
+        tables = Section("Results", [study.method, *_summary(rows)], tables=tabulate(rows))
+        changed = "".join(f", {key}={value}" for key, value in (changes or {}).items())
+        lead = f"{runs} runs from seed {seed}{changed}."
+        write_report(folder.path / "report.html", study.title, lead, [tables, *findings.sections])
+    return results
+
+
+def find_study(name: str) -> Study[Any]:
+    if name not in STUDIES:
+        raise InputError(f"'{name}' is not a study. {suggest(name, STUDIES)}")
+    study: Study[Any] = resolve_name(f"sandbox.studies.{STUDIES[name][1]}:STUDY")
+    return study
+
+
+def judge(row: Row, published: Mapping[tuple[str, str, str, str], Published]) -> Row:
+    """Set a row beside its published value. A numbered table holds published rows only."""
+    table = row.table or ""
+    claim = published.get((table, row.world, row.controller, row.metric))
+    if claim is None:
+        return replace(row, table="unpublished") if table[-1:].isdigit() else row
+    if row.low is None or row.high is None:
+        verdict = "too few runs"
+    elif row.low > claim.value + claim.margin:
+        verdict = "higher"
+    elif row.high < claim.value - claim.margin:
+        verdict = "lower"
+    else:
+        verdict = "agrees"
+    return replace(row, published=claim.value, verdict=verdict)
+
+
+def _summary(rows: Sequence[Row]) -> list[str]:
+    verdicts = [row.verdict for row in rows if row.verdict]
+    agreeing = f"{verdicts.count('agrees')} of {len(verdicts)} published values agree."
+    return [f"{agreeing} {VERDICTS}"] if verdicts else []

@@ -1,0 +1,45 @@
+"""What a study is: a protocol, its published values and its figures. The rest is shared."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, NamedTuple
+
+from sandbox.choices import Choice
+from sandbox.report.page import Section
+from sandbox.results import Row
+from sandbox.workers import Workers
+from worlds.settings import SettingsT
+
+
+class Published(NamedTuple):
+    value: float
+    margin: float = 0.0  # half the published interval, or else half the last printed digit
+
+
+@dataclass(frozen=True)
+class Plan(Generic[SettingsT]):
+    """What the user asked for."""
+
+    runs: int
+    seed: int
+    settings: SettingsT  # the study's own, changed by --set
+    learners: Sequence[Choice]  # from -l and --sweep; empty for the study's full line-up
+    workers: Workers
+
+
+@dataclass(frozen=True)
+class Findings:
+    rows: Sequence[Row]  # each with its `table`
+    runs: Sequence[Mapping[str, Any]]  # a flat record for each run, for runs.csv
+    sections: Sequence[Section] = ()  # figures and remarks, after the tables in the report
+
+
+@dataclass(frozen=True)
+class Study(Generic[SettingsT]):
+    title: str
+    method: str  # a paragraph: the source, the protocol and the kind of interval
+    runs: int
+    settings: type[SettingsT]
+    protocol: Callable[[Plan[SettingsT]], Findings]
+    # By (table, world, controller, metric). Used for display and verdicts, never by a protocol.
+    published: Mapping[tuple[str, str, str, str], Published] = field(default_factory=dict)

@@ -1,0 +1,80 @@
+"""Independent jobs, run here, on all cores or on a Dask cluster, with the same results."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import joblib
+
+from sandbox.folders import ResultFolder
+from worlds.errors import InputError
+
+Progress = Callable[[str, int, int], None]  # label, jobs done, jobs in all
+
+
+@dataclass(frozen=True)
+class Workers:
+    jobs: int | None = None  # processes; None for one a core
+    scheduler: str | None = None
+    progress: Progress | None = None
+    folder: ResultFolder | None = None
+
+    def map(
+        self, label: str, function: Callable[..., Any], calls: Sequence[tuple[Any, ...]]
+    ) -> list[Any]:
+        """`function(*arguments)` for each of `calls`, in order. Give each map its own `label`.
+
+        A result may hold dicts, lists, numbers, text and arrays. It comes back as JSON would
+        give it, arrays as lists, so that fresh and resumed results cannot differ.
+        """
+        keys = [f"{label}/{index}" for index in range(len(calls))]
+        known = self.folder.finished if self.folder else {}
+        results = {key: known[key] for key in keys if key in known}
+        pending = [(key, call) for key, call in zip(keys, calls, strict=True) if key not in known]
+        report = self.progress or (lambda *_: None)
+        report(label, len(results), len(keys))
+        for key, result in self.stream(_as_json, [(key, function, call) for key, call in pending]):
+            if self.folder:
+                self.folder.record(key, result)
+            results[key] = json.loads(result)
+            report(label, len(results), len(keys))
+        return [results[key] for key in keys]
+
+    def stream(
+        self, function: Callable[..., Any], calls: Sequence[tuple[Any, ...]], ordered: bool = False
+    ) -> Iterator[Any]:
+        """Results as they arrive, neither kept nor journalled."""
+        jobs = -1 if self.scheduler else max(1, min(self.jobs or joblib.cpu_count(), len(calls)))
+        order = "generator" if ordered else "generator_unordered"
+        try:
+            with self._backend():
+                parallel = joblib.Parallel(jobs, return_as=order, batch_size=1, max_nbytes=None)
+                yield from parallel(joblib.delayed(function)(*call) for call in calls)
+        except BrokenExecutor:
+            advice = " Finished runs are safe: add --resume to go on." if self.folder else ""
+            raise InputError(f"A worker was killed, perhaps for lack of memory.{advice}") from None
+
+    @contextmanager
+    def _backend(self) -> Iterator[None]:
+        if not self.scheduler:
+            yield
+            return
+        try:
+            from distributed import Client
+        except ImportError:
+            raise InputError('--scheduler needs Dask: pip install ".[cluster]"') from None
+        try:
+            client = Client(self.scheduler, timeout=10)
+        except (OSError, ValueError):
+            raise InputError(
+                f"--scheduler: no Dask scheduler answers at {self.scheduler}."
+            ) from None
+        with client, joblib.parallel_config(backend="dask"):
+            yield
+
+
+def _as_json(key: str, function: Callable[..., Any], call: tuple[Any, ...]) -> tuple[str, str]:
+    return key, json.dumps(function(*call), default=lambda array: array.tolist())

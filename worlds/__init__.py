@@ -1,0 +1,1 @@
+"""What exists and what happens: bodies, senses and the rules of each task."""

@@ -1,0 +1,1 @@
+"""The two-wheeled, ray-sensing animat and its tasks."""

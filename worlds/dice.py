@@ -1,0 +1,50 @@
+"""Random numbers that depend on when they are drawn, not on what was drawn before.
+
+A draw is a hash of (seed, purpose, episode, cycle, column). An episode therefore unfolds the
+same way alone, in any batch, on any worker, and however often a viewer asks to see it again.
+"""
+
+import hashlib
+
+import numpy as np
+from numba import njit
+
+from worlds.arrays import Floats, Ints
+
+
+def derive(seed: int, *purpose: str | int) -> int:
+    """An independent 63-bit seed for one purpose: `derive(seed, "training", run)`."""
+    text = "/".join(map(str, (seed, *purpose)))
+    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8]) >> 1
+
+
+class Dice:
+    """The random numbers of one purpose, such as sensor noise."""
+
+    def __init__(self, seed: int, *purpose: str | int) -> None:
+        self._key = derive(seed, *purpose)
+
+    def uniform(self, episodes: Ints, cycles: Ints, columns: int) -> Floats:
+        """Numbers in [0, 1), (n, columns), for n pairs of episode and cycle."""
+        if len(episodes) != len(cycles):
+            raise ValueError(f"{len(episodes)} episodes but {len(cycles)} cycles")
+        return _uniform(self._key, episodes, cycles, columns)
+
+
+@njit(cache=True)
+def _mix(state: np.uint64, counter: int) -> np.uint64:
+    """Output number `counter` of SplitMix64 (Steele, Lea and Flood 2014) started at `state`."""
+    z = state + np.uint64(counter + 1) * np.uint64(0x9E3779B97F4A7C15)
+    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return z ^ (z >> np.uint64(31))
+
+
+@njit(cache=True)
+def _uniform(key: int, episodes: Ints, cycles: Ints, columns: int) -> Floats:
+    draws = np.empty((len(episodes), columns))
+    for row in range(len(episodes)):
+        state = _mix(_mix(np.uint64(key), episodes[row]), cycles[row])
+        for column in range(columns):
+            draws[row, column] = np.int64(_mix(state, column) >> np.uint64(11)) * 2.0**-53
+    return draws

@@ -1,0 +1,62 @@
+"""How a world describes itself for drawing: a few shapes with roles, in world units, y up."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Point = tuple[float, float]
+Role = Literal[
+    "wall",  # solid scenery: arena walls, a track, a peg
+    "guide",  # a line that nothing collides with: an open boundary, a failure limit
+    "obstacle",
+    "movable",
+    "food",
+    "hazard",
+    "leader",
+    "agent",  # what the controller moves: a cart, a disk
+    "pole",
+    "force",
+    "ray",  # a ray that met nothing
+    "hit",  # a ray that met something
+    "reach",  # how near counts as arriving
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Disc:
+    role: Role
+    centre: Point
+    radius: float
+
+
+@dataclass(frozen=True, slots=True)
+class Polygon:
+    role: Role
+    points: tuple[Point, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    role: Role
+    points: tuple[Point, ...]
+
+
+Shape = Disc | Polygon | Line
+
+
+@dataclass(frozen=True, slots=True)
+class Pose:
+    """A robot's place and true size. It may be too small to see, so painters may enlarge it."""
+
+    position: Point
+    heading: float
+    radius: float
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """One arena at one moment. Shapes are listed back to front."""
+
+    view: tuple[float, float, float, float]  # left, bottom, right, top
+    shapes: tuple[Shape, ...]
+    focus: Point | None = None  # what a trail traces, a camera follows and event marks sit on
+    robot: Pose | None = None

@@ -1,0 +1,85 @@
+"""Checked settings: the base of every scene, and plain messages for what they refuse."""
+
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, TypeVar, get_args
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic_core import ErrorDetails, PydanticCustomError
+
+from worlds.errors import InputError, suggest
+
+Place = tuple[str | int, ...]
+SettingsT = TypeVar("SettingsT", bound="Settings")
+Positive = Annotated[float, Field(gt=0, le=1e6)]
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class Settings(BaseModel):
+    """A frozen group of values. A field's description is its comment in `animat show`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, given: Any) -> Any:
+        for key in given if isinstance(given, Mapping) else ():
+            if key not in cls.model_fields:
+                context = {"key": key, "hint": suggest(str(key), cls.model_fields)}
+                raise PydanticCustomError("unknown_key", "is not a setting. {hint}", context)
+        return given
+
+
+class Scene(Settings):
+    """What every world's scene has."""
+
+    task: str = Field(description="the rules; whatever is left out takes this task's defaults")
+    cycles: int = Field(500, ge=1, le=10**9, description="an episode ends after this many")
+
+
+def one_of(words: Any) -> Callable[[Any], Any]:
+    """A before-validator for a `Literal` of words, which suggests the nearest one."""
+
+    def choose(given: Any) -> Any:
+        if given not in get_args(words):
+            raise ValueError(f"cannot be {given!r}. {suggest(str(given), get_args(words))}")
+        return given
+
+    return choose
+
+
+def check(
+    kind: type[SettingsT], given: Mapping[str, Any], source: Callable[[Place], str]
+) -> SettingsT:
+    """Build `kind`, or explain the first fault. `source` says where a key was written."""
+    try:
+        return kind.model_validate(given)
+    except ValidationError as error:
+        fault = error.errors()[0]
+    place = fault["loc"] + ((fault["ctx"]["key"],) if fault["type"] == "unknown_key" else ())
+    raise InputError(f"{source(place)}: {dotted(place)} {_complaint(fault)}".replace(":  ", ": "))
+
+
+def dotted(place: Place) -> str:
+    """A key as `--set` takes it: `objects.0.radius`."""
+    return ".".join(map(str, place))
+
+
+def _complaint(fault: ErrorDetails) -> str:
+    given = f"{fault['input']!r:.60}"
+    match fault["type"]:
+        case "unknown_key" | "value_error":
+            return fault["msg"].removeprefix("Value error, ")
+        case "missing":
+            return "is missing; add it"
+        case "model_type" | "dict_type":
+            return f"must hold 'key: value' settings, got {given}"
+        case "tuple_type" | "list_type":
+            return f"must be a list in [brackets], got {given}"
+        case "too_long":
+            return f"must have at most {fault['ctx']['max_length']} entries, got {given}"
+    wanted = fault["msg"].split(", unable to")[0].replace("Input should", "must")
+    wanted = wanted.replace("greater than or equal to", "at least")
+    wanted = wanted.replace("less than or equal to", "at most").replace(
+        "valid integer", "whole number"
+    )
+    return f"{wanted}, got {given if 'parsing' in fault['type'] else given.strip(chr(39))}"
