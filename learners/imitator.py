@@ -1,0 +1,118 @@
+"""From senses to actions, with any estimator."""
+
+import warnings
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from learners.arrays import Floats
+from learners.estimators import Learner, check_magnitude
+from learners.explanation import Explanation
+from learners.guests import Guest, classifies
+from learners.neighbours import NearestNeighbours
+from learners.prototypes import group
+from learners.recoding import Recoder
+
+
+class Imitator:
+    """Learns a teacher's actions Y (n, outputs) from its senses X (n, inputs).
+
+    A classifier takes each distinct action as a class (see `prototypes.group`). A regressor with
+    one output is fitted once for each. With `recode`, the estimator sees a `Recoder`'s features.
+    The estimator given is left alone: after `fit`, `estimator` is a fitted copy of it.
+    """
+
+    n_inputs: int
+    n_outputs: int
+    model: Learner | Guest
+
+    def __init__(self, estimator: Any, recode: bool = False) -> None:
+        self.estimator = self._blank = estimator
+        self.recode = recode
+        self.recoder: Recoder | None = None
+        self.actions: Floats | None = None  # what each class stands for
+        self.examples: Floats | None = None  # the senses behind recoded nearest neighbours
+
+    def fit(self, X: ArrayLike, Y: ArrayLike) -> Self:
+        senses, actions = (np.array(table, dtype=np.float64, order="C") for table in (X, Y))
+        tables = senses.ndim == actions.ndim == 2 and senses.size and actions.size
+        if not tables or len(senses) != len(actions):
+            raise ValueError(
+                "Senses and actions must be tables with one row for each example, "
+                f"got shapes {senses.shape} and {actions.shape}."
+            )
+        check_magnitude(senses, actions)
+        estimator = deepcopy(self._blank)
+        model = estimator if isinstance(estimator, Learner) else Guest(estimator)
+        prototypes, labels = group(actions) if classifies(estimator) else (None, None)
+        recoder = Recoder().fit(senses, actions) if self.recode else None
+        with warnings.catch_warnings():
+            # scikit-learn suspects a mistake when there are few examples of each class.
+            warnings.filterwarnings("ignore", "The number of unique classes")
+            features = recoder.recode(senses) if recoder else senses
+            model.fit(features, actions if labels is None else labels)
+        self.estimator, self.model, self.recoder = estimator, model, recoder
+        self.actions = prototypes
+        self.examples = senses if recoder and isinstance(model, NearestNeighbours) else None
+        self.n_inputs, self.n_outputs = senses.shape[1], actions.shape[1]
+        return self
+
+    def predict(self, X: ArrayLike) -> Floats:
+        """The actions (n, outputs). A built-in's answer to a row is the same in any batch."""
+        features = self._features(X)
+        answers = self.model.answer(features)
+        return answers if self.actions is None else self.actions.take(answers, axis=0)
+
+    def explain(
+        self, row: ArrayLike, sense_names: Sequence[str], action_names: Sequence[str]
+    ) -> Explanation:
+        """Why it acts as it does on one row of senses."""
+        features = self._features(np.reshape(row, (1, -1)))[0]
+        explanation = self.model.explain(features, *self._names(sense_names, action_names))
+        if self.examples is not None:
+            senses = self.examples[self.estimator.copied(features)]
+            return replace(explanation, example=tuple(senses.tolist()))
+        return explanation
+
+    def rules(self, sense_names: Sequence[str], action_names: Sequence[str]) -> list[str] | None:
+        """What it has learned as lines of text, where that can be read."""
+        self.check_fitted()
+        return self.model.rules(*self._names(sense_names, action_names))
+
+    @property
+    def loss_curve(self) -> Floats | None:
+        """The training error of each epoch, for an estimator that keeps it."""
+        losses = getattr(self.estimator, "loss_curve_", None)
+        return None if losses is None else np.asarray(losses, dtype=np.float64)
+
+    def check_fitted(self) -> None:
+        if not hasattr(self, "model"):
+            raise ValueError("This model has not learned anything yet. Call fit first.")
+
+    def _features(self, X: ArrayLike) -> Floats:
+        self.check_fitted()
+        senses = np.ascontiguousarray(X, dtype=np.float64)
+        if senses.ndim != 2 or senses.shape[1] != self.n_inputs:
+            raise ValueError(
+                f"This model takes rows of {self.n_inputs} inputs, got shape {senses.shape}."
+            )
+        return senses if self.recoder is None else self.recoder.recode(senses)
+
+    def _names(self, senses: Sequence[str], actions: Sequence[str]) -> tuple[list[str], list[str]]:
+        """Names for what the estimator sees and for what it answers."""
+        if (len(senses), len(actions)) != (self.n_inputs, self.n_outputs):
+            raise ValueError(
+                f"This model has {self.n_inputs} inputs and {self.n_outputs} outputs, "
+                f"got {len(senses)} and {len(actions)} names."
+            )
+        inputs = list(self.recoder.get_feature_names_out(senses) if self.recoder else senses)
+        if self.actions is None:
+            return inputs, list(actions)
+        return inputs, [
+            " ".join(f"{name}={value:.3g}" for name, value in zip(actions, action, strict=True))
+            for action in self.actions
+        ]

@@ -1,0 +1,66 @@
+"""Entropy, and the threshold on each input that gains the most information."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from scipy.special import entr
+
+from learners.arrays import Floats, Ints
+
+NEGLIGIBLE = 1e-9  # bits; gains that are closer than this differ only by rounding
+
+
+class Thresholds(NamedTuple):
+    """The best cut of each column. One that cannot be cut has a gain of −1."""
+
+    gain: Floats  # in bits
+    n_below: Ints
+    below: Floats  # the values on either side of the cut
+    above: Floats
+
+
+def entropy(counts: Ints) -> Floats:
+    """The entropy in bits of the counts along the last axis."""
+    shares = counts / np.maximum(counts.sum(axis=-1, keepdims=True), 1)
+    bits: Floats = entr(shares).sum(axis=-1) / np.log(2)
+    return bits
+
+
+def best_thresholds(X: Floats, labels: Ints, min_cases: int = 1) -> Thresholds:
+    """For each column, the cut with the most gain that leaves `min_cases` on both sides."""
+    order = np.ascontiguousarray(X.T).argsort(axis=1)
+    values = np.take_along_axis(X.T, order, axis=1)
+    gain, n_below = _scan(
+        np.ascontiguousarray(values), labels[order], np.bincount(labels), min_cases
+    )
+    columns = np.arange(len(values))
+    return Thresholds(gain, n_below, values[columns, n_below - 1], values[columns, n_below])
+
+
+@njit(cache=True)
+def _scan(values: Floats, labels: Ints, counts: Ints, min_cases: int) -> tuple[Floats, Ints]:
+    """Move a cut along each sorted row of `values`, keeping both sides' entropy up to date.
+
+    With f(c) = c·log2(c), n times the entropy of n examples is f(n) − Σ f(count of each class).
+    """
+    columns, n = values.shape
+    f = np.zeros(n + 1)
+    for count in range(1, n + 1):
+        f[count] = count * np.log2(count)
+    whole = 0.0
+    for count in counts:
+        whole += f[count]
+    gains, n_below = np.full(columns, -1.0), np.zeros(columns, np.int64)
+    for column in range(columns):
+        moved, parts = np.zeros_like(counts), whole
+        for cut in range(1, n - min_cases + 1):
+            label = labels[column, cut - 1]
+            left, right = moved[label], counts[label] - moved[label]
+            parts += f[left + 1] - f[left] + f[right - 1] - f[right]
+            moved[label] += 1
+            if cut >= min_cases and values[column, cut - 1] < values[column, cut]:
+                gain = max(0.0, (f[n] - whole - f[cut] - f[n - cut] + parts) / n)
+                if gain > gains[column] + NEGLIGIBLE:
+                    gains[column], n_below[column] = gain, cut
+    return gains, n_below
