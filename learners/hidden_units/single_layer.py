@@ -1,0 +1,68 @@
+"""Chapter 2's learners: one layer of output units, starting from zero weights."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+from numba import njit
+from scipy.special import expit
+
+from learners.hidden_units.lesson import Floats, Lesson
+from learners.hidden_units.network import Parameters, Rate, Share
+from learners.hidden_units.reinforcement import reinforce_layer
+
+
+class Layer(Parameters, ABC):
+    def learn(self, weights: Floats, lesson: Lesson, rng: np.random.Generator) -> Floats:
+        """Change `weights` (n_outputs, n_inputs) in place; count each step's wrong outputs."""
+        lesson.check(target_axes=2)
+        wanted = (lesson.targets.shape[1], lesson.inputs.shape[1])
+        if weights.shape != wanted:
+            raise ValueError(f"the weights must have shape {wanted}, got {weights.shape}")
+        return self._learn(weights, lesson, rng)
+
+    @abstractmethod
+    def answer(self, weights: Floats, inputs: Floats) -> Floats:
+        """The probability that each unit answers 1, (n_patterns, n_outputs)."""
+
+    @abstractmethod
+    def _learn(self, weights: Floats, lesson: Lesson, rng: np.random.Generator) -> Floats: ...
+
+
+class Perceptron(Layer):
+    """Threshold units, each corrected by its own error (section 2.1.3)."""
+
+    rate: Rate = 1.0  # ρ
+
+    def answer(self, weights: Floats, inputs: Floats) -> Floats:
+        return np.where(inputs @ weights.T > 0, 1.0, 0.0)
+
+    def _learn(self, weights: Floats, lesson: Lesson, rng: np.random.Generator) -> Floats:
+        return _correct(weights, lesson, self.rate)
+
+
+@njit(cache=True)
+def _correct(weights: Floats, lesson: Lesson, rate: float) -> Floats:
+    """y = 1 if w·x > 0, and Δw = ρ (d − y) x."""
+    errors = np.zeros(len(lesson.order))
+    for step, pattern in enumerate(lesson.order):
+        x = lesson.inputs[pattern]
+        for k in range(len(weights)):
+            error = lesson.targets[pattern, k] - (weights[k] @ x > 0)
+            errors[step] += abs(error)
+            for i in range(len(x)):
+                weights[k, i] += rate * error * x[i]
+    return errors
+
+
+class RewardPenaltyLayer(Layer):
+    """A_R-P units that hear only "success" or "failure" for the whole output (section 2.3)."""
+
+    rate: Rate = 50.0  # ρ
+    penalty: Share = 0.1  # λ
+
+    def answer(self, weights: Floats, inputs: Floats) -> Floats:
+        chances: Floats = expit(inputs @ weights.T)
+        return chances
+
+    def _learn(self, weights: Floats, lesson: Lesson, rng: np.random.Generator) -> Floats:
+        return reinforce_layer(weights, lesson, rng, self.rate, self.penalty)

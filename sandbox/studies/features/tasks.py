@@ -1,0 +1,101 @@
+"""Chapter 2's three tasks, each in the representations that the thesis compares."""
+
+from typing import NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from worlds.arrays import Floats
+from worlds.multiplexer import Multiplexer
+from worlds.settings import Settings
+
+
+class Setup(Settings):
+    multiplexer_steps: int = Field(
+        default=500, ge=1, le=10**6, description="examples shown in a run"
+    )
+    cluster_steps: int = Field(
+        default=100, ge=1, le=10**6, description="in each input-cluster phase"
+    )
+    output_steps: int = Field(
+        default=1000, ge=1, le=10**6, description="in each output-vector phase"
+    )
+
+
+class Phase(NamedTuple):
+    """Examples that are learned from zero weights.
+
+    A second phase trains other units, or the weights of other inputs, than the first. It so
+    inherits nothing but its representation, and can be run by itself.
+    """
+
+    representation: str
+    number: int | None  # None where the task has only one
+    inputs: Floats  # (n_patterns, n_inputs)
+    targets: Floats  # (n_patterns, n_outputs)
+
+
+class Task(NamedTuple):
+    name: str
+    table: str
+    learner: str
+    steps: int
+    in_blocks: bool  # whether every pattern is shown once before any is shown again
+    metrics: tuple[str, ...]
+    phases: list[Phase]
+
+    def world(self, phase: Phase) -> str:
+        suffix = f"/phase-{phase.number}" if phase.number else ""
+        return f"{self.name}/{phase.representation}{suffix}"
+
+
+def tasks(setup: Setup) -> list[Task]:
+    return [
+        _multiplexer(setup.multiplexer_steps),
+        _input_cluster(setup.cluster_steps),
+        _output_vector(setup.output_steps),
+    ]
+
+
+def _multiplexer(steps: int) -> Task:
+    """Features that make learning possible (section 2.1)."""
+    task = Multiplexer()
+    targets = task.targets[:, None]
+    disjuncts = np.eye(task.data_bits)[task.addresses] * targets
+    phases = [
+        Phase("original", None, task.inputs, targets),
+        Phase("basis-vectors", None, np.eye(len(targets)), targets),
+        Phase("new-features", None, np.hstack([task.inputs, disjuncts]), targets),
+    ]
+    return Task("multiplexer", "2.1", "perceptron", steps, True, ("mu", "nu"), phases)
+
+
+def _input_cluster(steps: int) -> Task:
+    """Features that make patterns of one class look alike (section 2.2)."""
+    classes = np.repeat(range(3), (5, 6, 5))
+    inputs, targets = np.eye(len(classes)), np.array([[1.0, 0], [1, 1], [0, 1]])[classes]
+    second = {
+        "original": inputs,
+        "unique-features": np.hstack([inputs, np.eye(3)[classes]]),
+        "common-feature": np.hstack([inputs, targets]),
+    }
+    phases = [
+        Phase(name, number, shown, targets)
+        for name, later in second.items()
+        for number, shown in ((1, inputs), (2, later))
+    ]
+    return Task("input-cluster", "2.2", "perceptron", steps, True, ("mu",), phases)
+
+
+def _output_vector(steps: int) -> Task:
+    """Features that leave fewer outputs to search by trial and error (section 2.3)."""
+    # The thesis once prints the last input as (0, 0, 1, 1), but calls all four basis vectors.
+    first, second = np.vsplit(np.eye(4), 2)
+    targets = np.array([[1.0, 0, 1, 0], [0, 1, 0, 1]])
+    phases = [
+        Phase("original", 1, first, targets),
+        Phase("original", 2, second, targets),
+        Phase("new-features", 1, first, targets),
+        Phase("new-features", 2, second, np.eye(2)),
+    ]
+    return Task("output-vector", "2.3", "arp", steps, False, ("mu", "nu"), phases)

@@ -1,0 +1,65 @@
+"""Anderson (1986), chapter 4: eleven ways to train hidden units, on the multiplexer."""
+
+from learners.hidden_units.catalogue import RULES
+from sandbox.choices import Choice
+from sandbox.studies.multiplexer import report
+from sandbox.studies.multiplexer.claims import Claims
+from sandbox.studies.multiplexer.expressions import feature_section
+from sandbox.studies.multiplexer.line_up import build
+from sandbox.studies.multiplexer.protocol import Setup, measure
+from sandbox.studies.multiplexer.runs import Runs
+from sandbox.studies.multiplexer.sweeps import sweep_sections
+from sandbox.studies.study import Findings, Plan, Study
+
+KINDS = {name: entry.load() for name, entry in RULES.items()}
+CLAIMS = Claims(__name__, KINDS)
+
+# One hidden unit for each data bit, as in the thesis. With 1,000,000 steps the rules that
+# learn at all have time to show it.
+LARGER = Setup(address_bits=3, hidden_units=8, steps=1_000_000)
+LARGER_RUNS = 10
+
+
+def _protocol(plan: Plan[Setup]) -> Findings:
+    setup = plan.settings
+    rules = build(plan.learners or [Choice.parse(name) for name in RULES], KINDS)
+    results = measure(rules, setup, plan.runs, plan.seed, plan.workers)
+    rows = [row for runs in results for row in runs.rows("4.11" if runs.plain else "sweep")]
+    claims = CLAIMS.matching(rules, {setup.world: setup.steps} if setup.hidden_units == 4 else {})
+    rows = [claims.beside(row) if row.table == "sweep" else row for row in rows]
+
+    sections = sweep_sections(rules, rows, claims)
+    whole_table = not plan.learners and setup == Setup()
+    if whole_table:
+        sections.append(report.against_thesis(results, CLAIMS.by_key("4.11")))
+    sections.append(report.learning_curves(results))
+    described = ["rumelhart", "arp-penalty-prediction"] if not plan.learners else _best(results)
+    sections.append(feature_section({label: rules[label] for label in described}, plan))
+    if whole_table:
+        larger = measure(rules, LARGER, min(plan.runs, LARGER_RUNS), plan.seed, plan.workers)
+        rows += [row for runs in larger for row in runs.rows("beyond")]
+        sections.append(report.larger_task(results, larger, LARGER))
+        results += larger
+    return Findings(rows, [record for runs in results for record in runs.records()], sections)
+
+
+def _best(results: list[Runs]) -> list[str]:
+    """The label of each rule's best settings."""
+    worst_first = sorted(results, key=lambda runs: -runs.mu.mean())
+    return list({runs.name: runs.label for runs in worst_first}.values())[::-1]
+
+
+STUDY = Study(
+    title="Eleven rules for hidden units",
+    method=(
+        "Anderson (1986), chapter 4. A network with one layer of hidden units learns the "
+        "multiplexer, whose address bits pick one of its data bits. The thesis has 2 address "
+        "bits, 4 hidden units and 300,000 steps a run. mu (μ) counts the wrong answers in a "
+        "run, and so measures speed. nu (ν) counts the patterns that the final network gets "
+        "wrong. Both are means over runs, with the thesis's 99% normal intervals."
+    ),
+    runs=30,
+    settings=Setup,
+    protocol=_protocol,
+    published=CLAIMS.by_key("4.11"),
+)

@@ -1,0 +1,74 @@
+"""The thesis's tables, kept in a study's `published.yaml`, and the rows that they speak about."""
+
+from collections.abc import Mapping
+from importlib.resources import files
+from typing import NamedTuple
+
+import yaml
+
+from learners.hidden_units.network import Parameters
+from sandbox.choices import Choice
+from sandbox.results import Row
+from sandbox.studies.multiplexer.line_up import build
+from sandbox.studies.reproduction import judge
+from sandbox.studies.study import Published
+
+LAST_DIGIT = 0.005  # what a printed "± 0.00" may hide
+
+
+class Claim(NamedTuple):
+    table: str
+    world: str
+    steps: int
+    label: str
+    metric: str
+    published: Published
+
+
+class Matches(dict[tuple[str, str, str], Claim]):
+    """Claims by the world, label and metric of a measured row."""
+
+    def about(self, row: Row) -> Claim | None:
+        return self.get((row.world, row.controller, row.metric))
+
+    def beside(self, row: Row) -> Row:
+        """The row with its published value and verdict, if it has them."""
+        claim = self.about(row)
+        key = (row.table or "", row.world, row.controller, row.metric)
+        return judge(row, {key: claim.published}) if claim else row
+
+
+class Claims:
+    def __init__(self, package: str, kinds: Mapping[str, type[Parameters]]) -> None:
+        text = files(package).joinpath("published.yaml").read_text(encoding="utf-8")
+        self.all = [
+            Claim(part["table"], part["world"], part["steps"], label, metric, _published(*value))
+            for part in yaml.safe_load(text)
+            for label, metrics in part["rows"].items()
+            for metric, value in metrics.items()
+        ]
+        self._learners = build((Choice.parse(claim.label) for claim in self.all), kinds)
+
+    def by_key(self, *tables: str) -> dict[tuple[str, str, str, str], Published]:
+        """These tables, as `Study.published` wants them."""
+        return {
+            (claim.table, claim.world, claim.label, claim.metric): claim.published
+            for claim in self.all
+            if claim.table in tables
+        }
+
+    def matching(self, learners: Mapping[str, Parameters], steps: Mapping[str, int]) -> Matches:
+        """What the thesis found with the same settings, however typed, and each world's `steps`.
+
+        Where it ran one setting twice, the table listed last is used.
+        """
+        return Matches(
+            ((claim.world, label, claim.metric), claim)
+            for claim in self.all
+            for label, learner in learners.items()
+            if steps.get(claim.world) == claim.steps and self._learners[claim.label] == learner
+        )
+
+
+def _published(value: float, margin: float) -> Published:
+    return Published(float(value), margin or LAST_DIGIT)

@@ -1,0 +1,172 @@
+"""The study's figures, and its remarks, which are worked out from the results."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from learners.hidden_units.catalogue import RULES
+from sandbox import look
+from sandbox.intervals import normal_interval
+from sandbox.report.charts import chart, colour, line_style, log_scale
+from sandbox.report.page import Section
+from sandbox.studies.multiplexer.protocol import Setup
+from sandbox.studies.multiplexer.runs import Runs
+from sandbox.studies.reproduction import judge
+from sandbox.studies.study import Published
+from sandbox.tables import number, with_interval
+from worlds.multiplexer import Multiplexer
+
+Table411 = Mapping[tuple[str, str, str, str], Published]
+FAMILIES = ("error propagation", "reinforcement", "direct search")  # as the thesis ranks them
+FRAGILE = ("rumelhart", "guided-random")  # over many seeds, these often miss the published μ
+DASHES = ("-", "--", ":", "-.", (0, (6, 1.5, 1, 1.5, 1, 1.5)))
+
+
+def against_thesis(results: Sequence[Runs], published: Table411) -> Section:
+    ranked = _ranked(results)
+    claims = {runs.label: published["4.11", runs.world, runs.label, "mu"] for runs in ranked}
+    with chart(size=(9, 4.2)) as (figure, axes):
+        ax = axes[0, 0]
+        for place, runs in enumerate(ranked):
+            _, low, high, _ = normal_interval(runs.mu)
+            ax.plot(runs.mu.mean(), place - 0.15, "o", ms=4, color=_colour(runs))
+            ax.plot([low, high], [place - 0.15] * 2, color=_colour(runs))
+            value, margin = claims[runs.label]
+            ax.errorbar(value, place + 0.15, xerr=margin, fmt="D", ms=4, mfc="w", color=look.GREY)
+        for index, family in enumerate(FAMILIES):
+            ax.plot([], "o-", ms=4, color=colour(index), label=family)
+        ax.plot([], "D-", ms=4, mfc="w", color=look.GREY, label="thesis")
+        ax.set_yticks(range(len(ranked)), [runs.label for runs in ranked])
+        ax.set_xlabel("μ, errors while learning, with 99% intervals")
+        ax.invert_yaxis()
+        log_scale(ax.xaxis)
+        ax.grid(axis="x")
+        ax.legend()
+    text = [family_ranking(results), agreement(results, published), prediction_claim(results)]
+    return Section("Against the thesis", text, figure)
+
+
+def family_ranking(results: Sequence[Runs]) -> str:
+    best = [_ranked([runs for runs in results if _family(runs) == name])[0] for name in FAMILIES]
+    order = _ranked(best)
+    listed = "; ".join(f"{_family(runs)} ({runs.label}, μ = {_mu(runs)})" for runs in order)
+    same = tuple(map(_family, order)) == FAMILIES
+    clear = all(_clearly_better(*pair) for pair in pairwise(order))
+    return (
+        f"By their best rules, the families {'rank' if same else 'do not rank'} as in the thesis: "
+        f"{listed}. {'Both gaps are' if clear else 'Not every gap is'} wider than the intervals."
+    )
+
+
+def agreement(results: Sequence[Runs], published: Table411) -> str:
+    rows = [judge(runs.rows("4.11")[0], published) for runs in results]
+    if any(row.low is None for row in rows):
+        return "One run gives no interval to compare with the thesis's."
+    notable = [row for row in rows if row.verdict != "agrees" or row.controller in FRAGILE]
+    outcomes = "; ".join(
+        f"{row.controller} {'agrees' if row.verdict == 'agrees' else f'is {row.verdict}'} "
+        f"({with_interval(row.value, row.low, row.high)} against {number(row.published)})"
+        for row in notable
+    )
+    return (
+        f"The interval of μ meets the published one for "
+        f"{sum(row.verdict == 'agrees' for row in rows)} of {len(rows)} rules. "
+        f"Two often miss, depending on the seed: {' and '.join(FRAGILE)}. Here {outcomes}."
+    )
+
+
+def prediction_claim(results: Sequence[Runs]) -> str:
+    by_label = {runs.label: runs for runs in results}
+    penalty, random, plain = (
+        by_label[label] for label in ("arp-penalty-prediction", "arp-random-prediction", "arp")
+    )
+    # Runs with the same number meet the same patterns, so their differences are paired.
+    gap, low, high, _ = normal_interval(random.mu - penalty.mu)
+    if low is None or high is None or low <= 0 <= high:
+        finding = "This does not reproduce: the two cannot be told apart"
+    else:
+        finding = "This holds here" if low > 0 else "This does not reproduce: it is the worse"
+    helps = _clearly_better(penalty, plain) and _clearly_better(random, plain)
+    return (
+        f"The thesis finds penalty prediction better than random prediction. {finding}. "
+        f"Random prediction's μ minus penalty prediction's is {with_interval(gap, low, high)}. "
+        f"{'Both' if helps else 'They do not both'} clearly beat plain A_R-P."
+    )
+
+
+def learning_curves(results: Sequence[Runs]) -> Section:
+    with chart(size=(9, 4.4)) as (figure, axes):
+        _curves(figure, axes[0, 0], results)
+    text = (
+        "Wrong answers a step, averaged over the runs and over each hundredth of a run, as in "
+        "the thesis's Figure 4.5. Guessing gives 0.5."
+    )
+    return Section("Learning curves", [text], figure)
+
+
+def larger_task(small: Sequence[Runs], large: Sequence[Runs], setup: Setup) -> Section:
+    task = Multiplexer(setup.address_bits)
+    with chart(size=(9, 4.4)) as (figure, axes):
+        _curves(figure, axes[0, 0], large)
+    before, after = (
+        ", ".join(runs.label for runs in _ranked(results) if _family(runs) == "reinforcement")
+        for results in (small, large)
+    )
+    ending = {runs.label: runs.nu.mean() / len(task.targets) for runs in _ranked(large)}
+    learned = ", ".join(label for label, wrong in ending.items() if wrong < 0.05) or "none"
+    lost = ", ".join(label for label, wrong in ending.items() if wrong > 1 / 3) or "none"
+    text = [
+        f"The thesis leaves open whether its ranking survives a harder task. The table 'beyond' "
+        f"has {len(large[0].mu)} runs of {setup.steps:,} steps on {task.n_bits} inputs "
+        f"({len(task.targets):,} patterns), with {setup.hidden_units} hidden units: one for "
+        f"each data bit, as before.",
+        family_ranking(large),
+        f"The reinforcement rules, best first, were {before}. Now they are {after}. "
+        f"Rules that end with under 5% of the patterns wrong: {learned}. "
+        f"With over a third wrong: {lost}.",
+        "Every rule keeps the settings tuned on the small task, so this shows how those "
+        "settings carry over, and not the best that a rule can do. To retune one, use "
+        f"--set address_bits={setup.address_bits} with -l and --sweep.",
+    ]
+    return Section(f"Beyond the thesis: {task.n_bits} inputs", text, figure)
+
+
+def _curves(figure: Any, ax: Any, results: Sequence[Runs]) -> None:
+    """With every rule present, colour shows the family. The legend runs from top to bottom."""
+    styles = [line_style(index) for index in range(len(results))]
+    if [runs.label for runs in results] == list(RULES):
+        families = [_family(runs) for runs in results]
+        styles = [
+            {"color": _colour(runs), "linestyle": DASHES[families[:index].count(_family(runs))]}
+            for index, runs in enumerate(results)
+        ]
+    for index in np.argsort([-runs.mu.mean() for runs in results]):
+        runs = results[index]
+        ax.plot(runs.middles, runs.curve, label=runs.label, linewidth=1.3, **styles[index])
+    ax.set(xlabel="step", ylabel="errors a step", xlim=(0, results[0].steps))
+    ax.xaxis.set_major_formatter("{x:,.8g}")
+    ax.grid(axis="y")
+    figure.legend(loc="outside right upper", handlelength=3.5, fontsize=8)
+
+
+def _ranked(results: Sequence[Runs]) -> list[Runs]:
+    return sorted(results, key=lambda runs: runs.mu.mean())
+
+
+def _family(runs: Runs) -> str:
+    return RULES[runs.name].family
+
+
+def _colour(runs: Runs) -> str:
+    return colour(FAMILIES.index(_family(runs)))
+
+
+def _mu(runs: Runs) -> str:
+    return number(runs.mu.mean())
+
+
+def _clearly_better(first: Runs, second: Runs) -> bool:
+    high, low = normal_interval(first.mu).high, normal_interval(second.mu).low
+    return high is not None and low is not None and high < low

@@ -1,0 +1,82 @@
+"""Anderson's two measures (section 2.1.4) and his learning curves, over a learner's runs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from sandbox.choices import Choice
+from sandbox.intervals import normal_interval
+from sandbox.results import Row
+from worlds.arrays import Floats, Ints
+
+BINS = 100
+
+
+def bin_edges(steps: int) -> Ints:
+    return np.linspace(0, steps, min(BINS, steps) + 1).round().astype(np.int64)
+
+
+def score(errors: Floats, answers: Floats, targets: Floats) -> dict[str, Any]:
+    """One run, from its errors at each step and its final chances of answering 1.
+
+    ν is a count of patterns. The thesis's formula divides by their number, but its tables don't.
+    """
+    edges = bin_edges(len(errors))
+    return {
+        "mu": errors.sum(),
+        "nu": np.abs(targets - answers).sum(),
+        "curve": np.add.reduceat(errors, edges[:-1]) / np.diff(edges),
+    }
+
+
+def batches(runs: int, size: int) -> list[range]:
+    """The runs in jobs of about `size`."""
+    size = max(size, 1)
+    return [range(start, min(start + size, runs)) for start in range(0, runs, size)]
+
+
+@dataclass(frozen=True)
+class Runs:
+    world: str
+    label: str
+    steps: int
+    mu: Floats  # (n_runs,): wrong answers while learning
+    nu: Floats  # (n_runs,): wrong answers to the whole set of patterns afterwards
+    curve: Floats  # (n_bins,): wrong answers a step, averaged over the runs
+
+    @classmethod
+    def gather(
+        cls, world: str, label: str, steps: int, scores: Sequence[Mapping[str, Any]]
+    ) -> Self:
+        mu, nu, curves = (np.array([run[key] for run in scores]) for key in ("mu", "nu", "curve"))
+        return cls(world, label, steps, mu, nu, curves.mean(axis=0))
+
+    @property
+    def name(self) -> str:
+        return Choice.parse(self.label).name
+
+    @property
+    def plain(self) -> bool:
+        """Whether the label is a bare name, which stands for the thesis's settings."""
+        return self.label == self.name
+
+    @property
+    def middles(self) -> Floats:
+        """The step at the middle of each bin of the curve."""
+        edges = bin_edges(self.steps)
+        return (edges[:-1] + edges[1:]) / 2
+
+    def rows(self, table: str, metrics: Sequence[str] = ("mu", "nu")) -> list[Row]:
+        return [
+            Row(self.world, self.label, name, *normal_interval(getattr(self, name)), table=table)
+            for name in metrics
+        ]
+
+    def records(self) -> list[dict[str, Any]]:
+        keys = {"world": self.world, "controller": self.label, "steps": self.steps}
+        return [
+            {**keys, "run": run, "mu": float(mu), "nu": float(nu)}
+            for run, (mu, nu) in enumerate(zip(self.mu, self.nu, strict=True))
+        ]
