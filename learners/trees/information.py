@@ -27,6 +27,12 @@ def entropy(counts: Ints) -> Floats:
     return bits
 
 
+def midway(below: Floats, above: Floats) -> Floats:
+    """A cut with below <= cut < above, even between neighbouring floats."""
+    middle = (below + above) / 2
+    return np.where(middle < above, middle, below)
+
+
 def best_thresholds(X: Floats, labels: Ints, min_cases: int = 1) -> Thresholds:
     """For each column, the cut with the most gain that leaves `min_cases` on both sides."""
     order = np.ascontiguousarray(X.T).argsort(axis=1)

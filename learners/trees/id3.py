@@ -1,0 +1,77 @@
+"""ID3 (Quinlan 1986), on inputs that are first cut into bins."""
+
+import numpy as np
+
+from learners.arrays import Floats, Ints
+from learners.limits import check_whole
+from learners.trees.information import NEGLIGIBLE, best_thresholds, entropy, midway
+from learners.trees.nodes import Node, TreeClassifier
+
+
+class ID3(TreeClassifier):
+    """Splits on the input with the most information gain, with a branch for each of its bins.
+
+    ID3 knows only discrete inputs, so each input is cut once, beforehand, into at most `bins`
+    bins. It is tested at most once on any path, so a leaf can be left impure.
+    """
+
+    def __init__(self, bins: int = 8) -> None:
+        self.bins = bins
+
+    def check_settings(self) -> None:
+        check_whole("bins", self.bins, 2, 1000)
+
+    def _grow(self, X: Floats, labels: Ints) -> Node:
+        edges = [bin_edges(column, labels, self.bins) for column in X.T]
+        binned = np.column_stack(list(map(np.searchsorted, edges, X.T)))
+        root = self._node(labels)
+        waiting = [(root, np.arange(len(X)))]
+        while waiting:
+            node, rows = waiting.pop()
+            gains = [_gain(column, labels[rows]) for column in binned[rows].T]
+            if np.count_nonzero(node.counts) == 1 or max(gains) < 0:
+                continue
+            node.feature = int(np.argmax(gains))
+            bins = binned[rows, node.feature]
+            # A bin without examples has no branch: its two neighbours share it.
+            filled, edge = np.unique(bins), edges[node.feature]
+            node.cuts = ((edge[filled[:-1]] + edge[filled[1:] - 1]) / 2).tolist()
+            parts = [rows[bins == number] for number in filled]
+            node.children = [self._node(labels[part]) for part in parts]
+            waiting += zip(node.children, parts, strict=True)
+        return root
+
+
+def bin_edges(values: Floats, labels: Ints, bins: int) -> Floats:
+    """Where to cut one input. With no more than `bins` values it is discrete already.
+
+    Otherwise each cut goes where it tells most about the class, as Fayyad and Irani (1993) do.
+    """
+    distinct = np.unique(values)
+    if len(distinct) <= bins:
+        return midway(distinct[:-1], distinct[1:])
+
+    def best_cut(rows: Ints) -> tuple[float, float, Ints]:
+        cut = best_thresholds(values[rows, None], labels[rows])
+        return cut.gain[0] * len(rows), midway(cut.below, cut.above)[0], rows
+
+    edges: list[float] = []
+    offers = [best_cut(np.arange(len(values)))]
+    while len(edges) < bins - 1:
+        offers.sort(key=lambda offer: offer[0])
+        gain, edge, rows = offers.pop()
+        if gain <= NEGLIGIBLE:
+            break
+        edges.append(edge)
+        offers += [best_cut(rows[values[rows] <= edge]), best_cut(rows[values[rows] > edge])]
+    return np.sort(edges)
+
+
+def _gain(bins: Ints, labels: Ints) -> float:
+    """The information that an input's bin gives about the class, or −1 if there is one bin."""
+    if bins.min() == bins.max():
+        return -1.0
+    counts = np.zeros((bins.max() + 1, labels.max() + 1), np.int64)
+    np.add.at(counts, (bins, labels), 1)
+    left = counts.sum(axis=1) @ entropy(counts) / len(labels)
+    return max(0.0, float(entropy(counts.sum(axis=0)) - left))
