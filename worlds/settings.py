@@ -3,7 +3,16 @@
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, TypeVar, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
 from pydantic_core import ErrorDetails, PydanticCustomError
 
 from worlds.errors import InputError, suggest
@@ -45,6 +54,30 @@ def one_of(words: Any) -> Callable[[Any], Any]:
         return given
 
     return choose
+
+
+def _span(ends: tuple[float, float]) -> tuple[float, float]:
+    if ends[0] > ends[1]:
+        raise ValueError(f"must be [lowest, highest], got {list(ends)}")
+    return ends
+
+
+ORDERED = AfterValidator(_span)  # for a pair that is a range to draw from
+
+
+def or_word(word: str) -> WrapValidator:
+    """For a field that takes a value or one word, with one message instead of one for each."""
+
+    def validate(given: Any, handler: ValidatorFunctionWrapHandler) -> Any:
+        try:
+            return handler(given)
+        except ValidationError as error:
+            fault = error.errors()[0]
+        if fault["type"] == "missing":
+            raise ValueError(f"must have two entries or be '{word}', got {given!r:.60}")
+        raise ValueError(_complaint(fault).replace(", got", f" or '{word}', got"))
+
+    return WrapValidator(validate)
 
 
 def check(

@@ -1,6 +1,7 @@
 """The contract of every world: many arenas in lockstep, described by arrays with a row each."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
@@ -9,6 +10,8 @@ import numpy as np
 from worlds.arrays import Bools, Floats, Ints
 from worlds.frame import Frame, Point
 from worlds.settings import Scene
+
+HIGH, LOW = 1, -1
 
 
 class Channel(NamedTuple):
@@ -26,7 +29,8 @@ class Spec:
     senses: tuple[Channel, ...]
     actions: tuple[Channel, ...]
     metrics: tuple[str, ...]
-    scores: tuple[str, ...]  # the metrics on all of which a controller must do well
+    goals: Mapping[str, int]  # the metrics that a controller is judged on: HIGH or LOW for each
+    test_episodes: int = 20  # enough to score one run
     choices: tuple[float, ...] = ()  # the values of a single action that is chosen, not dialled
     lesson_cycles: int | None = None  # the sampler records only this much of each episode
 

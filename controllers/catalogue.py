@@ -1,0 +1,44 @@
+"""The built-in controllers by name. Each is a class that takes the world it is to drive in."""
+
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from controllers.controller import Controller
+    from worlds.world import World
+
+ANY = "any"
+
+
+class Entry(NamedTuple):
+    summary: str
+    paths: dict[str, str]  # by task
+
+    def path(self, task: str) -> str | None:
+        return self.paths.get(task) or self.paths.get(ANY)
+
+
+CONTROLLERS = {
+    "hand": Entry(
+        "The task's own hand-written rule.",
+        {
+            "conditional-approach": "controllers.thornton:Approach",
+            "pursuit": "controllers.thornton:Pursue",
+            "obstacle-avoidance": "controllers.thornton:Avoid",
+            "foraging": "controllers.forager:Forage",
+        },
+    ),
+    "random": Entry("A fresh random action each cycle.", {ANY: "controllers.chance:Random"}),
+    "expert": Entry(
+        "A better rule for conditional approach, from the same rays.",
+        {"conditional-approach": "controllers.thornton:ExpertApproach"},
+    ),
+}
+
+
+def make_controller(name: str, world: "World[Any]") -> "Controller":
+    path = CONTROLLERS[name].path(world.scene.task)
+    if path is None:
+        raise LookupError(f"{name} does not drive in {world.scene.task}")
+    controller: Controller = resolve_name(path)(world)
+    return controller

@@ -1,0 +1,139 @@
+"""One arena as a pymunk `Space`, which decides every contact and push.
+
+The floor is taken to be so rough that nothing coasts: each cycle ends with everything at rest.
+"""
+
+import math
+
+import numpy as np
+import pymunk
+
+from worlds.animat.scene import Animat
+from worlds.animat.things import Things
+from worlds.frame import Point
+
+ANIMAT = 1  # a collision type
+SOLID, OTHER = 1, 2  # filter categories
+ONLY_SOLIDS = pymunk.ShapeFilter(mask=SOLID)
+SLOP = 0.005  # resting overlap, in body lengths
+JAM = 0.1  # an overlap this deep, in body lengths, is more than contact
+EDIBLE = ("food", "hazard")
+
+
+class Solver:
+    """Built afresh for each episode, so that no episode depends on the one before it."""
+
+    def __init__(self, things: Things, arena: int, animat: Animat) -> None:
+        self._things, self._arena, self._animat = things, arena, animat
+        self.space = pymunk.Space()
+        self.space.solver_mode = pymunk.SolverMode.BASELINE  # the same on every processor
+        self.space.iterations = 30
+        self.space.collision_slop = SLOP * animat.length
+        self.space.collision_bias = 0  # undo an overlap in a single step
+
+        self._body = pymunk.Body(1, math.inf)  # the wheels alone decide the heading
+        self._disc = pymunk.Circle(self._body, animat.length / 2)
+        self._disc.collision_type = ANIMAT
+        self._disc.filter = pymunk.ShapeFilter(categories=OTHER)
+        self.space.add(self._body, self._disc)
+
+        self._indices: dict[pymunk.Shape, int] = {}
+        self._movables: dict[int, pymunk.Body] = {}
+        for index in things.present(arena):
+            if things.kinds[index].role != "leader":
+                self._add(index)
+        self._fixed = {
+            shape
+            for shape, index in self._indices.items()
+            if not shape.sensor and index not in self._movables
+        }
+        self._touching: set[pymunk.Shape] = set()
+        self.space.on_collision(ANIMAT, None, pre_solve=_note_contact, data=self._touching)
+
+        # pymunk moves bodies first and looks afterwards, so no substep may carry a centre
+        # more than half way to the surface that it is about to cross.
+        halves = [things.table[arena, index, 3:].min() for index in self._movables]
+        thinnest = min([animat.length / 2, *halves])
+        self._substeps = math.ceil(2 * animat.speed * (animat.length / thinnest))
+
+    def move(self, start: Point, step: Point) -> tuple[Point | None, bool, list[int]]:
+        """Try one cycle's move: where it ends (None if undone), any crash, and what was eaten."""
+        self._stand_at(start)
+        self._body.velocity = step  # set once: setting it every substep would discard the contact
+        self._touching.clear()
+        stops, dt = self._animat.contact == "stop", 1 / self._substeps
+        crashed = False
+        for _ in range(self._substeps):
+            self.space.step(dt)
+            crashed = step != (0, 0) and not self._fixed.isdisjoint(self._touching)
+            if crashed and stops:
+                return None, True, []
+        eaten = sorted({self._indices[shape] for shape in self._touching if shape.sensor})
+        if self._touching and not self._settle(dt):
+            return None, True, []
+        for index, body in self._movables.items():
+            row = self._things.table[self._arena, index]
+            row[:3] = *body.position, body.angle
+            self._things.wrap(row[:2])
+        return self._body.position, crashed, eaten
+
+    def overlap(self, position: Point) -> str | None:
+        """Say what is sunk in what, if the animat at `position` or a movable thing is."""
+        self._stand_at(position)
+        names = {shape: self._things.kinds[index].name for shape, index in self._indices.items()}
+        names[self._disc] = "the animat"
+        bodies = [self._body, *self._movables.values()]
+        for body in bodies:
+            self.space.reindex_shapes_for_body(body)
+        for shape in (shape for body in bodies for shape in body.shapes):
+            for other, contact in self.space.shape_query(shape):
+                depth = max((-point.distance for point in contact.points), default=0)
+                if other and not other.sensor and depth > JAM * self._animat.length:
+                    return f"{names[shape]} overlaps {names[other]}"
+        return None
+
+    def _add(self, index: int) -> None:
+        things, kind = self._things, self._things.kinds[index]
+        x, y, angle, half_width, _ = things.table[self._arena, index].tolist()
+        # In a wrapping arena fixed things are tiled, and a movable one is fetched to the animat.
+        for dx, dy in things.images[: 1 if kind.thing.movable else None].tolist():
+            body = (
+                pymunk.Body() if kind.thing.movable else pymunk.Body(body_type=pymunk.Body.STATIC)
+            )
+            body.position, body.angle = (x + dx, y + dy), angle
+            shape: pymunk.Shape
+            if kind.thing.shape == "circle":
+                shape = pymunk.Circle(body, half_width)
+            else:
+                shape = pymunk.Poly(body, things.corners(self._arena, index, placed=False))
+            if kind.thing.movable:
+                shape.mass = 1
+                self._movables[index] = body
+            shape.sensor = kind.role in EDIBLE
+            shape.filter = pymunk.ShapeFilter(categories=OTHER if shape.sensor else SOLID)
+            self.space.add(body, shape)
+            self._indices[shape] = index
+
+    def _stand_at(self, position: Point) -> None:
+        """Put every body where the arrays say, at rest and with no push-out pending."""
+        pymunk.Body.update_position(self._body, 0)
+        self._body.position = position
+        for index, body in self._movables.items():
+            pymunk.Body.update_position(body, 0)
+            x, y, angle = self._things.table[self._arena, index, :3].tolist()
+            if len(self._things.images) > 1:
+                x, y = self._things.shortest(np.subtract((x, y), position)) + position
+            body.angle, body.position = angle, (x, y)
+            body.velocity, body.angular_velocity = (0, 0), 0
+
+    def _settle(self, dt: float) -> bool:
+        """Let the solver undo the last substep's overlap; false if the animat stays wedged."""
+        for body in (self._body, *self._movables.values()):
+            body.velocity, body.angular_velocity = (0, 0), 0
+        self.space.step(dt)
+        core = (0.5 - JAM) * self._animat.length
+        return self.space.point_query_nearest(self._body.position, core, ONLY_SOLIDS) is None
+
+
+def _note_contact(arbiter: pymunk.Arbiter, _: pymunk.Space, touching: set[pymunk.Shape]) -> None:
+    touching.add(arbiter.shapes[1])

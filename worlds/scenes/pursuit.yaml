@@ -1,0 +1,2 @@
+task: pursuit
+arena: {boundary: wrap}
