@@ -1,1 +1,45 @@
-"""Animat Sandbox."""
+"""Animat Sandbox from Python. These are the functions that the commands call.
+
+>>> import sandbox
+>>> data = sandbox.record("pursuit", examples=80)
+>>> model = sandbox.train("tree", data)
+>>> sandbox.evaluate("pursuit", ["hand", model], episodes=20).to_frame().shape
+(3, 7)
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sandbox.comparison import compare as compare
+    from sandbox.datasets import Dataset as Dataset
+    from sandbox.evaluation import evaluate as evaluate
+    from sandbox.models import Model as Model
+    from sandbox.results import Results as Results
+    from sandbox.sampler import record as record
+    from sandbox.studies.reproduction import reproduce as reproduce
+    from sandbox.training import train as train
+    from worlds.errors import InputError as InputError
+
+# Each is imported when first used, which keeps `animat --help` instant.
+_HOMES = {
+    "Dataset": "sandbox.datasets",
+    "InputError": "worlds.errors",
+    "Model": "sandbox.models",
+    "Results": "sandbox.results",
+    "compare": "sandbox.comparison",
+    "evaluate": "sandbox.evaluation",
+    "record": "sandbox.sampler",
+    "reproduce": "sandbox.studies.reproduction",
+    "train": "sandbox.training",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'sandbox' has no attribute '{name}'")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return list(_HOMES)

@@ -1,4 +1,4 @@
-"""A learner as users name it: `backprop`, or with settings, `backprop,epochs=500,rate=0.1`."""
+"""A name with settings, as users type it: `backprop,epochs=500` or `pursuit,leader.speed=2`."""
 
 import ast
 import re
@@ -20,7 +20,7 @@ class Choice:
 
     @classmethod
     def parse(cls, label: str) -> Self:
-        name, *assignments = re.split(r",(?=\s*[\w-]+\s*=)", label)
+        name, *assignments = re.split(r",(?=\s*[\w.-]+\s*=)", label)
         settings = {}
         for assignment in assignments:
             key, _, value = assignment.partition("=")
@@ -33,8 +33,13 @@ class Choice:
 
 def sweep(labels: Iterable[str], values: Mapping[str, Sequence[Any]]) -> list[str]:
     """Each label with each combination of the settings in `values`."""
-    options = [[f"{key}={value}" for value in listed] for key, listed in values.items()]
+    options = [[f"{key}={_typed(value)}" for value in listed] for key, listed in values.items()]
     return [",".join(parts) for parts in product(labels, *options)]
+
+
+def _typed(value: Any) -> str:
+    listed = isinstance(value, list | tuple)
+    return f"[{','.join(map(_typed, value))}]" if listed else str(value)
 
 
 def _literal(text: str) -> Any:

@@ -53,12 +53,13 @@ def normal_interval(samples: ArrayLike, level: float = 0.99) -> Estimate:
 
 
 def share(successes: ArrayLike, level: float = 0.95) -> Estimate:
-    """The share of true values with Wilson's interval, which stays honest at 0 and 1."""
-    from scipy.stats import binomtest
-
-    data = np.asarray(successes, dtype=bool)
-    interval = binomtest(int(data.sum()), len(data)).proportion_ci(level, method="wilson")
-    return Estimate(float(data.mean()), float(interval.low), float(interval.high), len(data))
+    """The mean of values from 0 to 1, with Wilson's interval, which stays honest at the ends."""
+    data = np.asarray(successes, dtype=float)
+    p, n = float(data.mean()), len(data)
+    k = NormalDist().inv_cdf((1 + level) / 2) ** 2 / n
+    centre, margin = (p + k / 2) / (1 + k), (k * p * (1 - p) + k * k / 4) ** 0.5 / (1 + k)
+    low, high = np.clip([centre - margin, centre + margin], [0, p], [p, 1])
+    return Estimate(_finite(p), _finite(low), _finite(high), n)
 
 
 def _finite(value: float) -> float | None:

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sandbox.rollout import Cycle
-from worlds.arrays import Floats
+from worlds.arrays import Bools, Floats
+from worlds.world import Spec
 
 
 class Ratio(NamedTuple):
@@ -32,6 +33,20 @@ def measure(metric: str, totals: Mapping[str, Any]) -> Any:
         return measure("meal", totals) - measure("nip", totals)
     event, per = RATIOS[metric]
     return totals[event] / np.where(totals[per] > 0, totals[per], np.nan)
+
+
+def mistakes(answers: Floats, wanted: Floats, spec: Spec) -> Bools:
+    """Which answers count towards `error`: the wrong choice, or any drive off by over 0.1."""
+    if spec.choices:
+        nearest = [abs(actions - spec.choices).argmin(axis=1) for actions in (answers, wanted)]
+        return np.asarray(nearest[0] != nearest[1])
+    return off_target(np.clip(answers, *spec.action_range), wanted)
+
+
+def off_target(answers: Floats, wanted: Floats) -> Bools:
+    """Which rows are off by more than a tenth of full scale, which for a drive is 1."""
+    tolerance = 0.1 * max(1, abs(wanted).max()) + 1e-9
+    return np.asarray((abs(answers - wanted) > tolerance).any(axis=1))
 
 
 class Tally:

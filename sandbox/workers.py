@@ -34,25 +34,32 @@ class Workers:
         known = self.folder.finished if self.folder else {}
         results = {key: known[key] for key in keys if key in known}
         pending = [(key, call) for key, call in zip(keys, calls, strict=True) if key not in known]
-        report = self.progress or (lambda *_: None)
-        report(label, len(results), len(keys))
-        for key, result in self.stream(_as_json, [(key, function, call) for key, call in pending]):
+        wrapped = [(key, function, call) for key, call in pending]
+        for key, result in self.stream(_as_json, wrapped, label):
             if self.folder:
                 self.folder.record(key, result)
             results[key] = json.loads(result)
-            report(label, len(results), len(keys))
         return [results[key] for key in keys]
 
     def stream(
-        self, function: Callable[..., Any], calls: Sequence[tuple[Any, ...]], ordered: bool = False
+        self,
+        function: Callable[..., Any],
+        calls: Sequence[tuple[Any, ...]],
+        label: str,
+        ordered: bool = False,
     ) -> Iterator[Any]:
         """Results as they arrive, neither kept nor journalled."""
         jobs = -1 if self.scheduler else max(1, min(self.jobs or joblib.cpu_count(), len(calls)))
         order = "generator" if ordered else "generator_unordered"
+        report = self.progress or (lambda *_: None)
+        report(label, 0, len(calls))
         try:
             with self._backend():
                 parallel = joblib.Parallel(jobs, return_as=order, batch_size=1, max_nbytes=None)
-                yield from parallel(joblib.delayed(function)(*call) for call in calls)
+                results = parallel(joblib.delayed(function)(*call) for call in calls)
+                for done, result in enumerate(results, start=1):
+                    report(label, done, len(calls))
+                    yield result
         except BrokenExecutor:
             advice = " Finished runs are safe: add --resume to go on." if self.folder else ""
             raise InputError(f"A worker was killed, perhaps for lack of memory.{advice}") from None

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import matplotlib as mpl
+from cycler import cycler
 from matplotlib.figure import Figure
 
 from sandbox import look
@@ -16,7 +17,7 @@ STYLE: Any = {
     "font.size": 9,
     "text.color": look.INK,
     "text.parse_math": False,  # a dollar sign in a user's name is only a dollar sign
-    "axes.prop_cycle": mpl.rcsetup.cycler("color", look.SERIES),
+    "axes.prop_cycle": cycler("color", look.SERIES),
     "axes.edgecolor": look.GREY,
     "axes.spines.top": False,
     "axes.spines.right": False,

@@ -1,0 +1,42 @@
+"""The `animat` command. Commands import what they need when they run, so help is instant."""
+
+import errno
+import sys
+
+import typer
+
+from sandbox.cli import browse, data, experiments
+from sandbox.cli.terminal import complain
+from worlds.errors import InputError
+
+app = typer.Typer(
+    name="animat",
+    help="A 2D robot-learning laboratory. Start with: animat compare",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+app.command("list")(browse.list_names)
+app.command()(browse.show)
+app.command()(data.record)
+app.command()(data.train)
+app.command()(experiments.evaluate)
+app.command()(experiments.compare)
+app.command()(experiments.reproduce)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):  # An old console shows '?' for what it cannot print.
+        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        app()
+    except InputError as error:
+        complain(str(error))
+        sys.exit(2)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        advice = " Free some space; a job goes on with --resume." * (error.errno == errno.ENOSPC)
+        complain(f"{place}{error.strerror or error}.{advice}")
+        sys.exit(2)

@@ -1,0 +1,51 @@
+"""Commands that say what there is."""
+
+import json
+
+from sandbox.cli import options
+from sandbox.cli.terminal import say
+
+
+def list_names(as_json: options.Json = False) -> None:
+    """List the worlds, controllers, learners and studies."""
+    from controllers.catalogue import CONTROLLERS
+    from learners.catalogue import SUPERVISED
+    from sandbox.studies.catalogue import STUDIES
+    from worlds.catalogue import TASKS
+
+    kinds = {
+        "worlds": {name: task.summary for name, task in TASKS.items()}
+        | {"my_scene.yaml": "Your own. Start from `animat show WORLD`."},
+        "controllers": {name: entry.summary for name, entry in CONTROLLERS.items()}
+        | {
+            "keyboard": "You, with the arrow keys.",
+            "model.npz": "A model saved by `train` or `learn`.",
+            "my_robot.py:steer": "Your own function, or a class for memory.",
+        },
+        "learners": {name: entry.summary for name, entry in SUPERVISED.items()}
+        | {
+            "sklearn:NAME": "Any scikit-learn classifier or regressor.",
+            "my_file.py:MyEstimator": "Your own class with fit and predict.",
+        },
+        "studies": {name: summary for name, (summary, _) in STUDIES.items()},
+    }
+    if as_json:
+        rows = [
+            {"kind": kind, "name": name, "summary": summary}
+            for kind, entries in kinds.items()
+            for name, summary in entries.items()
+        ]
+        print(json.dumps(rows, indent=1))
+        return
+    width = max(len(name) for entries in kinds.values() for name in entries)
+    for kind, entries in kinds.items():
+        lines = (f"  {name:<{width}}  {summary}" for name, summary in entries.items())
+        say("\n".join([kind.capitalize(), *lines, ""]))
+
+
+def show(world: options.World, assignments: options.Set = None) -> None:
+    """Print a world's scene as commented YAML, to copy and edit."""
+    from sandbox.scenes import find_scene
+    from worlds.documents import write_document
+
+    print(write_document(find_scene(world, options.changes(assignments))), end="")

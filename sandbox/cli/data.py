@@ -1,0 +1,79 @@
+"""Commands that make datasets and models."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import sandbox
+from sandbox.cli import options
+from sandbox.cli.terminal import note, say
+
+
+def record(
+    world: options.World,
+    output: Annotated[Path, Option("-o", "--output", metavar="FILE.csv")],
+    controller: Annotated[
+        str, Option("-c", "--controller", metavar="CONTROLLER", help="The teacher.")
+    ] = "hand",
+    examples: Annotated[int | None, Option(min=1, metavar="N", help="[default: 80]")] = None,
+    sampling: options.Sampling = None,
+    seed: options.Seed = 0,
+    assignments: options.Set = None,
+    force: options.Force = False,
+) -> None:
+    """Record a training set: what a controller sensed, and what it did."""
+    from sandbox.datasets import claim_dataset
+
+    claim_dataset(output, force)
+    wishes: dict[str, Any] = {"examples": examples, "sampling": sampling}
+    given = {name: value for name, value in wishes.items() if value is not None}
+    changes = options.changes(assignments)
+    data = sandbox.record(world, controller, seed=seed, changes=changes, **given)
+    data.save(output, force)
+    say(f"Wrote {len(data)} examples ({data.origin['sampling']} sampling) to {output}.")
+
+
+def train(
+    learner: Annotated[
+        str, Argument(metavar="LEARNER", help="A name, with any settings: backprop,epochs=500.")
+    ],
+    dataset: Annotated[Path, Argument(metavar="DATA.csv")],
+    output: Annotated[Path | None, Option("-o", "--output", metavar="FILE.npz")] = None,
+    recode: options.Recode = None,
+    rules: Annotated[
+        bool, Option("--rules", help="Print the tree, or the strongest classifiers.")
+    ] = False,
+    curve: Annotated[
+        Path | None, Option(metavar="FILE.png", help="Plot a network's learning curve.")
+    ] = None,
+    seed: options.Seed = 0,
+    force: options.Force = False,
+) -> None:
+    """Fit a learner to a dataset, and save the model."""
+    from sandbox.metrics import off_target
+    from sandbox.models import claim_model
+    from sandbox.report.learning_curve import claim_curve, plot_learning_curve
+
+    if output:
+        claim_model(output, force)
+    if curve:
+        claim_curve(curve, force)
+    data = sandbox.Dataset.load(dataset)
+    wish: Any = recode
+    model = sandbox.train(learner, data, recode=wish, seed=seed)
+    if output:
+        model.save(output, force)
+
+    wrong = off_target(model.predict(data.senses), data.actions).sum()
+    columns = f"{', '.join(data.sense_names)} -> {', '.join(data.action_names)}"
+    say(f"Trained {learner} on {len(data)} examples of {columns}. It gets {wrong} of them wrong.")
+    if rules:
+        lines = model.policy.rules(data.sense_names, data.action_names)
+        say("\n".join(lines or [f"{learner} has no rules to print; trees and classifiers do."]))
+    if curve and (losses := model.policy.loss_curve) is not None:
+        plot_learning_curve(curve, learner, losses)
+        say(f"Wrote the learning curve to {curve}.")
+    elif curve:
+        note(f"{learner} has no learning curve, so {curve} was not written; networks do.")
+    say(f"Wrote the model to {output}." if output else "Add -o model.npz to keep the model.")

@@ -1,0 +1,174 @@
+"""Commands that measure."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import sandbox
+from sandbox.cli import options
+from sandbox.cli.terminal import progress_bars, show_results
+from worlds.errors import InputError
+
+Runs = Annotated[int | None, Option(min=1, metavar="N", help="Independent repeats. [default: 30]")]
+Learners = Annotated[
+    list[str] | None,
+    Option(
+        "-l",
+        "--learner",
+        metavar="LEARNER",
+        help="A name, with any settings: backprop,epochs=500. Repeat for more.",
+    ),
+]
+Sweep = Annotated[
+    list[str] | None,
+    Option("--sweep", metavar="KEY=A,B,...", help="Try each learner with each of these values."),
+]
+
+
+def evaluate(
+    world: options.World,
+    controllers: options.Controllers = None,
+    episodes: Annotated[
+        int | None, Option(min=1, metavar="N", help="[default: 100; conditional-approach 1000]")
+    ] = None,
+    teacher: Annotated[
+        str | None, Option(metavar="CONTROLLER", help="Measure a model's error against this.")
+    ] = None,
+    seed: options.Seed = 0,
+    assignments: options.Set = None,
+    batch: Annotated[
+        int, Option(min=1, metavar="N", help="Arenas in lockstep. It never changes a result.")
+    ] = 1024,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    as_json: options.Json = False,
+) -> None:
+    """Score controllers on the same fresh starts, with 95% intervals."""
+    with progress_bars() as progress:
+        results = sandbox.evaluate(
+            world,
+            controllers or "hand",
+            episodes=episodes,
+            teacher=teacher,
+            seed=seed,
+            changes=options.changes(assignments),
+            batch=batch,
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=progress,
+        )
+    show_results(results, as_json)
+
+
+def compare(
+    worlds: Annotated[
+        list[str] | None, Argument(metavar="[WORLD]...", help="[default: Thornton's three tasks]")
+    ] = None,
+    learners: Learners = None,
+    sweeps: Sweep = None,
+    controllers: Annotated[
+        list[str] | None,
+        Option("-c", "--controller", metavar="CONTROLLER", help="Also score this, as it is."),
+    ] = None,
+    examples: Annotated[
+        list[int] | None, Option(metavar="N", help="Repeat for learning curves. [default: 80]")
+    ] = None,
+    runs: Runs = None,
+    episodes: Annotated[
+        int | None,
+        Option(min=1, metavar="N", help="For each run. [default: 20; conditional-approach 200]"),
+    ] = None,
+    teacher: Annotated[str | None, Option(metavar="CONTROLLER", help="[default: hand]")] = None,
+    sampling: options.Sampling = None,
+    recode: options.Recode = None,
+    dagger: Annotated[
+        bool, Option("--dagger", help="Spend the labels on states that the learner visits.")
+    ] = False,
+    plan: Annotated[
+        Path | None, Option(metavar="FILE.yaml", help="Take what is not given here from a file.")
+    ] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="[default: 0]")] = None,
+    assignments: options.Set = None,
+    output: options.Folder = None,
+    resume: options.Resume = False,
+    force: options.Force = False,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    as_json: options.Json = False,
+) -> None:
+    """Record, train and drive, many times over, and report which learners manage which task."""
+    from sandbox.folders import default_folder
+
+    words: dict[str, Any] = {"sampling": sampling, "recode": recode}  # the plan checks these
+    with progress_bars(resumable=True) as progress:
+        results = sandbox.compare(
+            worlds or None,
+            _swept(learners, sweeps) or None,
+            controllers=controllers or None,
+            examples=examples or None,
+            runs=runs,
+            episodes=episodes,
+            teacher=teacher,
+            dagger=dagger or None,
+            seed=seed,
+            changes=options.changes(assignments) or None,
+            plan=plan,
+            output=output or default_folder("compare", resume),
+            resume=resume,
+            force=force,
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=progress,
+            **words,
+        )
+    show_results(results, as_json)
+
+
+def reproduce(
+    study: Annotated[str, Argument(metavar="STUDY", help="See `animat list`.")],
+    learners: Learners = None,
+    sweeps: Sweep = None,
+    runs: Runs = None,
+    seed: options.Seed = 0,
+    assignments: Annotated[
+        list[str] | None,
+        Option("--set", metavar="KEY=VALUE", help="Change the protocol, like steps=1000."),
+    ] = None,
+    output: options.Folder = None,
+    resume: options.Resume = False,
+    force: options.Force = False,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    as_json: options.Json = False,
+) -> None:
+    """Rerun a published study, and set what was published beside what we measure."""
+    from sandbox.folders import default_folder
+
+    with progress_bars(resumable=True) as progress:
+        results = sandbox.reproduce(
+            study,
+            runs=runs,
+            seed=seed,
+            learners=_swept(learners, sweeps),
+            changes=options.changes(assignments),
+            output=output or default_folder(study, resume),
+            resume=resume,
+            force=force,
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=progress,
+        )
+    show_results(results, as_json)
+
+
+def _swept(learners: list[str] | None, sweeps: list[str] | None) -> list[str]:
+    from sandbox.choices import sweep
+
+    values = {}
+    for text in sweeps or ():
+        key, _, listed = text.partition("=")
+        if not (key and listed and learners):
+            raise InputError(f"--sweep {text}: write it like -l backprop --sweep rate=0.1,0.5.")
+        values[key] = listed.split(",")
+    return sweep(learners or (), values)

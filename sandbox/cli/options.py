@@ -1,0 +1,48 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+World = Annotated[str, Argument(metavar="WORLD", help="A built-in world or a .yaml scene.")]
+Controllers = Annotated[
+    list[str] | None,
+    Option(
+        "-c",
+        "--controller",
+        metavar="CONTROLLER",
+        help="hand (the default), random, a model file, file.py:function, or a learner to train "
+        "on the spot. Repeat for more.",
+    ),
+]
+Seed = Annotated[int, Option(metavar="N", help="Every random choice follows from it.")]
+Set = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="Change a setting, like animat.rays.count=9."),
+]
+Jobs = Annotated[int | None, Option(min=1, metavar="N", help="Processes. [default: one a core]")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Send the work to this Dask scheduler.")
+]
+Json = Annotated[bool, Option("--json", help="Print only the rows, as JSON.")]
+Force = Annotated[bool, Option("--force", help="Replace what is already there.")]
+Resume = Annotated[bool, Option("--resume", help="Finish a job that was interrupted.")]
+Folder = Annotated[
+    Path | None,
+    Option("-o", "--output", metavar="DIR", help="[default: a new folder under results/]"),
+]
+Recode = Annotated[
+    str | None,
+    Option(metavar="auto", help="Offer the learner counts, extremes, ratios and so on as inputs."),
+]
+Sampling = Annotated[
+    str | None, Option(metavar="METHOD", help="balanced (the default), random or consecutive.")
+]
+
+
+def changes(assignments: list[str] | None) -> dict[str, Any]:
+    """What `--set` asks for."""
+    from worlds.documents import parse_assignment
+
+    return dict(map(parse_assignment, assignments or ()))

@@ -1,0 +1,90 @@
+"""Everything that the commands print. Users' text is never read as markup or control codes."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sandbox.results import Results
+    from sandbox.tables import Table
+    from sandbox.workers import Progress
+
+
+def printable(text: str) -> str:
+    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
+
+
+def say(text: str) -> None:
+    print(printable(text))
+
+
+def note(text: str) -> None:
+    """A remark beside the output, which must not spoil `--json`."""
+    print(printable(text), file=sys.stderr)
+
+
+def complain(text: str) -> None:
+    note(f"Error: {text}")
+
+
+def show_results(results: "Results", as_json: bool) -> None:
+    from sandbox.tables import tabulate
+
+    if as_json:
+        print(json.dumps(results.records(), indent=1, allow_nan=False))
+    else:
+        show_tables(tabulate(results.rows))
+    if results.folder:
+        note(f"Report: {results.folder / 'report.html'}  Rows: {results.folder / 'runs.csv'}")
+
+
+def show_tables(tables: Iterable["Table"]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table as Grid
+    from rich.text import Text
+
+    console = Console(width=None if sys.stdout.isatty() else 200)
+    for table in tables:
+        grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+        for name in table.header:
+            grid.add_column(Text(printable(name)), overflow="fold")
+        rows = [[printable(cell) for cell in row] for row in table.rows]
+        widths = (max(map(len, column)) + 2 for column in zip(table.header, *rows, strict=True))
+        gap = "\n" if sum(widths) > console.width else " "  # Put intervals below if space is short.
+        for row in rows:
+            cells = [Text(cell.replace(" [", f"{gap}[")) for cell in row]
+            for cell in cells:
+                cell.highlight_regex(r"\[[-–\d][^\]]*\]$", "dim")
+            grid.add_row(*cells)
+        console.print(Text(printable(table.title), style="bold"), grid, "")
+
+
+@contextmanager
+def progress_bars(resumable: bool = False) -> Iterator["Progress"]:
+    """A bar on standard error for each batch of work."""
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(elapsed_when_finished=True),
+    )
+    tasks: dict[str, progress.TaskID] = {}
+    with progress.Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as bars:
+
+        def report(label: str, done: int, total: int) -> None:
+            if label not in tasks:
+                tasks[label] = bars.add_task(printable(label), total=total, visible=total > 1)
+            bars.update(tasks[label], completed=done)
+
+        try:
+            yield report
+        except KeyboardInterrupt:
+            bars.stop()
+            note("Stopped." + " Finished runs are kept: add --resume to go on." * resumable)
+            raise

@@ -1,0 +1,175 @@
+"""The main job: for each world, learner and run, record, train and drive on fresh starts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from sandbox.drivers import ControllerLike, Driver, find_driver, model_driver
+from sandbox.evaluation import play, unseen_examples
+from sandbox.files import write_csv, write_text
+from sandbox.folders import ResultFolder
+from sandbox.labels import by_label, listed
+from sandbox.metrics import measure, mistakes
+from sandbox.plans import Plan, make_plan
+from sandbox.sampler import Sampling, sample
+from sandbox.scenes import Changes, find_scene, spec_of
+from sandbox.standings import Record, Standings
+from sandbox.teaching import teach
+from sandbox.training import Learner, Method, Recode, find_learner
+from sandbox.workers import Progress, Workers
+from worlds.dice import derive
+from worlds.documents import write_document
+from worlds.errors import InputError
+from worlds.settings import Scene
+
+
+@dataclass(frozen=True)
+class Contest:
+    """One world of a plan, with every name resolved: all that a worker needs."""
+
+    world: str
+    scene: Scene
+    plan: Plan
+    teacher: Driver
+    drivers: Sequence[Driver]
+    learners: Sequence[Learner]
+
+    def run(self, run: int) -> list[Record]:
+        """One record for each controller, and for each learner and number of examples."""
+        plan, scene, seed = self.plan, self.scene, self._seed(run)
+        records = [self._score(driver, None, run) for driver in self.drivers]
+        if not self.learners:
+            return records
+        unseen, spec = unseen_examples(scene, self.teacher, plan.sampling, seed), spec_of(scene)
+        shared = cache(lambda size: sample(scene, self.teacher, size, plan.sampling, seed))
+        for learner in self.learners:
+            for size in sorted(plan.examples):
+                model = (
+                    teach(scene, learner, self.teacher, size, seed=seed)
+                    if learner.method.dagger
+                    else learner.fit(shared(size), seed)
+                )
+                record = self._score(model_driver(learner.label, model, scene), size, run)
+                wrong = mistakes(model.predict(unseen.senses), unseen.actions, spec)
+                records.append({**record, "error": float(wrong.mean())})
+        return records
+
+    def pupil(self, learner: Learner, examples: int, run: int) -> Driver:
+        """The very model that `run` trained."""
+        sampling, seed = self.plan.sampling, self._seed(run)
+        model = teach(self.scene, learner, self.teacher, examples, sampling, seed)
+        return model_driver(learner.label, model, self.scene)
+
+    def _seed(self, run: int) -> int:
+        return derive(self.plan.seed, "run", run)
+
+    def _score(self, driver: Driver, examples: int | None, run: int) -> Record:
+        spec = spec_of(self.scene)
+        episodes = self.plan.episodes or spec.test_episodes
+        totals = play(
+            self.scene, driver, range(episodes), derive(self._seed(run), "testing")
+        ).sums()
+        names = {"world": self.world, "controller": driver.label, "examples": examples, "run": run}
+        scores = {metric: float(measure(metric, totals)) for metric in spec.metrics}
+        return {**names, "episodes": episodes, **scores}
+
+
+def compare(
+    worlds: str | Path | Sequence[str | Path] | None = None,
+    learners: Any = None,
+    *,
+    controllers: Sequence[ControllerLike] | None = None,
+    examples: int | Sequence[int] | None = None,
+    runs: int | None = None,
+    episodes: int | None = None,
+    teacher: "ControllerLike | None" = None,
+    sampling: Sampling | None = None,
+    recode: Recode | None = None,
+    dagger: bool | None = None,
+    seed: int | None = None,
+    changes: Changes = None,
+    plan: str | Path | None = None,
+    output: str | Path | None = None,
+    resume: bool = False,
+    force: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Standings:
+    """Compare learners, with `hand` and `random` beside them.
+
+    What is left as None comes from the YAML file `plan`, or else from the defaults in `Plan`.
+    With `output`, the rows and a report are kept in that folder.
+    """
+    objects: dict[str, Any] = {"hand": "hand", "random": "random"}
+
+    def labels(given: Any) -> Any:
+        return None if given is None else list(by_label(listed(given), objects))
+
+    options = {
+        "worlds": worlds,
+        "learners": labels(learners),
+        "controllers": labels(controllers),
+        "teacher": teacher and labels(teacher)[0],
+        "examples": examples,
+        "runs": runs,
+        "episodes": episodes,
+        "sampling": sampling,
+        "recode": recode,
+        "dagger": dagger,
+        "seed": seed,
+        "set": changes,
+    }
+    wanted = make_plan(Path(plan) if plan else None, options)
+    contests = [make_contest(world, wanted, objects) for world in wanted.worlds]
+    folder = None
+    if output:
+        folder = ResultFolder.open(Path(output), _request(contests), resume=resume, force=force)
+        write_text(folder.path / "comparison.yaml", write_document(wanted))
+
+    standings = hold(contests, Workers(jobs, scheduler, progress, folder))
+    if folder:
+        from sandbox.report.comparison import write_comparison_report
+
+        standings.folder = folder.path
+        write_csv(folder.path / "runs.csv", standings.run_records)
+        write_csv(folder.path / "summary.csv", standings.records())
+        write_csv(folder.path / "differences.csv", map(vars, standings.pairs()))
+        write_comparison_report(folder.path / "report.html", contests, standings)
+    return standings
+
+
+def make_contest(world: str, plan: Plan, objects: dict[str, Any] | None = None) -> Contest:
+    """`objects` holds what a Python caller gave instead of names, by label."""
+    objects = objects or {}
+    scene = find_scene(world, plan.set)
+    method = plan.model_dump(include=set(Method.model_fields))
+    learners = [
+        replace(find_learner(objects.get(label, label), **method), label=label)
+        for label in plan.learners
+    ]
+    drivers = {
+        label: replace(find_driver(objects.get(label, label), scene, plan.seed), label=label)
+        for label in dict.fromkeys(["hand", plan.teacher, *plan.controllers, "random"])
+    }
+    if both := set(drivers) & set(plan.learners):
+        raise InputError(f"'{both.pop()}' is both a learner and a controller. Give it as one.")
+    return Contest(world, scene, plan, drivers[plan.teacher], list(drivers.values()), learners)
+
+
+def hold(contests: Sequence[Contest], workers: Workers, label: str = "runs") -> Standings:
+    calls = [(contest, run) for contest in contests for run in range(contest.plan.runs)]
+    records = [record for run in workers.map(label, Contest.run, calls) for record in run]
+    return Standings(records, {contest.world: spec_of(contest.scene) for contest in contests})
+
+
+def _request(contests: Sequence[Contest]) -> dict[str, Any]:
+    """All that decides the rows, so that a job is resumed only if none of it has changed."""
+    named: list[Driver | Learner] = [*contests[0].drivers, *contests[0].learners]
+    return {
+        "settings": contests[0].plan.model_dump(mode="json"),
+        "scenes": {contest.world: contest.scene.model_dump(mode="json") for contest in contests},
+        "code": {item.label: item.digest for item in named if item.digest},
+    }

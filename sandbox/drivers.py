@@ -1,0 +1,85 @@
+"""A controller as users name it, resolved into something that any worker can build."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from controllers.catalogue import CONTROLLERS, make_controller
+from controllers.controller import Controller
+from controllers.scripts import Script, names_script
+from controllers.user import UserController
+from learners.catalogue import SUPERVISED
+from sandbox.choices import Choice
+from sandbox.labels import digest_of, label_of
+from sandbox.scenes import spec_of
+from worlds.errors import InputError, suggest
+from worlds.settings import Scene
+from worlds.world import World
+
+if TYPE_CHECKING:
+    from sandbox.models import Model
+
+# A built-in name, a model file, `file.py:name` or a learner's name; in Python, also the thing.
+ControllerLike: TypeAlias = "str | Path | Model | Callable[..., Any]"
+
+
+@dataclass(frozen=True)
+class Driver:
+    label: str  # as the user typed it
+    build: Callable[[World[Any]], Controller]
+    digest: str = ""  # of the user's file behind it, to notice a change
+    model: "Model | None" = None
+
+
+def find_driver(given: ControllerLike, scene: Scene, seed: int = 0) -> Driver:
+    """A learner is trained on the spot, from `seed`, on examples of the hand rule."""
+    label = label_of(given)
+    if callable(given):
+        return Driver(label, partial(UserController, given, label), digest_of(given))
+    if not isinstance(given, str | Path):
+        return model_driver(label, given, scene, digest_of(given))
+
+    name = Choice.parse(label).name
+    if label in CONTROLLERS:
+        if not CONTROLLERS[label].path(scene.task):
+            tasks = " and ".join(CONTROLLERS[label].paths)
+            raise InputError(f"'{label}' drives only in {tasks}, not in {scene.task}.")
+        return Driver(label, partial(make_controller, label))
+    script = Script.read(name) if names_script(name) else None
+    if (
+        name in SUPERVISED
+        or name.startswith("sklearn:")
+        or (script and hasattr(script.load(), "fit"))
+    ):
+        from sandbox.teaching import teach
+        from sandbox.training import find_learner
+
+        model = teach(scene, find_learner(label), find_driver("hand", scene), seed=seed)
+        return model_driver(label, model, scene, script.digest if script else "")
+    if script and name == label:
+        return Driver(label, partial(_scripted, script, label), script.digest)
+    if label.endswith(".npz") or Path(label).is_file():
+        from sandbox.models import Model
+
+        model = Model.load(label)
+        return model_driver(
+            label, model, scene, hashlib.sha256(Path(label).read_bytes()).hexdigest()
+        )
+    if label == "keyboard":
+        raise InputError("'keyboard' needs a window: use it with watch or record.")
+    raise InputError(
+        f"'{label}' is not a controller, a learner, a model (.npz) or file.py:function. "
+        + suggest(label, [*CONTROLLERS, "keyboard", *SUPERVISED])
+    )
+
+
+def model_driver(label: str, model: "Model", scene: Scene, digest: str = "") -> Driver:
+    model.check_fits(spec_of(scene), label)
+    return Driver(label, model.controller, digest, model)
+
+
+def _scripted(script: Script, label: str, world: World[Any]) -> Controller:
+    return UserController(script.load(), label, world)

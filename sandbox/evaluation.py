@@ -1,0 +1,114 @@
+"""Scoring controllers on fresh episodes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from controllers.catalogue import CONTROLLERS
+from sandbox.datasets import Dataset
+from sandbox.drivers import ControllerLike, Driver, find_driver
+from sandbox.intervals import Estimate, bootstrap, share
+from sandbox.labels import by_label, listed
+from sandbox.metrics import Tally, measure, mistakes
+from sandbox.results import Results, Row
+from sandbox.rollout import Rollout, deal
+from sandbox.sampler import Sampling, sample
+from sandbox.scenes import Changes, find_scene, spec_of
+from sandbox.workers import Progress, Workers
+from worlds.arrays import Floats
+from worlds.catalogue import make_world
+from worlds.dice import derive
+from worlds.errors import InputError
+from worlds.settings import Scene
+
+BATCH = 1024  # arenas in lockstep
+CHUNK = 1024  # episodes in one job
+MAX_EPISODES = 10**8
+UNSEEN = 4000  # examples on which error is measured
+
+
+def evaluate(
+    world: str | Path,
+    controllers: "ControllerLike | Sequence[ControllerLike]" = "hand",
+    *,
+    episodes: int | None = None,
+    teacher: "ControllerLike | None" = None,
+    seed: int = 0,
+    changes: Changes = None,
+    batch: int = BATCH,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Results:
+    """The world's metrics for each controller, on the same starts, with 95% intervals.
+
+    A model also gets its `error` against `teacher`, by default the built-in rule that taught it.
+    """
+    scene = find_scene(world, changes)
+    spec = spec_of(scene)
+    episodes = 5 * spec.test_episodes if episodes is None else episodes
+    if not 1 <= episodes <= MAX_EPISODES:
+        raise InputError(f"episodes must be from 1 to {MAX_EPISODES:,}, got {episodes}")
+    named = by_label(listed(controllers)).items()
+    drivers = [replace(find_driver(given, scene, seed), label=label) for label, given in named]
+    judge = find_driver(teacher, scene, seed) if teacher else None
+    workers = Workers(jobs, scheduler, progress)
+
+    rows = []
+    for driver in drivers:
+        totals = _blocks(scene, driver, episodes, derive(seed, "testing"), batch, workers)
+        for metric in spec.metrics:
+            estimate = _estimate(metric, totals)._replace(n=episodes)
+            rows.append(Row(str(world), driver.label, metric, *estimate))
+        if driver.model and (examiner := judge or _teacher_of(driver, scene)):
+            unseen = unseen_examples(scene, examiner, "balanced", seed)
+            wrong = mistakes(driver.model.predict(unseen.senses), unseen.actions, spec)
+            rows.append(Row(str(world), driver.label, "error", *share(wrong)))
+    return Results(rows)
+
+
+def play(scene: Scene, driver: Driver, episodes: range, seed: int, batch: int = BATCH) -> Tally:
+    """Play the numbered episodes, and total the events of each."""
+    quotas = deal(episodes, batch)
+    world, tally = make_world(scene, len(quotas), seed), Tally(episodes)
+    for cycle in Rollout(world, driver.build(world), quotas):
+        tally.add(cycle)
+    return tally
+
+
+def unseen_examples(scene: Scene, teacher: Driver, sampling: Sampling, seed: int) -> Dataset:
+    """Examples drawn like a training set, from episodes that no training set comes from."""
+    return sample(scene, teacher, UNSEEN, sampling, derive(seed, "unseen"))
+
+
+def _blocks(
+    scene: Scene, driver: Driver, episodes: int, seed: int, batch: int, workers: Workers
+) -> dict[str, Floats]:
+    """Event totals in at most CHUNK blocks of episodes, so that memory stays flat."""
+    firsts = range(0, episodes, CHUNK)
+    calls = [(scene, driver, range(n, min(n + CHUNK, episodes)), seed, batch) for n in firsts]
+    tallies: Iterator[Tally] = workers.stream(play, calls, label=driver.label, ordered=True)
+    blocks = next(tallies).totals
+    for tally in tallies:
+        for event, amounts in tally.totals.items():
+            blocks[event][: len(amounts)] += amounts
+    return blocks
+
+
+def _estimate(metric: str, blocks: dict[str, Floats]) -> Estimate:
+    def statistic(resampled: Floats, axis: int) -> Any:
+        return measure(metric, dict(zip(blocks, resampled.sum(axis), strict=True)))
+
+    return bootstrap(np.array(list(blocks.values())), statistic)
+
+
+def _teacher_of(driver: Driver, scene: Scene) -> Driver | None:
+    """Only a built-in teacher is looked up: a model file must not name code to run."""
+    origin = driver.model.origin if driver.model else {}
+    name, taught_in = str(origin.get("teacher")), origin.get("scene")
+    same_task = isinstance(taught_in, dict) and taught_in.get("task") == scene.task
+    known = name in CONTROLLERS and CONTROLLERS[name].path(scene.task)
+    return find_driver(name, scene) if known and same_task else None

@@ -1,0 +1,133 @@
+"""A trained model, and its file: plain arrays and JSON, so that opening one runs no code."""
+
+import io
+import zipfile
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import BaseModel, ValidationError
+
+from controllers.controller import Controller
+from controllers.fitted import Fitted
+from learners import storage
+from learners.imitator import Imitator
+from sandbox.files import claim, replacing
+from worlds.arrays import Floats
+from worlds.errors import InputError
+from worlds.text import MEGABYTE, read_bytes
+from worlds.world import Spec, World
+
+FORMAT = 1
+MAX_MEGABYTES = 500  # packed or unpacked
+METADATA = "metadata"  # the name of the array that holds the JSON
+
+
+class Header(BaseModel):
+    model_format: int
+    learner: str
+    senses: tuple[str, ...]
+    actions: tuple[str, ...]
+    policy: dict[str, Any]
+    origin: dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    learner: str  # as the user named it
+    sense_names: tuple[str, ...]
+    action_names: tuple[str, ...]
+    policy: Imitator = field(repr=False)
+    origin: Mapping[str, Any] = field(default_factory=dict, repr=False)
+
+    def predict(self, senses: ArrayLike) -> Floats:
+        """Actions (n, actions) for senses (n, senses)."""
+        return self.policy.predict(np.atleast_2d(np.asarray(senses, dtype=float)))
+
+    def controller(self, world: World[Any]) -> Controller:
+        return Fitted(self.policy, world.spec)
+
+    def check_fits(self, spec: Spec, name: str) -> None:
+        """Refuse a world whose channels are not the model's."""
+        if (self.sense_names, self.action_names) == (spec.sense_names, spec.action_names):
+            return
+        count = len(self.sense_names)
+        if self.action_names == spec.action_names == ("d1", "d2"):
+            raise InputError(
+                f"{name}: was trained on {count} rays, but this world has {len(spec.senses)}. "
+                f"Add --set animat.rays.count={count}, or train on data from this world."
+            )
+        raise InputError(
+            f"{name}: was trained on the senses {', '.join(self.sense_names)}, but this world has "
+            f"{', '.join(spec.sense_names)}. Use the world that it was trained for."
+        )
+
+    def save(self, path: str | Path, force: bool = False) -> None:
+        path = Path(path)
+        claim_model(path, force)
+        try:
+            policy, arrays = storage.to_arrays(self.policy)
+        except ValueError as error:
+            raise InputError(f"{self.learner}: {error}") from None
+        if sum(array.nbytes for array in arrays.values()) > 0.99 * MAX_MEGABYTES * MEGABYTE:
+            raise InputError(f"{path}: would pass the limit of {MAX_MEGABYTES} MB. Use fewer rows.")
+        header = Header(
+            model_format=FORMAT,
+            learner=self.learner,
+            senses=self.sense_names,
+            actions=self.action_names,
+            policy=policy,
+            origin=dict(self.origin),
+        )
+        content = {METADATA: np.array(header.model_dump_json()), **arrays}
+        with replacing(path) as draft:
+            np.savez_compressed(draft, allow_pickle=False, **content)
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        content = read_bytes(Path(path), MAX_MEGABYTES)
+        try:
+            arrays = _unpack(content)
+            header = _header(str(arrays.pop(METADATA, "")))
+            policy = storage.from_arrays(header.policy, arrays)
+            if (policy.n_inputs, policy.n_outputs) != (len(header.senses), len(header.actions)):
+                raise ValueError("its arrays do not match its channels")
+        except ValueError as error:
+            fault = str(error).rstrip(".")
+            raise InputError(f"{path}: is not a usable model: {fault}. Train it again.") from None
+        return cls(header.learner, header.senses, header.actions, policy, header.origin)
+
+
+def claim_model(path: Path, force: bool) -> None:
+    if path.suffix != ".npz":
+        raise InputError(f"{path}: a model is an .npz file. End its name with .npz.")
+    claim(path, force)
+
+
+def _unpack(content: bytes) -> dict[str, Any]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            members = archive.infolist()
+            if sum(member.file_size for member in members) <= MAX_MEGABYTES * MEGABYTE:
+                return {
+                    member.filename.removesuffix(".npy"): np.lib.format.read_array(
+                        io.BytesIO(archive.read(member)), allow_pickle=False
+                    )
+                    for member in members
+                }
+    except Exception:  # A damaged archive fails in as many ways as zip, zlib and numpy have.
+        raise ValueError("it is cut short, damaged or not an .npz of plain arrays") from None
+    raise ValueError(f"it unpacks to more than the limit of {MAX_MEGABYTES} MB")
+
+
+def _header(text: str) -> Header:
+    try:
+        header = Header.model_validate_json(text)
+    except ValidationError:
+        raise ValueError("its description is missing or damaged") from None
+    if header.model_format != FORMAT:
+        raise ValueError(f"it has format {header.model_format}, and this version reads {FORMAT}")
+    return header

@@ -1,0 +1,96 @@
+"""A learner as users name it, and fitting it to a dataset."""
+
+import copy
+import inspect
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator
+
+from controllers.scripts import Script, blame, names_script
+from learners.catalogue import configure, make_estimator
+from learners.imitator import Imitator
+from sandbox.choices import Choice
+from sandbox.datasets import Dataset
+from sandbox.labels import digest_of, label_of
+from sandbox.models import Model
+from worlds.dice import derive
+from worlds.errors import InputError
+from worlds.settings import Settings, check, one_of
+
+Recode = Literal["none", "auto"]
+
+
+class Method(Settings):
+    """How a learner is taught, whatever its algorithm. Any learner takes these as settings."""
+
+    recode: Annotated[Recode, BeforeValidator(lambda word: one_of(Recode)(word or "none"))] = "none"
+    dagger: bool = False
+
+
+@dataclass(frozen=True)
+class Learner:
+    label: str  # as the user typed it
+    source: Any  # a catalogue name, a user's `Script`, or an estimator to copy
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    method: Method = field(default_factory=Method)
+
+    @property
+    def digest(self) -> str:
+        """A fingerprint of the user's code behind it, if there is any."""
+        if isinstance(self.source, str):
+            return ""
+        return self.source.digest if isinstance(self.source, Script) else digest_of(self.source)
+
+    def estimator(self, seed: int) -> Any:
+        source = self.source.load() if isinstance(self.source, Script) else self.source
+        try:
+            if isinstance(source, str):
+                estimator = make_estimator(source)
+            else:
+                estimator = source() if inspect.isclass(source) else copy.deepcopy(source)
+            if not (hasattr(estimator, "fit") and hasattr(estimator, "predict")):
+                raise ValueError("a learner needs the methods fit(X, y) and predict(X)")
+            return configure(estimator, self.settings, derive(seed, "training") % 2**32)
+        except Exception as error:
+            raise self._failure(error) from None
+
+    def fit(self, data: Dataset, seed: int) -> Model:
+        imitator = Imitator(self.estimator(seed), recode=self.method.recode == "auto")
+        try:
+            imitator.fit(data.senses, data.actions)
+            imitator.predict(data.senses[:1])  # Some faults show only in the first prediction.
+        except Exception as error:
+            raise self._failure(error) from None
+        origin = {**data.origin, "examples": len(data), "training_seed": seed}
+        return Model(self.label, data.sense_names, data.action_names, imitator, origin)
+
+    def _failure(self, error: Exception) -> InputError:
+        plain = isinstance(self.source, str) and isinstance(error, ValueError)
+        return InputError(f"{self.label}: {error}" if plain else blame(error, self.label))
+
+
+def find_learner(given: Any, **method: Any) -> Learner:
+    """Resolve a name or an estimator. Its own settings, as in `tree,recode=auto`, beat `method`."""
+    if isinstance(given, str):
+        choice = Choice.parse(given)
+        source = Script.read(choice.name) if names_script(choice.name) else choice.name
+        settings = dict(choice.settings)
+        method |= {key: settings.pop(key) for key in Method.model_fields if key in settings}
+        learner = Learner(given, source, settings)
+    else:
+        learner = Learner(label_of(given), given)
+    learner.estimator(seed=0)  # Refuse a wrong name or setting before any work is done.
+    return replace(learner, method=check(Method, method, lambda _: learner.label))
+
+
+def train(
+    learner: Any, data: Dataset | str | Path, *, recode: Recode = "none", seed: int = 0
+) -> Model:
+    """Fit `learner`, a name or a scikit-learn estimator, to a dataset or a CSV file."""
+    pupil = find_learner(learner, recode=recode)
+    if pupil.method.dagger:
+        raise InputError(f"{pupil.label}: DAgger needs a world and a teacher. Use it with compare.")
+    return pupil.fit(data if isinstance(data, Dataset) else Dataset.load(data), seed)
