@@ -10,6 +10,10 @@ from learners.hidden_units.lesson import Floats, Lesson
 from learners.hidden_units.network import Parameters, Rate, Share
 from learners.hidden_units.reinforcement import reinforce_layer
 
+# Sums that should be exactly 0 are common, and with a rate such as 0.01 rounding would decide
+# them. So a perceptron fires only above this share of its rate.
+TIE = 1e-6
+
 
 class Layer(Parameters, ABC):
     def learn(self, weights: Floats, lesson: Lesson, rng: np.random.Generator) -> Floats:
@@ -34,7 +38,7 @@ class Perceptron(Layer):
     rate: Rate = 1.0  # ρ
 
     def answer(self, weights: Floats, inputs: Floats) -> Floats:
-        return np.where(inputs @ weights.T > 0, 1.0, 0.0)
+        return np.where(inputs @ weights.T > TIE * self.rate, 1.0, 0.0)
 
     def _learn(self, weights: Floats, lesson: Lesson, rng: np.random.Generator) -> Floats:
         return _correct(weights, lesson, self.rate)
@@ -47,7 +51,7 @@ def _correct(weights: Floats, lesson: Lesson, rate: float) -> Floats:
     for step, pattern in enumerate(lesson.order):
         x = lesson.inputs[pattern]
         for k in range(len(weights)):
-            error = lesson.targets[pattern, k] - (weights[k] @ x > 0)
+            error = lesson.targets[pattern, k] - (weights[k] @ x > TIE * rate)
             errors[step] += abs(error)
             for i in range(len(x)):
                 weights[k, i] += rate * error * x[i]

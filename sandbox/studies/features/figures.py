@@ -43,6 +43,10 @@ def learning_curves(task: Task, results: Sequence[Runs]) -> Section:
             ax.set(title=title, xlabel="step", xlim=(0, task.steps))
             ax.grid(visible=True, axis="y")
         axes[0, 0].set_ylabel("errors a step")
-        axes[0, -1].legend(title=results[0].label)
+        figure.legend(
+            *axes[0, -1].get_legend_handles_labels(),
+            title=results[0].label,
+            loc="outside right center",
+        )
     title, text = CAPTIONS[task.name]
     return Section(title, [text], figure)

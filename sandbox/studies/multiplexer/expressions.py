@@ -15,7 +15,7 @@ from worlds.multiplexer import Multiplexer
 
 # The steps at which the thesis interrupts a run.
 STAGES = {"rumelhart": (2000, 5000, 10_000), "arp-penalty-prediction": (10_000, 20_000, 50_000)}
-LONGEST = 16  # terms; nobody reads more
+LONGEST = 32  # terms; nobody reads more
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 Term = dict[int, bool]  # the value that each named bit must have
@@ -44,7 +44,7 @@ def cover(bits: Bools, truth: Bools) -> list[Term]:
         if (covered[holds(term)] > 1).all():
             covered -= holds(term)
             terms.remove(term)
-    return terms
+    return sorted(terms, key=list)
 
 
 def express(task: Multiplexer, truth: Bools) -> str:
@@ -100,7 +100,7 @@ def _column(rule: Rule, setup: Setup, seed: int) -> list[str]:
     answers = rule.answer(network, task.inputs) > 0.5
     return [
         *(
-            f"{express(task, task.inputs @ weights > 0)} [{round(output):+d}]"
+            f"{express(task, task.inputs @ weights > 0)} [{round(output)}]"
             for weights, output in zip(network.hidden, network.output, strict=True)
         ),
         express(task, task.inputs @ network.direct > 0),

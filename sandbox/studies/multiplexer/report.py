@@ -21,6 +21,7 @@ from worlds.multiplexer import Multiplexer
 Table411 = Mapping[tuple[str, str, str, str], Published]
 FAMILIES = ("error propagation", "reinforcement", "direct search")  # as the thesis ranks them
 FRAGILE = ("rumelhart", "guided-random")  # over many seeds, these often miss the published μ
+MOST_CURVES = 12
 DASHES = ("-", "--", ":", "-.", (0, (6, 1.5, 1, 1.5, 1, 1.5)))
 
 
@@ -98,11 +99,13 @@ def prediction_claim(results: Sequence[Runs]) -> str:
 
 def learning_curves(results: Sequence[Runs]) -> Section:
     with chart(size=(9, 4.4)) as (figure, axes):
-        _curves(figure, axes[0, 0], results)
+        crowded = len(results) > MOST_CURVES
+        _curves(figure, axes[0, 0], _ranked(results)[:MOST_CURVES] if crowded else results)
     text = (
         "Wrong answers a step, averaged over the runs and over each hundredth of a run, as in "
         "the thesis's Figure 4.5. Guessing gives 0.5."
     )
+    text += f" Only the {MOST_CURVES} with the lowest μ are drawn." if crowded else ""
     return Section("Learning curves", [text], figure)
 
 
@@ -134,7 +137,7 @@ def larger_task(small: Sequence[Runs], large: Sequence[Runs], setup: Setup) -> S
 
 
 def _curves(figure: Any, ax: Any, results: Sequence[Runs]) -> None:
-    """With every rule present, colour shows the family. The legend runs from top to bottom."""
+    """With every rule present, colour shows the family. The legend lists the worst first."""
     styles = [line_style(index) for index in range(len(results))]
     if [runs.label for runs in results] == list(RULES):
         families = [_family(runs) for runs in results]

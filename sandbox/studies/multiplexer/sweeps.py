@@ -6,12 +6,13 @@ from typing import Any
 
 from learners.hidden_units.network import Parameters
 from sandbox.choices import Choice
-from sandbox.report.charts import chart, line_style, log_scale
+from sandbox.report.charts import chart, line_style
 from sandbox.report.page import Section
 from sandbox.results import Row
 from sandbox.studies.multiplexer.claims import Matches
 
 MEASURES = {"mu": "μ, errors while learning", "nu": "ν, errors at the end"}
+MOST_TICKS = 7
 
 
 def sweep_sections(
@@ -55,7 +56,7 @@ def _section(
             for index, (line, points) in enumerate(lines.items()):
                 _draw(ax, sorted(points, key=lambda point: point[0]), claims, line, index)
             ax.set(title=world, xlabel=across, ylabel=MEASURES[metric])
-            _mark_values(ax, sorted({values[across] for values in settings.values()}))
+            _scale(ax, sorted({values[across] for values in settings.values()}))
         if others:
             figure.legend(
                 *axes[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=5
@@ -86,14 +87,16 @@ def _draw(
             ax.plot(x, claim.published.value, "D", ms=7, mfc="none", color=style["color"])
 
 
-def _mark_values(ax: Any, values: Sequence[float]) -> None:
+def _scale(ax: Any, values: Sequence[float]) -> None:
     """Sweeps are usually geometric, and may start from zero."""
     smallest = min(value for value in values if value > 0)
     if values[-1] >= 10 * smallest:
-        if values[0] > 0:
-            log_scale(ax.xaxis)
-        else:
-            ax.set_xscale("symlog", linthresh=smallest, linscale=0.5)
+        ax.set_xscale("symlog", linthresh=smallest, linscale=0.5)
+    ticks = values[:: -(-len(values) // MOST_TICKS)]
+    ax.set_xticks(ticks, [f"{value:g}" for value in ticks], fontsize=8)
+    ax.set_xticks([], minor=True)
+    # From zero, and at least to one error, so that a trifling difference looks trifling.
+    top = max(1.0, ax.dataLim.ymax)
+    ax.set_ylim(-0.04 * top, 1.08 * top)
     ax.yaxis.set_major_formatter("{x:,.8g}")
-    ax.xaxis.set_major_formatter("{x:,g}")
     ax.grid(axis="y")
