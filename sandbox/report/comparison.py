@@ -126,7 +126,7 @@ def _meal_against_nip(standings: Standings, world: str, examples: int) -> Sectio
     others = [entrant for entrant in entrants if entrant not in (HAND, RANDOM)]
     styles: dict[Entrant, tuple[str, str]] = {HAND: (look.INK, "*"), RANDOM: (look.GREY, "X")}
     styles |= {one: (colour(n), MARKERS[n % 5]) for n, one in enumerate(others)}
-    with chart(size=(7, 4.6)) as (figure, [[axes]]):
+    with chart(size=(9.5, 4.2)) as (figure, [[axes]]):
         for entrant in entrants:
             nips, meals = (standings.scores(world, entrant, metric) for metric in ("nip", "meal"))
             style = {"color": styles[entrant][0], "marker": styles[entrant][1], "clip_on": False}

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib import patches
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 
 from sandbox import look
 from sandbox.drivers import Driver
@@ -39,6 +40,7 @@ def trajectories(scene: Scene, drivers: Sequence[Driver], seed: int) -> Figure:
                 _draw(axes, frames, marks)
                 if episode == 0:
                     axes.set_title(driver.label.replace(",", "\n"), fontsize=8.5)
+            _zoom(row, frames[0])
         keys = {line.get_label(): line for axes in grid.flat for line in axes.lines}
         figure.legend(handles=keys.values(), loc="outside lower center", ncols=6)
     return figure
@@ -54,10 +56,11 @@ def _draw(axes: Any, frames: list[Frame], marks: list[tuple[str, Any]]) -> None:
                 axes.add_patch(patches.Circle(centre, radius, color=colour, alpha=0.6, linewidth=0))
             case Polygon(_, points):
                 axes.add_patch(patches.Polygon(points, color=colour, alpha=0.6, linewidth=0))
-            case Line(_, points):
-                axes.add_patch(
-                    patches.Polygon(points, closed=False, fill=False, color=colour, linewidth=0.8)
+            case Line(role, points):
+                line = patches.Polygon(
+                    points, closed=False, fill=False, color=colour, linewidth=0.8
                 )
+                (axes.add_artist if role == "guide" else axes.add_patch)(line)  # zoom past guides
     shapes = (shape for frame in frames for shape in frame.shapes if shape.role == "leader")
     leaders = [np.mean(shape.points, axis=0) for shape in shapes if isinstance(shape, Polygon)]
     leaders = [place for place in leaders if _in_view(place, frames[0])]  # not its wrapped images
@@ -73,9 +76,6 @@ def _draw(axes: Any, frames: list[Frame], marks: list[tuple[str, Any]]) -> None:
             edge = colour if symbol == "x" else look.INK
             style = {"color": colour, "markeredgecolor": edge, "markeredgewidth": 0.7}
             axes.plot(*np.transpose(places), symbol, markersize=5, label=event, **style)
-    left, bottom, right, top = frames[0].view
-    margin = (right - left) / 50
-    axes.set(xlim=(left - margin, right + margin), ylim=(bottom - margin, top + margin))
     axes.set(aspect=1, xticks=[], yticks=[], facecolor=look.PAPER)
     axes.spines[:].set_visible(False)
 
@@ -90,6 +90,19 @@ def _path(axes: Any, points: Sequence[Any], frame: Frame, **style: Any) -> None:
         axes.plot(
             *np.insert(points, np.flatnonzero(jumps) + 1, np.nan, axis=0).T, linewidth=1, **style
         )
+
+
+def _zoom(row: Sequence[Any], frame: Frame) -> None:
+    """Show the same part of the view in a whole row: as much as anything was drawn in."""
+    view = Bbox.from_extents(*frame.view)
+    used = Bbox.intersection(Bbox.union([axes.dataLim for axes in row]), view) or view
+    share = max(used.width / view.width, used.height / view.height)
+    centre, half = used.get_points().mean(axis=0), view.size * share * 0.6
+    if share > 0.7:
+        centre, half = view.get_points().mean(axis=0), view.size * 0.52
+    xlim, ylim = np.transpose([centre - half, centre + half])
+    for axes in row:
+        axes.set(xlim=xlim, ylim=ylim)
 
 
 def _in_view(point: Any, frame: Frame) -> bool:

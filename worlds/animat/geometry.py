@@ -2,7 +2,7 @@
 
 A pose is (x, y, angle). A thing is (x, y, angle, half width, half height), and is either a box
 or an ellipse. `images` holds the offsets at which things repeat: just (0, 0) unless the arena
-wraps. `Things` checks the shapes of these arrays, since compiled code does not.
+wraps. Compiled code checks no index, so only `Things`, which builds these arrays, calls with them.
 """
 
 import math
@@ -50,12 +50,12 @@ def ray_lengths(
     """
     lengths = np.full((len(arenas), fan.shape[1]), reach)
     for row, arena in enumerate(arenas):
-        heading_cos, heading_sin = math.cos(poses[arena, 2]), math.sin(poses[arena, 2])
+        heading_cos, heading_sin = math.cos(poses[row, 2]), math.sin(poses[row, 2])
         for index in range(len(boxes)):
             angle, a, b = things[arena, index, 2], things[arena, index, 3], things[arena, index, 4]
             for image in range(len(images)):
-                x = poses[arena, 0] - things[arena, index, 0] - images[image, 0]
-                y = poses[arena, 1] - things[arena, index, 1] - images[image, 1]
+                x = poses[row, 0] - things[arena, index, 0] - images[image, 0]
+                y = poses[row, 1] - things[arena, index, 1] - images[image, 1]
                 if x * x + y * y > (reach + a + b) ** 2:
                     continue
                 # Seen from the thing, and scaled by its size, it is a unit square or circle.
@@ -94,15 +94,21 @@ def proximities(lengths: Floats, draws: Floats, reach: float, noise: float, step
 
 @njit(cache=True, error_model="numpy")
 def are_clear(
-    points: Floats, arenas: Ints, things: Floats, boxes: Bools, images: Floats, room: float
+    points: Floats,
+    arenas: Ints,
+    things: Floats,
+    among: Ints,
+    boxes: Bools,
+    images: Floats,
+    room: float,
 ) -> Bools:
-    """Whether each point is surely more than `room` from every thing in its arena.
+    """Whether each point is surely more than `room` from the things numbered in `among`.
 
     It is exact for boxes and circles. Near an oval it may say no when the answer is yes.
     """
     clear = np.ones(len(arenas), dtype=np.bool_)
     for row, arena in enumerate(arenas):
-        for index in range(len(boxes)):
+        for index in among:
             angle, a, b = things[arena, index, 2], things[arena, index, 3], things[arena, index, 4]
             for image in range(len(images)):
                 x = points[row, 0] - things[arena, index, 0] - images[image, 0]

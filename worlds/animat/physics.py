@@ -53,23 +53,23 @@ class Solver:
         # pymunk moves bodies first and looks afterwards, so no substep may carry a centre
         # more than half way to the surface that it is about to cross.
         halves = [things.table[arena, index, 3:].min() for index in self._movables]
-        thinnest = min([animat.length / 2, *halves])
-        self._substeps = math.ceil(2 * animat.speed * (animat.length / thinnest))
+        self._longest_substep = min([animat.length / 2, *halves]) / 2
 
     def move(self, start: Point, step: Point) -> tuple[Point | None, bool, list[int]]:
         """Try one cycle's move: where it ends (None if undone), any crash, and what was eaten."""
         self._stand_at(start)
-        self._body.velocity = step  # set once: setting it every substep would discard the contact
+        substeps = max(1, math.ceil(math.hypot(*step) / self._longest_substep - 1e-9))
+        # Set once: setting it again for each substep would discard the solver's answer.
+        self._body.velocity = step[0] / substeps, step[1] / substeps
         self._touching.clear()
-        stops, dt = self._animat.contact == "stop", 1 / self._substeps
         crashed = False
-        for _ in range(self._substeps):
-            self.space.step(dt)
+        for _ in range(substeps):
+            self.space.step(1)
             crashed = step != (0, 0) and not self._fixed.isdisjoint(self._touching)
-            if crashed and stops:
+            if crashed and self._animat.contact == "stop":
                 return None, True, []
         eaten = sorted({self._indices[shape] for shape in self._touching if shape.sensor})
-        if self._touching and not self._settle(dt):
+        if self._touching and not self._settle():
             return None, True, []
         for index, body in self._movables.items():
             row = self._things.table[self._arena, index]
@@ -126,11 +126,11 @@ class Solver:
             body.angle, body.position = angle, (x, y)
             body.velocity, body.angular_velocity = (0, 0), 0
 
-    def _settle(self, dt: float) -> bool:
+    def _settle(self) -> bool:
         """Let the solver undo the last substep's overlap; false if the animat stays wedged."""
         for body in (self._body, *self._movables.values()):
             body.velocity, body.angular_velocity = (0, 0), 0
-        self.space.step(dt)
+        self.space.step(1)
         core = (0.5 - JAM) * self._animat.length
         return self.space.point_query_nearest(self._body.position, core, ONLY_SOLIDS) is None
 

@@ -43,24 +43,29 @@ class Things:
         shifts = (0, -1, 1) if arena.boundary == "wrap" else (0,)
         self.images = np.array(list(product(shifts, shifts))) * self.extent
         self._boxes = np.array([kind.thing.shape == "box" for kind in self.kinds], dtype=bool)
+        self._tangible = np.flatnonzero([kind.role != "leader" for kind in self.kinds])
         self.as_written = np.array([_row(kind.thing) for kind in self.kinds]).reshape(-1, 5)
         self.wrap(self.as_written[:, :2], where=self.as_written[:, :1] < AWAY)
         self.table: Floats = np.tile(self.as_written, (size, 1, 1))  # (arenas, things, 5)
 
     def ray_lengths(self, poses: Floats, arenas: Ints, fan: Floats, reach: float) -> Floats:
-        """Cast from `poses[arenas]`."""
-        self._check(arenas)
-        return geometry.ray_lengths(poses, arenas, self.table, self._boxes, self.images, fan, reach)
+        """Cast in each of `arenas` from its row of `poses`, which has one for every arena."""
+        origins = poses.take(arenas, axis=0)
+        return geometry.ray_lengths(
+            origins, arenas, self.table, self._boxes, self.images, fan, reach
+        )
 
-    def are_clear(self, points: Floats, arenas: Ints, room: float) -> Bools:
-        self._check(arenas)
-        return geometry.are_clear(points, arenas, self.table, self._boxes, self.images, room)
+    def are_clear(
+        self, points: Floats, arenas: Ints, room: float, among: Ints | None = None
+    ) -> Bools:
+        """Whether each point has `room` from the things `among`, or else all it could touch."""
+        among = self._tangible if among is None else among
+        return geometry.are_clear(points, arenas, self.table, among, self._boxes, self.images, room)
 
     def holds(self, arena: int, index: int, point: Point, tolerance: float) -> bool:
         """Whether `point` is in one thing, or about `tolerance` from it."""
-        alone, box = self.table[arena, index].reshape(1, 1, 5), self._boxes[index : index + 1]
-        points, first = np.array([point], dtype=float), np.zeros(1, dtype=np.int64)
-        return not geometry.are_clear(points, first, alone, box, self.images, float(tolerance))[0]
+        points = np.array([point], dtype=float)
+        return not self.are_clear(points, np.array([arena]), float(tolerance), np.array([index]))[0]
 
     def wrap(self, points: Floats, where: Bools | bool = True) -> None:
         """Bring `points` back into a wrapping arena, in place."""
@@ -84,10 +89,6 @@ class Things:
             cos, sin = math.cos(angle), math.sin(angle)
             points = points @ [[cos, sin], [-sin, cos]] + (x, y)
         return tuple(map(tuple, points.tolist()))
-
-    def _check(self, arenas: Ints) -> None:
-        if len(arenas) and arenas.max() >= len(self.table):
-            raise IndexError(f"arena {arenas.max()} in a world of {len(self.table)}")
 
 
 def _row(thing: Thing) -> list[float]:

@@ -124,9 +124,10 @@ class AnimatWorld(World[SceneT]):
         poses = self.poses.take(arenas, axis=0)
         moves = geometry.wheel_moves(poses, actions, self.stride, self.turn_rate)
         ends = poses + moves
-        # Whatever the body can touch on its way lies within this much of where it would end.
-        sweep = self.scene.animat.length / 2 + self.stride
-        free = self.things.are_clear(ends, arenas, sweep) & self.scene.physics.skip_free_motion
+        # Whatever the body can touch lies within this much of the middle of its way.
+        sweep = (self.scene.animat.length + self.stride) / 2
+        free = self.things.are_clear(poses + moves / 2, arenas, sweep)
+        free &= self.scene.physics.skip_free_motion
 
         crash, meal, nip = np.zeros((3, len(arenas)))
         for row in (~free).nonzero()[0].tolist():
