@@ -26,12 +26,18 @@ CONTROLLERS = {
             "pursuit": "controllers.thornton:Pursue",
             "obstacle-avoidance": "controllers.thornton:Avoid",
             "foraging": "controllers.forager:Forage",
+            "cart-pole": "controllers.balancing:LinearLaw",
+            "hanoi": "controllers.hanoi:ShortestPath",
         },
     ),
     "random": Entry("A fresh random action each cycle.", {ANY: "controllers.chance:Random"}),
     "expert": Entry(
         "A better rule for conditional approach, from the same rays.",
         {"conditional-approach": "controllers.thornton:ExpertApproach"},
+    ),
+    "anderson-1986": Entry(
+        "The pole-balancing network printed in Anderson's thesis.",
+        {"cart-pole": "controllers.balancing:Anderson1986"},
     ),
 }
 

@@ -43,6 +43,7 @@ class Layout(NamedTuple):
 LAYOUTS = (
     Layout(("d1", "d2"), numbered="v", largest=1),
     Layout(("force",), ("x", "x_dot", "theta", "theta_dot")),
+    Layout(("move",), numbered="x"),
 )
 ACTION_NAMES = frozenset(name for layout in LAYOUTS for name in layout.actions)
 

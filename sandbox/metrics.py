@@ -24,6 +24,7 @@ RATIOS = {
     "coverage": Ratio("new_ground", per="episode"),
     "distance": Ratio("distance", per="cycle"),
     "steps": Ratio("cycle", per="episode"),
+    "solved": Ratio("solved", per="episode"),
 }
 
 

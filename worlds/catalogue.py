@@ -40,6 +40,16 @@ TASKS = {
         "worlds.animat.scene:AnimatScene",
         "worlds.animat.roaming:Foraging",
     ),
+    "cart-pole": Task(
+        "Keep a pole upright by pushing the cart that it stands on.",
+        "worlds.cartpole.scene:CartPoleScene",
+        "worlds.cartpole.world:CartPole",
+    ),
+    "hanoi": Task(
+        "Move a tower of disks to the third peg, never a larger onto a smaller.",
+        "worlds.hanoi:HanoiScene",
+        "worlds.hanoi:Hanoi",
+    ),
 }
 
 

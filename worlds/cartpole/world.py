@@ -1,0 +1,98 @@
+"""The task: push the cart so that the pole stays up and the cart stays on the track."""
+
+import numpy as np
+from numba import njit
+
+from worlds.arrays import Bools, Floats, Ints
+from worlds.cartpole.bodies import Bodies
+from worlds.cartpole.equations import Equations
+from worlds.cartpole.picture import picture
+from worlds.cartpole.scene import SENSES, THESIS_RANGES, CartPoleScene
+from worlds.dice import Dice
+from worlds.frame import Frame, Point
+from worlds.world import HIGH, Channel, Percept, Spec, World
+
+POKE = 0.5  # radians a second
+
+
+class CartPole(World[CartPoleScene]):
+    """`states` (size, 4) holds x, ẋ, θ and θ̇, which are also the senses."""
+
+    def __init__(self, scene: CartPoleScene, size: int, seed: int) -> None:
+        super().__init__(scene, size, seed)
+        self.states = np.zeros((size, 4))
+        self._engine = (Bodies if scene.engine == "pymunk" else Equations)(scene, self.states)
+        self._loads = np.zeros((size, 2))  # the last force and wind, to draw
+        self._steady = np.full(size, scene.wind.steady)
+        self._starts, self._gusts = Dice(seed, "starts"), Dice(seed, "gusts")
+        self._spans = np.array([getattr(scene.start, name) for name in SENSES])
+        reaches = (scene.limits.x, THESIS_RANGES[1], scene.limits.theta, THESIS_RANGES[3])
+        self.spec = Spec(
+            senses=tuple(map(Channel, SENSES, (-reach for reach in reaches), reaches)),
+            actions=(Channel("force", -scene.force, scene.force),),
+            metrics=("steps",),
+            goals={"steps": HIGH},
+            test_episodes=10,
+            choices=(-scene.force, scene.force),
+            lesson_cycles=scene.lesson_cycles,
+        )
+
+    def start(self, arenas: Ints, episodes: Ints) -> None:
+        draws = self._starts.uniform(episodes, np.zeros(len(arenas), dtype=np.int64), 4)
+        _place(self.states, self._loads, arenas, self._spans, draws)
+        self._engine.forget(arenas)
+
+    def sense(self, arenas: Ints, episodes: Ints, cycles: Ints) -> Percept:
+        return Percept(arenas, episodes, cycles, self.states.take(arenas, axis=0))
+
+    def advance(self, percept: Percept, actions: Floats) -> tuple[dict[str, Floats | Bools], Bools]:
+        arenas, scene = percept.arenas, self.scene
+        winds = self._steady[: len(arenas)]
+        if scene.wind.gusts:
+            draws = self._gusts.uniform(percept.episodes, percept.cycles, 1)[:, 0]
+            winds = winds + scene.wind.gusts * (2 * draws - 1)
+        forces = _load(self._loads, arenas, actions, winds, scene.force)
+        self._engine.push(arenas, forces, winds)
+        failed = _failed(self.states, arenas, scene.limits.x, scene.limits.theta)
+        return {"failure": failed}, failed
+
+    def frame(self, arena: int) -> Frame:
+        x, _, theta, _ = self.states[arena].tolist()
+        return picture(self.scene, x, theta, *self._loads[arena].tolist())
+
+    def poke(self, arena: int, point: Point) -> bool:
+        """Flick the pole away from `point`."""
+        x, _, theta, _ = self.states[arena]
+        is_left = (point[0] - x) * np.cos(theta) < point[1] * np.sin(theta)
+        self.states[arena, 3] += POKE if is_left else -POKE
+        self._engine.forget(np.array([arena]))
+        return True
+
+
+# Online learning calls these half a million times a run, and numpy's overhead would dominate.
+
+
+@njit(cache=True)
+def _place(states: Floats, loads: Floats, arenas: Ints, spans: Floats, draws: Floats) -> None:
+    for row, arena in enumerate(arenas):
+        loads[arena] = 0
+        for index, (low, high) in enumerate(spans):
+            states[arena, index] = low + draws[row, index] * (high - low)
+
+
+@njit(cache=True)
+def _load(loads: Floats, arenas: Ints, actions: Floats, winds: Floats, full: float) -> Floats:
+    """The forces that the motor can give, which are also noted in `loads` with the winds."""
+    forces = np.empty(len(arenas))
+    for row, arena in enumerate(arenas):
+        forces[row] = min(max(actions[row, 0], -full), full)
+        loads[arena, 0], loads[arena, 1] = forces[row], winds[row]
+    return forces
+
+
+@njit(cache=True)
+def _failed(states: Floats, arenas: Ints, x_limit: float, theta_limit: float) -> Bools:
+    failed = np.empty(len(arenas), dtype=np.bool_)
+    for row, arena in enumerate(arenas):
+        failed[row] = not (abs(states[arena, 0]) < x_limit and abs(states[arena, 2]) < theta_limit)
+    return failed

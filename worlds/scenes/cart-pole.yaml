@@ -1,0 +1,2 @@
+task: cart-pole
+cycles: 3000

@@ -1,0 +1,2 @@
+task: hanoi
+cycles: 2000
