@@ -1,7 +1,4 @@
-"""Error propagation (section 4.2): the output's error goes back along the output weights.
-
-Hidden units see those weights as they were before the step's own correction.
-"""
+"""Error propagation (section 4.2): the output's error goes back along the output weights."""
 
 from typing import ClassVar
 
@@ -41,6 +38,8 @@ def _rosenblatt(
     δ_j = −1  if y_j = 1, e w_j < 0 and v < p₁
           +1  if y_j = 0, e w_j > 0 and v < p₂, or y_j = 0, e w_j ≤ 0 and v < p₃
     Δw_ij = ρ δ_j x_i
+
+    w_j is unit j's output weight from before this step's correction.
     """
     hidden, direct, output = network
     y, errors = np.empty(len(hidden)), np.empty(len(lesson.order))
@@ -96,6 +95,9 @@ def _rumelhart(
     δ   = (d′ − y) y (1 − y)         at the output
     δ_j = δ w_j y_j (1 − y_j)        at hidden unit j, or with sgn(w_j) for w_j
     Δw[t] = ρ δ x + ρ_m Δw[t − 1]    in every unit, with its own δ and inputs
+
+    The output unit learns first, so w_j is already corrected. That is not quite the gradient,
+    but it is the thesis's order, and Tables 4.5 and 4.6 do not reproduce without it.
     """
     hidden, direct, output = network
     last = Network(np.zeros_like(hidden), np.zeros_like(direct), np.zeros_like(output))
@@ -106,11 +108,11 @@ def _rumelhart(
             y[j] = 1 / (1 + np.exp(-(_dot(hidden[j], x))))
         answer = 1 / (1 + np.exp(-(_dot(direct, x) + _dot(output, y))))
         delta = ((0.9 if d else 0.1) - answer) * answer * (1 - answer)
+        _coast(direct, last.direct, rate * delta, x, momentum)
+        _coast(output, last.output, rate * delta, y, momentum)
         for j in range(len(y)):
             w = np.sign(output[j]) if sign_only else output[j]
             _coast(hidden[j], last.hidden[j], rate * delta * w * y[j] * (1 - y[j]), x, momentum)
-        _coast(direct, last.direct, rate * delta, x, momentum)
-        _coast(output, last.output, rate * delta, y, momentum)
         errors[step] = abs(d - (answer >= 0.5))
     return errors
 

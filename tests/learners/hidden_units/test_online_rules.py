@@ -54,10 +54,10 @@ def logistic_network() -> Network:
 
 
 @pytest.mark.parametrize(
-    ("kind", "hidden_delta"), [(Rumelhart, -0.0375), (RumelhartSign, -0.01875)]
+    ("kind", "hidden_delta"), [(Rumelhart, -0.0346875), (RumelhartSign, -0.01875)]
 )
 def test_back_propagation_step(kind: type[Rumelhart], hidden_delta: float) -> None:
-    # δ = (0.9 − ½)·¼ = 0.1, and δ_j = 0.1·(−2 or −1)·¾·¼.
+    # δ = (0.9 − ½)·¼ = 0.1. The output weight becomes −1.85, and δ_j = 0.1·(−1.85 or −1)·¾·¼.
     moved = changes(kind(rate=2), logistic_network(), target=1)
     assert_allclose(moved.direct, 0.2 * X)
     assert_allclose(moved.output, [0.15])
@@ -68,7 +68,7 @@ def test_momentum_repeats_a_share_of_the_last_change() -> None:
     # A blank second pattern has no gradient of its own for the weights from the inputs.
     moved = changes(Rumelhart(rate=1, momentum=0.5), logistic_network(), target=0, order=(0, 1))
     assert_allclose(moved.direct, 1.5 * -0.1 * X)
-    assert_allclose(moved.hidden, [1.5 * 0.0375 * X])
+    assert_allclose(moved.hidden, [1.5 * -0.1 * -2.075 * 3 / 16 * X])
 
 
 def chancy_network(first_weight: float = 1) -> Network:
@@ -134,7 +134,7 @@ def test_perceptron_corrects_only_its_wrong_units() -> None:
     weights = np.array([[0.0, 0], [1, 0], [1, 0]])
     lesson = Lesson(X[None], np.array([[1.0, 0, 1]]), np.array([0]))
     assert Perceptron(rate=0.5).learn(weights, lesson, np.random.default_rng(0)) == [2]
-    assert_allclose(weights, [[0.5, 1], [0.5, -1], [1, 0]])
+    assert weights.tolist() == [[0.5, 1], [0.5, -1], [1, 0]]
 
 
 @pytest.mark.parametrize(

@@ -151,6 +151,12 @@ def test_remarks_follow_the_results() -> None:
     assert "the worse" in report.prediction_claim(invented({"arp-random-prediction": 5000}))
 
 
+def test_back_propagation_has_the_odd_slow_spot_of_table_4_5() -> None:
+    # Passing the error through the uncorrected output weights would give about 6,000.
+    (row,) = mu(run(["rumelhart,momentum=0.5"], runs=10, steps=100_000)).values()
+    assert (row.published, row.verdict) == (26_245, "agrees")
+
+
 @pytest.mark.slow
 def test_table_4_11_reproduces_and_the_families_keep_their_order() -> None:
     results = reproduce("multiplexer")
