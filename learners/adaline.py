@@ -68,8 +68,8 @@ class Adaline(Classifier):
 
     def answer(self, X: Floats) -> Ints:
         sums = _sums(X, self.weights_)
-        labels: Ints = sums[:, 0] > 0 if len(self.classes_) == 2 else sums.argmax(axis=1)
-        return labels.astype(np.int64, copy=False)
+        labels = sums[:, 0] > 0 if len(self.classes_) == 2 else sums.argmax(axis=1)
+        return np.asarray(labels, dtype=np.int64)
 
     def explain(self, row: Floats, inputs: Sequence[str], answers: Sequence[str]) -> Explanation:
         sums = _sums(row[None], self.weights_)[0]

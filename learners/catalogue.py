@@ -1,6 +1,7 @@
 """The learners that learn from examples, by name. Importing this loads none of them."""
 
 from collections.abc import Mapping
+from functools import cache
 from importlib import import_module
 from inspect import Parameter, signature
 from typing import Any, NamedTuple
@@ -112,6 +113,7 @@ def _is_set(estimator: Any, key: str) -> bool:
     return not (key.startswith("_") or is_property) and hasattr(estimator, key)
 
 
+@cache
 def _sklearn_kinds() -> dict[str, type]:
     from sklearn.utils import all_estimators
 

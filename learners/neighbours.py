@@ -38,7 +38,7 @@ class NearestNeighbours(Classifier):
             raise ValueError(f"k is {self.k}, but there are only {len(X)} examples. Lower k.")
         self.examples_, self.labels_ = X.copy(), labels
         self.scale_ = Scale.of(X) if self.scale else Scale.identity(X.shape[1])
-        self._columns = np.ascontiguousarray(self.scale_.apply(X).T)
+        self._columns = self.scale_.apply(X).T.copy()
 
     def answer(self, X: Floats) -> Ints:
         return _vote(self._nearest(X), self.labels_, len(self.classes_))

@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from learners import features
-from learners.arrays import Floats, Ints
+from learners.arrays import Bools, Floats, Ints
 from learners.estimators import TABLE
 from learners.limits import check_whole
 from learners.prototypes import group
@@ -41,7 +41,7 @@ class Recoder(TransformerMixin, BaseEstimator):
         rows = np.random.default_rng(0).permutation(len(table))[:MAX_ROWS]
         table, labels = table[rows], labels[rows]
         recipes = candidates(table, labels)
-        worth = _worth(features.compute(table, recipes), labels)
+        worth = _worth(features.compute(table, recipes), labels, recipes[:, 0] == features.ALONE)
         count = np.clip(np.count_nonzero(worth), 1, self.keep)
         self.recipes_: Ints = recipes[np.argsort(-worth, kind="stable")[:count]]
         return self
@@ -95,7 +95,7 @@ def candidates(X: Floats, labels: Ints) -> Ints:
     return np.array(recipes, np.int64)
 
 
-def _worth(table: Floats, labels: Ints) -> Floats:
+def _worth(table: Floats, labels: Ints, simple: Bools) -> Floats:
     """The information that an unpruned entropy tree gains from each column."""
     worth = np.zeros(table.shape[1])
     spread = np.maximum(np.ptp(table, axis=0), NEGLIGIBLE)
@@ -105,9 +105,9 @@ def _worth(table: Floats, labels: Ints) -> Floats:
         cuts = best_thresholds(table[rows], labels[rows])
         if cuts.gain.max() <= NEGLIGIBLE:
             continue
-        # A few examples are split equally well by many columns. The widest gap is the safest.
+        # Many columns split a few examples equally well. Trust the simple, then the widest gap.
         tied = cuts.gain >= cuts.gain.max() - NEGLIGIBLE
-        column = np.where(tied, (cuts.above - cuts.below) / spread, -1).argmax()
+        column = np.where(tied, simple + (cuts.above - cuts.below) / spread, -1).argmax()
         worth[column] += cuts.gain[column] * len(rows)
         below = table[rows, column] <= cuts.below[column]
         waiting += [part for part in (rows[below], rows[~below]) if np.ptp(labels[part])]

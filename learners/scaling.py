@@ -1,6 +1,6 @@
 """Bringing columns of mixed scale into 0..1."""
 
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
@@ -10,11 +10,13 @@ from learners.saved import Arrays, Saved
 NARROWEST = 1e-30  # a column with a smaller range counts as constant
 
 
-class Scale(NamedTuple):
+class Scale:
     """The value that maps to 0 in each column, and the distance from there to 1."""
 
-    low: Floats
-    span: Floats
+    def __init__(self, low: Floats, span: Floats) -> None:
+        self.low, self.span = low, span
+        # For one row, the arithmetic would take longer than the prediction.
+        self._idle = not low.any() and (span == 1).all()
 
     @classmethod
     def identity(cls, columns: int) -> Self:
@@ -37,7 +39,7 @@ class Scale(NamedTuple):
         return {f"{name}_low": self.low, f"{name}_span": self.span}
 
     def apply(self, table: Floats) -> Floats:
-        return (table - self.low) / self.span
+        return table if self._idle else (table - self.low) / self.span
 
     def undo(self, table: Floats) -> Floats:
-        return table * self.span + self.low
+        return table.copy() if self._idle else table * self.span + self.low

@@ -7,11 +7,13 @@ from numba import njit
 
 from learners.arrays import Bools, Floats, Ints
 
-FIRST_STRENGTH = 10.0
+FIRST_STRENGTH = 5.0  # half of what a right rule settles at, so that newcomers are evicted first
 SOLVENT = 1.0  # a rule needs this much strength to bid
+WEAKEST = 1e-6  # never zero, so that parents can always be drawn by strength
 STAKE = 0.1  # the share of its strength that a wholly specific rule bids
 BID_NOISE = 0.075
 TAX = 0.01  # on every bidder; without it, rules that never win keep their strength for ever
+LIFE_TAX = 0.01  # on every rule, each epoch; without it, rules that match nothing take over
 REWARD = 1.0
 CHAIN = 3  # auctions for one example; only final rules bid in the last
 
@@ -64,7 +66,7 @@ def run_epochs(
                 _match(rules, X, message, count, bidding)
                 winner = _auction(rules, count, bidding, rng)
                 if winner < 0:
-                    winner = rules.strength[: rules.finals].argmin()
+                    winner = int(rules.strength[: rules.finals].argmin())
                     seed(rules, winner, X, message, reach * rng.random((2, X.shape[1])))
                 bid = rules.stake[winner] * rules.strength[winner]
                 rules.strength[winner] -= bid
@@ -77,7 +79,10 @@ def run_epochs(
                 rules.strength[supplier] += REWARD
             else:
                 wrong[epoch] += 1
-    return wrong / orders.shape[1]
+        for rule in range(len(bidding)):
+            rules.strength[rule] = max(rules.strength[rule] * (1.0 - LIFE_TAX), WEAKEST)
+    wrong /= orders.shape[1]
+    return wrong
 
 
 @njit(cache=True)

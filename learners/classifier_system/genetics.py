@@ -13,7 +13,7 @@ def populate(X: Floats, size: int, reach: float, rng: np.random.Generator) -> Po
     rules = Population(low, high, np.empty(size, np.int64), strength, stake, (size + 1) // 2)
     for half in _halves(rules):
         for rule, example in zip(half, np.resize(rng.permutation(len(X)), len(half)), strict=True):
-            seed(rules, rule, X, example, reach * rng.random((2, X.shape[1])))
+            seed(rules, int(rule), X, int(example), reach * rng.random((2, X.shape[1])))
     return rules
 
 
@@ -34,7 +34,7 @@ def breed(
         rules.example[weakest] = rules.example[mothers]
         rules.strength[weakest] = (rules.strength[mothers] + rules.strength[fathers]) / 2
         for rule in weakest:
-            set_stake(rules, rule)
+            set_stake(rules, int(rule))
 
 
 def _halves(rules: Population) -> list[Ints]:

@@ -8,10 +8,11 @@ from learners.networks.layers import MAX_HIDDEN, Layers
 from learners.networks.network import Network, check_weights
 
 UPDATES_AT_ONCE = 50_000  # compiled code hears Ctrl-C only between calls
+FEWEST_ORDERS = 8
 
 
 class Backprop(Network):
-    """One hidden layer, updated after each example, in a new random order every epoch.
+    """One hidden layer, updated after each example, in an order that changes every epoch.
 
     Each weight moves by `momentum` times its last step, less `rate` times the error's slope.
     """
@@ -42,9 +43,12 @@ class Backprop(Network):
         layers = Layers(X, Y, self.hidden, rng)
         losses = np.empty(self.epochs)
         stride = max(1, UPDATES_AT_ONCE // len(X))
+        # Shuffling for every epoch would take a fifth of the time, so the orders come round again.
+        count = min(self.epochs, max(stride, FEWEST_ORDERS))
+        orders = rng.permuted(np.tile(np.arange(len(X)), (count, 1)), axis=1)
         for start in range(0, self.epochs, stride):
             part = losses[start : start + stride]
-            orders = rng.permuted(np.tile(np.arange(len(X)), (len(part), 1)), axis=1)
-            part[:] = layers.descend(orders, float(self.rate), float(self.momentum))
+            turns = np.arange(start, start + len(part)) % count
+            part[:] = layers.descend(orders[turns], float(self.rate), float(self.momentum))
             check_weights(layers.weights)
         return layers.wiring(), losses

@@ -15,6 +15,7 @@ from learners.networks.quickprop import FLAT_SPOT, Stepper
 OUTPUT_RATE = 1.0
 CANDIDATE_RATE = 10.0
 GROWTH = 1.75
+HEAVIEST = 100.0  # a steeper unit always covaries a little better, so weights would grow for ever
 PATIENCE = 12  # a phase ends after this many epochs without a change of …
 PROGRESS = 0.01  # … this share in its score
 
@@ -84,7 +85,7 @@ class CascadeCorrelation(Network):
     def _settle(
         self, weights: Floats, measure: Callable[[Floats], tuple[float, Floats]], rate: float
     ) -> list[float]:
-        """Lower a score until it stagnates, leaving the best `weights`. Gives each epoch's score."""
+        """Lower a score until it stagnates, leaving the best `weights`. Gives the scores."""
         stepper = Stepper(weights, rate, GROWTH, self.decay)
         scores: list[float] = []
         least, best, landmark = np.inf, weights.copy(), 0
@@ -98,6 +99,7 @@ class CascadeCorrelation(Network):
             elif epoch - landmark >= PATIENCE:
                 break
             stepper.step(slopes)
+            np.clip(weights, -HEAVIEST, HEAVIEST, out=weights)
         weights[:] = best
         return scores
 

@@ -13,6 +13,9 @@ from learners.arrays import Floats, Ints
 
 INITIAL_WEIGHT = 0.5
 MAX_HIDDEN = 1000
+# A step moves a unit's net input in proportion to its fan-in. Past that of Thornton's network the
+# rate is shared out, or 64 inputs would saturate every hidden unit in the first epoch.
+USUAL_FAN_IN = 8
 # Sums may be reordered and fused. NaN keeps its meaning, so that blown-up weights still show.
 FAST = {"reassoc", "contract"}
 
@@ -56,10 +59,15 @@ class Layers:
 
 
 @njit(cache=True, fastmath=FAST, inline="always")
-def _logistic(weights: Floats, unit: int, sources: Floats, row: int) -> float:
+def _net(weights: Floats, unit: int, sources: Floats, row: int) -> float:
     net = 0.0
     for source in range(weights.shape[1]):
         net += weights[unit, source] * sources[row, source]
+    return net
+
+
+@njit(cache=True, fastmath=FAST, inline="always")
+def _logistic(net: float) -> float:
     return 1.0 / (1.0 + math.exp(min(-net, 700.0)))
 
 
@@ -81,9 +89,11 @@ def _propagate(
     """
     n_hidden, squares = len(lower), 0.0
     for unit in range(n_hidden):
-        hidden[0, 1 + unit] = _logistic(lower, unit, X, row)
+        hidden[0, 1 + unit] = _net(lower, unit, X, row)
+    for unit in range(n_hidden):  # apart from the sums, the exponentials overlap in the processor
+        hidden[0, 1 + unit] = _logistic(hidden[0, 1 + unit])
     for output in range(len(upper)):
-        value = _logistic(upper, output, hidden, 0)
+        value = _logistic(_net(upper, output, hidden, 0))
         error = value - Y[row, output]
         deltas[n_hidden + output] = error * (value * (1.0 - value) + flat_spot)
         squares += error * error
@@ -142,11 +152,12 @@ def _descend(
 ) -> Floats:
     hidden, deltas = np.ones((1, upper.shape[1])), np.empty(len(lower) + len(upper))
     squares = np.zeros(len(orders))
+    lower_rate = rate * min(1.0, USUAL_FAN_IN / X.shape[1])
     for epoch in range(len(orders)):
         for row in orders[epoch]:
             squares[epoch] += _propagate(X, Y, row, lower, upper, 0.0, hidden, deltas)
             for unit in range(len(lower)):
-                _step(lower, lower_steps, unit, rate * deltas[unit], X, row, momentum)
+                _step(lower, lower_steps, unit, lower_rate * deltas[unit], X, row, momentum)
             for output in range(len(upper)):
                 pull = rate * deltas[len(lower) + output]
                 _step(upper, upper_steps, output, pull, hidden, 0, momentum)

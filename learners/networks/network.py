@@ -3,6 +3,7 @@
 import math
 from abc import abstractmethod
 from collections.abc import Sequence
+from typing import ClassVar
 
 import numpy as np
 from numba import njit
@@ -13,6 +14,7 @@ from learners.explanation import Explanation
 from learners.saved import Arrays, Saved, damaged
 from learners.scaling import Scale
 
+LEAST_SPREAD = 0.1  # an input that hardly varied in training is not magnified
 BLOWN_UP = 1e9  # far beyond the weight that saturates a logistic unit
 
 
@@ -25,15 +27,26 @@ class Network(Regressor):
     with the outputs scaled to 0..1.
     """
 
+    # Batch training of a hidden layer crawls along the valley that uncentred inputs make. It
+    # can work on standard scores instead, which are then folded into the weights.
+    _standardises: ClassVar[bool] = False
+
     @abstractmethod
     def _train(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:
         """Weights and losses, for scaled data in which the first input is a constant 1."""
 
     def _learn(self, X: Floats, Y: Floats) -> None:
         self.input_scale_, self.output_scale_ = Scale.of(X), Scale.of(Y)
-        inputs = np.column_stack([np.ones(len(X)), self.input_scale_.apply(X)])
-        weights, losses = self._train(inputs, self.output_scale_.apply(Y))
+        inputs = self.input_scale_.apply(X)
+        standard = Scale.identity(X.shape[1])
+        if self._standardises:
+            standard = Scale(inputs.mean(axis=0), np.maximum(inputs.std(axis=0), LEAST_SPREAD))
+        sources = np.column_stack([np.ones(len(X)), standard.apply(inputs)])
+        weights, losses = self._train(sources, self.output_scale_.apply(Y))
         check_weights(weights)
+        from_inputs = weights[1 : sources.shape[1]]
+        from_inputs /= standard.span[:, None]
+        weights[0] -= standard.low @ from_inputs
         self.weights_, self.loss_curve_ = weights, losses
 
     @property

@@ -31,13 +31,15 @@ class Quickprop(Network):
     at most `growth` (μ) times the last one, and `decay` pulls the weights towards zero.
     """
 
+    _standardises = True
+
     def __init__(
         self,
         hidden: int = 9,
-        rate: float = 2.0,
+        rate: float = 6.0,
         growth: float = 1.75,
         decay: float = 1e-4,
-        epochs: int = 2000,
+        epochs: int = 10_000,
         random_state: int | None = None,
     ) -> None:
         self.hidden = hidden

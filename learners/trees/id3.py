@@ -1,8 +1,10 @@
 """ID3 (Quinlan 1986), on inputs that are first cut into bins."""
 
+import math
+
 import numpy as np
 
-from learners.arrays import Floats, Ints
+from learners.arrays import Bools, Floats, Ints
 from learners.limits import check_whole
 from learners.trees.information import NEGLIGIBLE, best_thresholds, entropy, midway
 from learners.trees.nodes import Node, TreeClassifier
@@ -46,6 +48,7 @@ def bin_edges(values: Floats, labels: Ints, bins: int) -> Floats:
     """Where to cut one input. With no more than `bins` values it is discrete already.
 
     Otherwise each cut goes where it tells most about the class, as Fayyad and Irani (1993) do.
+    After the first, a cut must tell more than it costs: many small bins would mislead the gain.
     """
     distinct = np.unique(values)
     if len(distinct) <= bins:
@@ -53,7 +56,10 @@ def bin_edges(values: Floats, labels: Ints, bins: int) -> Floats:
 
     def best_cut(rows: Ints) -> tuple[float, float, Ints]:
         cut = best_thresholds(values[rows, None], labels[rows])
-        return cut.gain[0] * len(rows), midway(cut.below, cut.above)[0], rows
+        edge, bits = midway(cut.below, cut.above)[0], cut.gain[0] * len(rows)
+        if edges and bits > 0:
+            bits -= _cost(labels[rows], values[rows] <= edge)
+        return bits, edge, rows
 
     edges: list[float] = []
     offers = [best_cut(np.arange(len(values)))]
@@ -65,6 +71,14 @@ def bin_edges(values: Floats, labels: Ints, bins: int) -> Floats:
         edges.append(edge)
         offers += [best_cut(rows[values[rows] <= edge]), best_cut(rows[values[rows] > edge])]
     return np.sort(edges)
+
+
+def _cost(labels: Ints, below: Bools) -> float:
+    """The bits that it takes to describe a cut, by the minimum description length principle."""
+    counts = np.array([np.bincount(labels, side) for side in (np.ones(len(labels)), below, ~below)])
+    classes = np.count_nonzero(counts, axis=1)
+    codes = (classes * entropy(counts)) @ [-1, 1, 1]
+    return float(math.log2(len(labels) - 1) + math.log2(3 ** int(classes[0]) - 2) + codes)
 
 
 def _gain(bins: Ints, labels: Ints) -> float:
