@@ -38,12 +38,17 @@ class Sheet:
         if max(text.count("\n"), text.count("\r")) > MAX_ROWS + MAX_TITLE_ROWS:
             raise InputError(f"{path}: has more than the limit of {MAX_ROWS:,} rows.")
         separator, start, header = _find_header(text, path, expected)
+        swallowed = re.compile(rf"[\r\n][-\d.,]+[{separator}]")  # a row of data inside a cell
         rows, numbers = [], []
         for number, cells in islice(_records(text, separator, path), start, None):
             if any(cells[len(header) :]):
                 raise InputError(
                     f"{path}, row {number}: has {len(cells)} cells under {len(header)} headings. "
                     "Look for a stray separator, or decimal commas in a comma-separated file."
+                )
+            if swallowed.search("\0".join(cells)):
+                raise InputError(
+                    f"{path}, row {number}: has an open quote that runs into later rows."
                 )
             repeats_header = _heading(cells[0]) == header[0] and _headings(cells) == header
             if any(cells) and not repeats_header:

@@ -1,9 +1,10 @@
 """Independent jobs, run here, on all cores or on a Dask cluster, with the same results."""
 
 import json
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from typing import Any
 
@@ -56,7 +57,7 @@ class Workers:
         try:
             with self._backend():
                 parallel = joblib.Parallel(jobs, return_as=order, batch_size=1, max_nbytes=None)
-                results = parallel(joblib.delayed(function)(*call) for call in calls)
+                results = parallel(joblib.delayed(_aside)(function, call) for call in calls)
                 for done, result in enumerate(results, start=1):
                     report(label, done, len(calls))
                     yield result
@@ -81,6 +82,12 @@ class Workers:
             ) from None
         with client, joblib.parallel_config(backend="dask"):
             yield
+
+
+def _aside(function: Callable[..., Any], call: tuple[Any, ...]) -> Any:
+    """Keep what users' code prints in a worker out of the rows on standard output."""
+    with redirect_stdout(sys.stderr):
+        return function(*call)
 
 
 def _as_json(key: str, function: Callable[..., Any], call: tuple[Any, ...]) -> tuple[str, str]:

@@ -42,8 +42,10 @@ class Document:
         place = tuple(int(part) if part.isdecimal() else part for part in key.split("."))
         holder: Any = self.content
         try:
-            for part in place[:-1]:
-                holder = holder.setdefault(part, {}) if isinstance(holder, dict) else holder[part]
+            for depth, part in enumerate(place[:-1], start=1):
+                if isinstance(holder, dict) and part not in holder:
+                    holder[part], self.origins[place[:depth]] = {}, f"--set {key}"
+                holder = holder[part]
             holder[place[-1]] = value
         except (IndexError, TypeError):
             raise InputError(f"--set {key}: {self.name} has no such place.") from None

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ def show_tables(tables: Iterable["Table"]) -> None:
 
 @contextmanager
 def progress_bars(resumable: bool = False) -> Iterator["Progress"]:
-    """A bar on standard error for each batch of work."""
+    """A bar on standard error for each batch of work. What users' code prints goes there too."""
     from rich import progress
     from rich.console import Console
 
@@ -75,16 +75,21 @@ def progress_bars(resumable: bool = False) -> Iterator["Progress"]:
         progress.TimeRemainingColumn(elapsed_when_finished=True),
     )
     tasks: dict[str, progress.TaskID] = {}
-    with progress.Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as bars:
+    bars = progress.Progress(*columns, console=Console(stderr=True), redirect_stdout=False)
 
-        def report(label: str, done: int, total: int) -> None:
+    def report(label: str, done: int, total: int) -> None:
+        if total > 1:
             if label not in tasks:
-                tasks[label] = bars.add_task(printable(label), total=total, visible=total > 1)
+                tasks[label] = bars.add_task(printable(label), total=total)
+                bars.start()
             bars.update(tasks[label], completed=done)
 
-        try:
+    try:
+        with redirect_stdout(sys.stderr):
             yield report
-        except KeyboardInterrupt:
+    except KeyboardInterrupt:
+        note("Stopped." + " Finished runs are kept: add --resume to go on." * resumable)
+        raise
+    finally:
+        if tasks:
             bars.stop()
-            note("Stopped." + " Finished runs are kept: add --resume to go on." * resumable)
-            raise

@@ -113,6 +113,7 @@ def _learning_curves(standings: Standings) -> Section:
                 axes.plot(sizes, values, marker=marker, label=learner, **line_style(index))
                 axes.fill_between(sizes, lows, highs, color=colour(index), alpha=0.15, linewidth=0)
             axes.axhline(1, color=look.GREY, linewidth=0.8, linestyle="--")
+            axes.set_xlim(sizes[0] / 1.2, sizes[-1] * 1.2)
             log_scale(axes.xaxis)
             axes.set(xlabel="examples", xticks=sizes)
             axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))

@@ -85,10 +85,17 @@ class Solver:
         bodies = [self._body, *self._movables.values()]
         for body in bodies:
             self.space.reindex_shapes_for_body(body)
-        for shape in (shape for body in bodies for shape in body.shapes):
+        deep = JAM * self._animat.length
+        for body in bodies:
+            (shape,) = body.shapes
+            # A shape query finds no depth where two centres coincide, so ask about those too.
+            sunk: list[pymunk.Shape | None] = [
+                hit.shape for hit in self.space.point_query(body.position, 0, ONLY_SOLIDS)
+            ]
             for other, contact in self.space.shape_query(shape):
-                depth = max((-point.distance for point in contact.points), default=0)
-                if other and not other.sensor and depth > JAM * self._animat.length:
+                sunk += [other for point in contact.points if point.distance < -deep]
+            for other in sunk:
+                if other and other is not shape and not other.sensor:
                     return f"{names[shape]} overlaps {names[other]}"
         return None
 

@@ -1,0 +1,94 @@
+"""Users' own functions, classes and files, through the real commands."""
+
+from pathlib import Path
+
+import pytest
+
+SHORT = ("--episodes", 4, "--set", "cycles=60", "--json")
+AVOID = "def steer(senses):\n    return (0.3, 0) if max(senses.rays) > 0.8 else (1, 1)\n"
+
+
+@pytest.mark.parametrize("file", ["robot.py", "controllers.py", "my robots/sandbox.py"])
+def test_users_copy_of_the_hand_rule_scores_the_same(animat, file):
+    Path(file).parent.mkdir(exist_ok=True)
+    Path(file).write_text(AVOID)
+    run = animat("evaluate", "obstacle-avoidance", "-c", f"{file}:steer", "-c", "hand", *SHORT)
+    assert run.value(f"{file}:steer", "coverage") == run.value("hand", "coverage") > 0.01
+
+
+def test_memory_and_chance_belong_to_one_episode_whatever_the_batch(animat):
+    Path("robot.py").write_text(
+        "from dataclasses import dataclass\n"
+        "@dataclass\n"
+        "class Wanderer:\n"
+        "    age: int = 0\n"
+        "    def steer(self, senses):\n"
+        "        assert self.age == senses.cycle\n"
+        "        self.age += 1\n"
+        "        return senses.random.random(), senses.v1\n"
+    )
+    command = ("evaluate", "pursuit", "-c", "robot.py:Wanderer", *SHORT)
+    assert animat(*command, "--batch", 1).rows == animat(*command, "--batch", 3).rows
+
+
+def test_file_may_import_its_neighbours_and_sees_their_edits(animat):
+    Path("robot.py").write_text("from gains import SPEED\nsteer = lambda senses: (SPEED, SPEED)\n")
+    scores = []
+    for speed in (0, 1):
+        Path("gains.py").write_text(f"SPEED = {speed}\n")
+        run = animat("evaluate", "obstacle-avoidance", "-c", "robot.py:steer", *SHORT)
+        scores.append(run.value("robot.py:steer", "coverage"))
+    assert scores[0] == pytest.approx(0.01)
+    assert scores[1] > 0.02
+
+
+def test_printing_does_not_spoil_json(animat):
+    Path("robot.py").write_text(
+        "print('loaded')\ndef steer(senses):\n    print('hi')\n    return 1, 1\n"
+    )
+    assert animat("evaluate", "pursuit", "-c", "robot.py:steer", *SHORT).rows
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("return 1 / 0", "robot.py, line 4: ZeroDivisionError"),
+        (
+            "return senses.ray[0], 1",
+            "line 4: AttributeError: senses has no 'ray'. Did you mean 'rays'",
+        ),
+        ("raise SystemExit", "line 4: SystemExit"),
+        (
+            "return float('nan'), 1",
+            "line 1: returned (nan, 1), but d1 must be a number from 0 to 1",
+        ),
+        ("return 1, 1.5", "line 1: returned (1, 1.5), but d2 must be a number from 0 to 1"),
+        ("return 1", "line 1: returned 1, but must return 2 numbers"),
+        ("return '11'", "must return 2 numbers"),
+        ("pass", "returned None"),
+    ],
+)
+def test_faulty_controller_is_named_with_its_line_and_the_cycle(animat, body, message):
+    Path("robot.py").write_text(
+        f"def steer(senses):\n    if senses.cycle < 3:\n        return 1, 1\n    {body}\n"
+    )
+    error = animat("evaluate", "pursuit", "-c", "robot.py:steer", *SHORT, code=2).err
+    assert message in error
+    assert "robot.py:steer, cycle 3" in error
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "message"),
+    [
+        (AVOID, "robot.py:ster", "Did you mean 'steer'"),
+        (AVOID, "robot.py", "needs ':name'"),
+        (AVOID, "absent.py:steer", "absent.py: no such file"),
+        ("def steer(:\n", "robot.py:steer", "robot.py, line 1: is not valid Python"),
+        ("\nimport absent_module\n", "robot.py:steer", "robot.py, line 2: ModuleNotFoundError"),
+        ("steer = 3\n", "robot.py:steer", "must be a function or a class"),
+        ("class Idle: pass\n", "robot.py:Idle", "needs a method steer"),
+    ],
+)
+def test_faulty_file_is_explained(animat, text, name, message):
+    Path("robot.py").write_text(text)
+    assert message in animat("evaluate", "pursuit", "-c", name, *SHORT, code=2).err

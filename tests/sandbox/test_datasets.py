@@ -1,0 +1,134 @@
+"""Datasets as they are written, and as spreadsheets save them."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+from sandbox import Dataset, InputError, sheets
+
+CLEAN = "v1,v2,d1,d2\n0.25,0,1,1\n0.9,0.85,0.3,0\n"
+EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+NOTED = 'v1,v2,d1,d2,notes\n0.25,0,1,1,"café, then left"\n0.9,0.85,0.3,0\n'
+
+
+@pytest.fixture
+def read(tmp_path):
+    def load(content):
+        path = tmp_path / "data.csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return Dataset.load(path)
+
+    return load
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN,
+        EUROPEAN,
+        "sep=;\n" + EUROPEAN,
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", " , "),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n", ",,\n,,,,,\n\n"),
+        CLEAN.replace("0.25", '"0,25"'),
+        CLEAN.replace("0.25", "2.5E-01"),
+        CLEAN.replace("v1,v2,d1", " V1 ,v 2,D1"),
+        "Run 3, left, right, then stop, twice\nSaved;31.12.2026\n\n" + EUROPEAN,
+        "d2,v2,d1,v1\n1,0,1,0.25\n0,0.85,0.3,0.9\n",
+        ",v1,v2,d1,d2\n0,0.25,0,1,1\n1,0.9,0.85,0.3,0\n",
+        "v1,v2,d1,d2\n0.25,0,1,1\nv1,v2,d1,d2\n0.9,0.85,0.3,0",
+        NOTED.encode("utf-8-sig"),
+        NOTED.encode("utf-16"),
+        NOTED.encode("cp1252"),
+    ],
+)
+def test_dataset_as_really_saved_reads_the_same(read, saved):
+    data = read(saved)
+    assert (data.sense_names, data.action_names) == (("v1", "v2"), ("d1", "d2"))
+    assert data.senses.tolist() == [[0.25, 0], [0.9, 0.85]]
+    assert data.actions.tolist() == [[1, 1], [0.3, 0]]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "is empty"),
+        ("v1,v2,d1,d2\n", "no rows"),
+        ("0.25,0,1,1\n", "no header"),
+        ("a,b\n1,2\n", "no action columns"),
+        (CLEAN.replace("0.85", ""), "row 3, column v2: is empty"),
+        (CLEAN.replace(",0.3,0", ""), "row 3, column d1: is empty"),
+        ("Title\n\n" + CLEAN.replace("0.85", "#N/A"), "row 5, column v2: '#N/A' is not a number"),
+        (CLEAN.replace("0.85", "inf"), "row 3, column v2"),
+        (CLEAN.replace("0.85", "85"), "row 3, column v2: 85 is more than"),
+        (CLEAN.replace(".", ","), "row 2: has 5 cells under 4 headings"),
+        (CLEAN.replace("0.85", '"1,000"'), "row 3, column v2: '1,000' could mean 1.000 or 1000"),
+        (CLEAN.replace("v1", "w1"), "no column v1. Is it one of w1"),
+        (CLEAN.replace("v1,v2", "v0,v1"), "no column v2"),
+        (CLEAN.replace("v2", "V1"), "two columns called v1"),
+        (NOTED.replace('left"', "left"), "quote"),
+        ("v1," * 2000, "limit of 1,000 columns"),
+        (CLEAN + "\n" * (sheets.MAX_ROWS + 99), "limit of 1,000,000 rows"),
+    ],
+    ids=lambda case: repr(case)[:30],
+)
+def test_bad_dataset_names_the_file_the_place_and_the_fault(read, content, message):
+    with pytest.raises(InputError, match=rf"data\.csv.*{message}"):
+        read(content)
+
+
+@given(values=arrays(float, (4, 5), elements=st.floats(-1e30, 1e30)))
+def test_numbers_read_back_exactly(tmp_path, values):
+    names = ("x", "x_dot", "theta", "theta_dot"), ("force",)
+    saved = Dataset(*names, values[:, :4], values[:, 4:], {"cycle": [0, 1, 2, 3]}, {"seed": 3})
+    saved.save(tmp_path / "data.csv", force=True)
+    loaded = Dataset.load(tmp_path / "data.csv")
+    assert loaded.columns() == saved.columns()
+    assert loaded.origin["seed"] == 3
+
+
+@given(
+    start=st.integers(0, len(NOTED)),
+    length=st.integers(0, 5),
+    junk=st.text(',;"\n\r\t .-e1vd', max_size=3),
+)
+def test_any_damage_gives_finite_numbers_or_a_message(read, start, length, junk):
+    try:
+        data = read(NOTED[:start] + junk + NOTED[start + length :])
+    except InputError as error:
+        assert "data.csv" in str(error)
+    else:
+        assert np.isfinite(np.hstack([data.senses, data.actions])).all()
+
+
+def test_recording_never_replaces_a_file_unasked(animat):
+    animat("record", "pursuit", "-o", "data.csv")
+    first = Path("data.csv").read_text()
+    assert "--force" in animat("record", "pursuit", "--seed", 1, "-o", "data.csv", code=2).err
+    assert Path("data.csv").read_text() == first
+    animat("record", "pursuit", "--seed", 1, "-o", "data.csv", "--force")
+    assert Path("data.csv").read_text() != first
+
+    Path("other.json").write_text("[1, 2]")
+    assert "other.json" in animat("record", "pursuit", "-o", "other.csv", "--force", code=2).err
+    assert Path("other.json").read_text() == "[1, 2]"
+
+
+def test_interrupted_write_leaves_the_old_file_and_nothing_else(tmp_path):
+    class Interruption:
+        def __repr__(self):
+            raise KeyboardInterrupt
+
+    (tmp_path / "data.csv").write_text(CLEAN)
+    data = Dataset(
+        ("v1",), ("d1", "d2"), np.ones((2, 1)), np.ones((2, 2)), {"cycle": [0, Interruption()]}
+    )
+    with pytest.raises(KeyboardInterrupt):
+        data.save(tmp_path / "data.csv", force=True)
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("data.csv", CLEAN)]

@@ -1,0 +1,66 @@
+"""What holds in every world, with every built-in controller that drives there."""
+
+import copy
+
+import numpy as np
+import pytest
+
+from controllers.catalogue import CONTROLLERS, make_controller
+from sandbox.metrics import Tally, measure
+from sandbox.rollout import Rollout, deal
+from worlds.catalogue import TASKS, load_scene, make_world
+from worlds.documents import write_document
+
+PAIRS = [(task, name) for task in TASKS for name, entry in CONTROLLERS.items() if entry.path(task)]
+
+
+def histories(task, controller, arenas, seed=0):
+    """Each of six episodes as a list of its senses and actions."""
+    world = make_world(load_scene(task, {"cycles": 60}), arenas, seed)
+    played = {}
+    for percept, actions, *_ in Rollout(
+        world, make_controller(controller, world), deal(range(6), arenas)
+    ):
+        for episode, senses, action in zip(percept.episodes, percept.values, actions, strict=True):
+            played.setdefault(int(episode), []).append([*senses, *action])
+    return played
+
+
+@pytest.mark.parametrize(("task", "controller"), PAIRS)
+def test_episode_is_unchanged_by_batch_size(task, controller):
+    alone = histories(task, controller, arenas=1)
+    assert sorted(alone) == list(range(6))
+    assert alone == histories(task, controller, arenas=4) == histories(task, controller, arenas=6)
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_another_seed_gives_other_episodes(task):
+    assert histories(task, "random", 6, seed=1) != histories(task, "random", 6)
+
+
+@pytest.mark.parametrize(("task", "controller"), PAIRS)
+def test_cycles_keep_to_the_spec_and_are_never_overwritten(task, controller):
+    world = make_world(load_scene(task, {"cycles": 30}), 3, 0)
+    driver, tally, spec = make_controller(controller, world), Tally(range(8)), world.spec
+    low, high = spec.action_range
+    kept = []
+    for cycle in Rollout(world, driver, deal(range(8), 3)):
+        assert cycle.percept.values.shape == (len(cycle.ended), len(spec.senses))
+        assert ((low <= cycle.actions) & (cycle.actions <= high)).all()
+        assert not (cycle.outcome.terminated & cycle.outcome.truncated).any()
+        assert driver.explain(cycle.percept).lines
+        assert world.frame(0).shapes
+        tally.add(cycle)
+        kept.append((cycle, copy.deepcopy(cycle)))
+    for cycle, as_it_was in kept:
+        np.testing.assert_equal(cycle, as_it_was)
+    assert tally.totals["episode"].tolist() == [1] * 8
+    assert all(np.isfinite(measure(metric, tally.sums())) for metric in spec.metrics)
+    assert set(spec.goals) <= set(spec.metrics)
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_shown_scene_reads_back_the_same(task, tmp_path):
+    scene = load_scene(task)
+    (tmp_path / "copy.yaml").write_text(write_document(scene), encoding="utf-8")
+    assert load_scene(tmp_path / "copy.yaml") == scene
