@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from sandbox.sampler import record as record
     from sandbox.studies.reproduction import reproduce as reproduce
     from sandbox.training import train as train
+    from sandbox.viewer import film as film
+    from sandbox.viewer import watch as watch
     from worlds.errors import InputError as InputError
 
 # Each is imported when first used, which keeps `animat --help` instant.
@@ -29,9 +31,11 @@ _HOMES = {
     "Results": "sandbox.results",
     "compare": "sandbox.comparison",
     "evaluate": "sandbox.evaluation",
+    "film": "sandbox.viewer",
     "record": "sandbox.sampler",
     "reproduce": "sandbox.studies.reproduction",
     "train": "sandbox.training",
+    "watch": "sandbox.viewer",
 }
 
 

@@ -26,12 +26,14 @@ class Disc:
     role: Role
     centre: Point
     radius: float
+    handle: int | None = None  # what `World.grab` calls it, if the mouse can move it
 
 
 @dataclass(frozen=True, slots=True)
 class Polygon:
     role: Role
     points: tuple[Point, ...]
+    handle: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +52,7 @@ class Pose:
     position: Point
     heading: float
     radius: float
+    handle: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,3 +63,4 @@ class Frame:
     shapes: tuple[Shape, ...]
     focus: Point | None = None  # what a trail traces, a camera follows and event marks sit on
     robot: Pose | None = None
+    boundless: bool = False  # things may leave the view, so a camera should frame them instead

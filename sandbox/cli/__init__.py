@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from sandbox.cli import browse, data, experiments
+from sandbox.cli import browse, data, experiments, watching
 from sandbox.cli.terminal import complain
 from worlds.errors import InputError
 
@@ -20,6 +20,7 @@ app = typer.Typer(
 )
 app.command("list")(browse.list_names)
 app.command()(browse.show)
+app.command()(watching.watch)
 app.command()(data.record)
 app.command()(data.train)
 app.command()(experiments.evaluate)

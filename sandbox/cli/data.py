@@ -8,6 +8,7 @@ from typer import Argument, Option
 import sandbox
 from sandbox.cli import options
 from sandbox.cli.terminal import note, say
+from worlds.errors import InputError
 
 
 def record(
@@ -29,8 +30,15 @@ def record(
     wishes: dict[str, Any] = {"examples": examples, "sampling": sampling}
     given = {name: value for name, value in wishes.items() if value is not None}
     changes = options.changes(assignments)
-    data = sandbox.record(world, controller, seed=seed, changes=changes, **given)
-    data.save(output, force)
+    if controller == "keyboard":
+        from sandbox.viewer import record_keyboard
+
+        if given.pop("sampling", "consecutive") != "consecutive":
+            raise InputError("Driving by hand is sampled consecutively. Leave out --sampling.")
+        data = record_keyboard(world, output, seed=seed, changes=changes, force=force, **given)
+    else:
+        data = sandbox.record(world, controller, seed=seed, changes=changes, **given)
+        data.save(output, force)
     say(f"Wrote {len(data)} examples ({data.origin['sampling']} sampling) to {output}.")
 
 

@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from worlds.animat.picture import ANIMAT
 from worlds.animat.world import AnimatWorld, SceneT
 from worlds.arrays import Floats
 from worlds.frame import Point
-
-ANIMAT = -1  # its handle; a thing's handle is its index
 
 
 class EditableWorld(AnimatWorld[SceneT]):

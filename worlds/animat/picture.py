@@ -7,6 +7,8 @@ from worlds.animat.things import Things
 from worlds.arrays import Floats
 from worlds.frame import Disc, Frame, Line, Polygon, Pose, Role, Shape
 
+ANIMAT = -1  # its handle; a thing's handle is its index
+
 
 def picture(
     scene: AnimatScene,
@@ -29,8 +31,9 @@ def picture(
     tips = np.column_stack([np.cos(heading + angles), np.sin(heading + angles)]) * lengths[:, None]
     for (dx, dy), hit in zip(tips.tolist(), lengths < scene.animat.rays.range, strict=True):
         shapes.append(Line("hit" if hit else "ray", ((x, y), (x + dx, y + dy))))
-    robot = Pose((x, y), heading, scene.animat.length / 2)
-    return Frame((0, 0, width, height), tuple(shapes), (x, y), robot)
+    robot = Pose((x, y), heading, scene.animat.length / 2, ANIMAT)
+    boundless = scene.arena.boundary == "open"
+    return Frame((0, 0, width, height), tuple(shapes), (x, y), robot, boundless)
 
 
 def _images_of(things: Things, arena: int, index: int, role: Role) -> list[Shape]:
@@ -43,8 +46,8 @@ def _images_of(things: Things, arena: int, index: int, role: Role) -> list[Shape
         if (dx or dy) and not shows:
             continue
         if things.kinds[index].thing.shape == "circle":
-            shapes.append(Disc(role, (x + dx, y + dy), a))
+            shapes.append(Disc(role, (x + dx, y + dy), a, index))
         else:
             corners = things.corners(arena, index)
-            shapes.append(Polygon(role, tuple((u + dx, v + dy) for u, v in corners)))
+            shapes.append(Polygon(role, tuple((u + dx, v + dy) for u, v in corners), index))
     return shapes

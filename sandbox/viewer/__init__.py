@@ -1,0 +1,12 @@
+"""The window and the films. They draw `Frame`s, and know no world."""
+
+import os
+
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # read when pygame is first imported
+
+from sandbox.viewer.arena import paint
+from sandbox.viewer.films import Film, film
+from sandbox.viewer.recording import record_keyboard
+from sandbox.viewer.watching import watch
+
+__all__ = ["Film", "film", "paint", "record_keyboard", "watch"]

@@ -1,0 +1,183 @@
+"""Painting a `Frame`: floor, shapes by role, trail, robot and marks."""
+
+import math
+from collections.abc import Iterable
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+from pygame import Rect, Vector2
+
+from sandbox import look
+from sandbox.viewer.camera import Lens, extent, fitted
+from sandbox.viewer.canvas import Canvas, blank, mix, pale
+from sandbox.viewer.lane import flagged
+from worlds.arrays import Floats
+from worlds.frame import Disc, Frame, Line, Polygon, Pose, Shape
+
+FLOOR = look.WHITE
+OUTSIDE = look.PAPER
+GRID = pale(look.FAINT, 0.62)
+SMALLEST_ROBOT = 7.5  # its radius in units; a smaller one is drawn this large
+LINE_WIDTHS = {"wall": 3, "pole": 7, "force": 3, "agent": 3}
+SENSING = ("ray", "hit", "reach")
+TRAIL_SHADES = 6
+
+
+def paint(frame: Frame, size: tuple[int, int] = (600, 600)) -> NDArray[np.uint8]:
+    """One frame as an RGB array (height, width, 3), for a `size` of (width, height)."""
+    canvas = blank(size, unit=max(min(size) / 500, 0.5))
+    paint_arena(canvas, fitted(canvas.rect, extent(frame)), frame, look.BLUE)
+    return canvas.pixels()
+
+
+def paint_arena(
+    canvas: Canvas,
+    lens: Lens,
+    frame: Frame,
+    colour: str,
+    trail: Floats | None = None,
+    held: int | None = None,
+) -> None:
+    """`colour` is the robot's and its trail's; `held` is the handle of a thing to highlight."""
+    with canvas.clipped(lens.rect):
+        with canvas.clipped(paint_floor(canvas, lens, frame)):
+            if trail is not None and frame.robot:
+                paint_disagreements(canvas, lens, trail, canvas.unit * 5.5)
+                _paint_trail(canvas, lens, trail, colour)
+            paint_shapes(canvas, lens, frame.shapes, held)
+        if trail is not None:
+            paint_marks(canvas, lens, trail)
+        if frame.robot:
+            paint_robot(canvas, lens, frame.robot, colour)
+
+
+def paint_floor(canvas: Canvas, lens: Lens, frame: Frame) -> Rect:
+    """Paint what lies under the shapes, and return the part of it where they may show."""
+    if not frame.robot:  # A side view has no floor.
+        canvas.box(lens.rect, FLOOR)
+        return lens.rect
+    floor = lens.rect
+    if not frame.boundless:
+        (left, bottom), (right, top) = lens.pixels(np.reshape(frame.view, (2, 2)))
+        floor = Rect(left, top, right - left + 1, bottom - top + 1).clip(lens.rect)
+    canvas.box(floor, FLOOR)
+    least = 34 * canvas.unit / lens.scale
+    decade = 10.0 ** math.floor(math.log10(least))
+    spacing = next(step * decade for step in (1, 2.5, 5, 10) if step * decade >= least)
+    step, (x, y) = spacing * lens.scale, lens.pixel((0, 0))
+    for column in np.arange(floor.left + (x - floor.left) % step, floor.right, step).tolist():
+        canvas.surface.fill(GRID, (column, floor.top, 1, floor.height))
+    for row in np.arange(floor.top + (y - floor.top) % step, floor.bottom, step).tolist():
+        canvas.surface.fill(GRID, (floor.left, row, floor.width, 1))
+    return floor.inflate(canvas.px(3), canvas.px(3))
+
+
+def paint_shapes(
+    canvas: Canvas, lens: Lens, shapes: Iterable[Shape], held: int | None = None
+) -> None:
+    for shape in shapes:
+        colour = look.ROLES[shape.role]
+        if isinstance(shape, Line):
+            _paint_line(canvas, lens, shape, colour)
+            continue
+        chosen = held is not None and shape.handle == held
+        fill = pale(colour, 0.1 if shape.role in ("wall", "agent", "pole", "force") else 0.4)
+        edge = look.INK if chosen else mix(colour, look.INK, 0.2)
+        width = canvas.px(3 if chosen else 1.6)
+        if isinstance(shape, Polygon):
+            canvas.polygon(lens.pixels(shape.points), fill, edge, width)
+        else:
+            _paint_disc(canvas, lens, shape, fill, edge, width)
+
+
+def paint_robot(canvas: Canvas, lens: Lens, pose: Pose, colour: str) -> None:
+    """A disc with two wheels, and a dart that points ahead."""
+    x, y = lens.pixels(pose.position)
+    centre = Vector2(int(x), int(y))
+    radius = min(max(pose.radius * lens.scale, SMALLEST_ROBOT * canvas.unit), 5000)
+    ahead = Vector2(radius, 0).rotate_rad(-pose.heading)
+    aside = ahead.rotate(90)
+    canvas.disc(centre, radius, mix(colour, look.INK, 0.45))
+    canvas.disc(centre, radius - canvas.px(1.2), colour)
+    for side in (aside, -aside):
+        corners = ((-0.45, 0.8), (0.45, 0.8), (0.45, 1.02), (-0.45, 1.02))
+        wheel = [centre + ahead * along + side * out for along, out in corners]
+        canvas.polygon(wheel, look.INK, look.INK, 1)
+    canvas.symbol("dart", centre + ahead * 0.06, min(radius * 0.58, 40), look.WHITE, pose.heading)
+
+
+def paint_marks(canvas: Canvas, lens: Lens, trail: Floats) -> None:
+    for event, (colour, symbol) in look.MARKS.items():
+        for place in _spaced(lens, trail[flagged(trail, event)], 6 * canvas.unit):
+            canvas.symbol(symbol, place, 4.5 * canvas.unit, colour, edge=look.WHITE)
+
+
+def paint_disagreements(canvas: Canvas, lens: Lens, trail: Floats, radius: float) -> None:
+    for place in _spaced(lens, trail[flagged(trail, "disagreement")], radius / 3):
+        canvas.symbol("o", place, radius, look.DISAGREEMENT)
+
+
+def stretches(trail: Floats) -> list[range]:
+    """The runs of rows that may be joined by a line."""
+    breaks = np.flatnonzero(~flagged(trail, "joined")).tolist()
+    return [range(*ends) for ends in pairwise([0, *breaks, len(trail)]) if ends[1] > ends[0] + 1]
+
+
+def _paint_trail(canvas: Canvas, lens: Lens, trail: Floats, colour: str) -> None:
+    """A line that fades with age, with a dart for the pose now and then."""
+    places = lens.pixels(trail[:, :2])
+    band = max(len(trail) // TRAIL_SHADES, 60)
+
+    def shade(row: int) -> str:
+        return pale(colour, 0.2 + 0.11 * ((len(trail) - row) // band))
+
+    for rows in stretches(trail):
+        for first in rows[::20]:
+            canvas.line(places[first : min(first + 21, rows.stop)], shade(first), canvas.px(2))
+    # Darts go by a grid on the floor, so that they stay put as the trail's far end is dropped.
+    cells = np.floor(trail[:, :2] * 2.0 ** round(math.log2(lens.scale / (48 * canvas.unit))))
+    last = (-math.inf, -math.inf)
+    for row in np.flatnonzero(np.diff(cells, axis=0).any(axis=1)).tolist():
+        if math.dist(places[row], last) > 22 * canvas.unit:
+            last = places[row]
+            canvas.symbol("dart", last, 4.2 * canvas.unit, shade(row), trail[row, 2])
+
+
+def _paint_line(canvas: Canvas, lens: Lens, line: Line, colour: str) -> None:
+    points = lens.pixels(line.points)
+    if line.role == "guide":
+        for start, end in pairwise(points):
+            _paint_dashes(canvas, lens.rect.clipline(start, end), pale(colour, 0.3))
+    elif line.role == "hit":
+        canvas.line(points, colour, canvas.px(1.4))
+        canvas.symbol("o", points[-1], 2.4 * canvas.unit, mix(colour, look.BLUE, 0.7))
+    elif line.role == "ray":
+        canvas.line(points, mix(colour, look.GREY, 0.12))
+    else:
+        canvas.line(points, colour, canvas.px(LINE_WIDTHS.get(line.role, 2)))
+
+
+def _paint_dashes(canvas: Canvas, ends: tuple[tuple[int, int], ...], colour: str) -> None:
+    if ends:
+        count = 2 * round(math.dist(*ends) / (12 * canvas.unit)) + 2
+        for dash in np.linspace(ends[0], ends[1], count).reshape(-1, 2, 2).tolist():
+            canvas.line(dash, colour)
+
+
+def _paint_disc(canvas: Canvas, lens: Lens, disc: Disc, fill: str, edge: str, width: int) -> None:
+    centre, radius = lens.pixels(disc.centre), min(disc.radius * lens.scale, 20_000)
+    if disc.role in SENSING:
+        canvas.disc(centre, radius, pale(look.ROLES[disc.role], 0.35), canvas.px(1.2))
+        return
+    canvas.disc(centre, radius, edge)
+    canvas.disc(centre, radius - width, fill)
+    if disc.role == "hazard" and radius > 7 * canvas.unit:  # Colour is never the only cue.
+        size = min(radius * 0.34, 13 * canvas.unit)
+        canvas.symbol(look.MARKS["nip"][1], centre, size, pale(fill, 0.6))
+
+
+def _spaced(lens: Lens, rows: Floats, gap: float) -> Iterable[list[float]]:
+    """The places of `rows` on the canvas, less those that would all but hide one another."""
+    places = lens.pixels(rows[:, :2]) if len(rows) else []
+    return {(x // gap, y // gap): [x, y] for x, y in places}.values()

@@ -1,0 +1,194 @@
+"""Smooth shapes and type on a pygame surface. Places are in pixels; sizes of type in units."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+from pygame import Color, Rect, Surface, draw
+from pygame.typing import SequenceLike
+
+from sandbox import look
+from worlds.frame import Point
+
+Place = SequenceLike[float]
+
+FINENESS = 4  # a symbol is drawn this much too large, and then shrunk
+_BAR = 0.26
+SYMBOLS: dict[str, Sequence[Point]] = {  # outlines about the origin, y up
+    "o": [(math.cos(turn * math.tau / 24), math.sin(turn * math.tau / 24)) for turn in range(24)],
+    "^": [(0, 1.15), (-1.1, -0.8), (1.1, -0.8)],
+    "x": [
+        (x * a - y * b, x * b + y * a)
+        for a, b in ((1, 0), (0, 1), (-1, 0), (0, -1))
+        for x, y in ((1.4 * _BAR, 0), (0.8 + _BAR * 0.7, 0.62), (0.62, 0.8 + _BAR * 0.7))
+    ],
+    "dart": [(1.1, 0), (-0.8, 0.85), (-0.35, 0), (-0.8, -0.85)],
+}
+
+
+@lru_cache(maxsize=4096)
+def mix(colour: str, other: str, share: float) -> str:
+    """`colour`, moved a share of the way to `other`."""
+    red, green, blue, _ = Color(colour).lerp(other, share)
+    return f"#{red:02X}{green:02X}{blue:02X}"
+
+
+def pale(colour: str, share: float) -> str:
+    return mix(colour, look.WHITE, share)
+
+
+class Canvas:
+    def __init__(self, surface: Surface, unit: float | None = None) -> None:
+        """A unit is a pixel at 1280 × 720, and grows with the surface, but stays legible."""
+        width, height = surface.get_size()
+        self.surface, self.rect = surface, surface.get_rect()
+        self.unit = unit or max(min(width / 1280, height / 720), 0.85)
+
+    def px(self, units: float) -> int:
+        return max(round(units * self.unit), 1)
+
+    @contextmanager
+    def clipped(self, rect: Rect) -> Iterator[None]:
+        before = self.surface.get_clip()
+        self.surface.set_clip(rect.clip(before))
+        try:
+            yield
+        finally:
+            self.surface.set_clip(before)
+
+    def box(self, rect: Rect, colour: str, rounding: float = 0, edge: str | None = None) -> None:
+        radius = self.px(rounding) if rounding else 0
+        draw.rect(self.surface, colour, rect, border_radius=radius)
+        if edge:
+            draw.rect(self.surface, edge, rect, 1, border_radius=radius)
+
+    def veil(self, colour: str, opacity: float) -> None:
+        sheet = Surface(self.rect.size)
+        sheet.fill(colour)
+        sheet.set_alpha(round(255 * opacity))
+        self.surface.blit(sheet)
+
+    def line(self, points: Sequence[Place], colour: str, width: int = 1) -> None:
+        if width == 1 and len(points) > 1:
+            draw.aalines(self.surface, colour, False, points)
+            return
+        ink = Color(colour)
+        for start, end in pairwise(points):
+            draw.aaline(self.surface, ink, start, end, width)
+
+    def polygon(self, points: Sequence[Place], fill: str, edge: str, width: int) -> None:
+        draw.polygon(self.surface, fill, points)
+        self.line([*points, points[0]], edge, width)
+
+    def disc(self, centre: Place, radius: float, colour: str, width: int = 0) -> None:
+        """A filled circle, or with `width` a ring."""
+        draw.aacircle(self.surface, colour, centre, max(radius, 1), width)
+
+    def symbol(
+        self,
+        name: str,
+        centre: Place,
+        radius: float,
+        colour: str,
+        angle: float = 0,
+        edge: str | None = None,
+    ) -> None:
+        """One of the SYMBOLS, which stays crisp however small it is."""
+        degrees = round(math.degrees(angle) / 4) * 4 % 360
+        sprite = _sprite(name, round(2 * radius) / 2, colour, degrees, edge)
+        half = sprite.width // 2
+        self.surface.blit(sprite, (int(centre[0]) - half, int(centre[1]) - half))
+
+    def text(
+        self,
+        words: str,
+        at: Place,
+        size: float = 13,
+        colour: str = look.INK,
+        *,
+        bold: bool = False,
+        anchor: str = "midleft",
+        room: float = 10_000,
+    ) -> Rect:
+        """Write one line, shortened if it is wider than `room`, and say where it went."""
+        image = _lettering(words, self.px(size), bold, colour, int(room))
+        rect = image.get_rect(**{anchor: (round(at[0]), round(at[1]))})
+        self.surface.blit(image, rect)
+        return rect
+
+    def width_of(self, words: str, size: float = 13, bold: bool = False) -> int:
+        return _lettering(words, self.px(size), bold, look.INK, 10_000).width
+
+    def wrap(self, words: str, room: int, size: float = 13, bold: bool = False) -> tuple[str, ...]:
+        return _wrapped(words, self.px(size), bold, room)
+
+    def pixels(self) -> NDArray[np.uint8]:
+        """A copy as RGB, (height, width, 3)."""
+        return np.ascontiguousarray(pygame.surfarray.pixels3d(self.surface).swapaxes(0, 1))
+
+
+def blank(size: tuple[int, int], unit: float | None = None) -> Canvas:
+    """A canvas that needs no display."""
+    return Canvas(Surface(size, depth=32), unit)
+
+
+@lru_cache(maxsize=1024)
+def _sprite(name: str, radius: float, colour: str, degrees: int, edge: str | None) -> Surface:
+    side = 2 * math.ceil(1.4 * radius + 2) + 1
+    large = Surface((side * FINENESS, side * FINENESS), pygame.SRCALPHA)
+    large.fill((*Color(edge or colour)[:3], 0))  # so that no dark fringe is blended in
+    outline = [pygame.Vector2(x, -y).rotate(-degrees) for x, y in SYMBOLS[name]]
+    for paint, size in ((edge, radius + max(1.3, radius / 5)), (colour, radius)):
+        if paint:
+            points = [(point * size + (side / 2, side / 2)) * FINENESS for point in outline]
+            draw.polygon(large, paint, points)
+    return pygame.transform.smoothscale(large, (side, side))
+
+
+@cache
+def _font(pixels: int, bold: bool) -> pygame.font.Font:
+    if not pygame.font.get_init():
+        pygame.font.init()
+    pygame.register_quit(_font.cache_clear)  # A font does not outlive `pygame.quit`.
+    matplotlib = find_spec("matplotlib")  # Importing it would take half a second.
+    assert matplotlib and matplotlib.origin
+    name = look.FONT.replace(" ", "") + "-Bold" * bold
+    return pygame.font.Font(
+        Path(matplotlib.origin).parent / f"mpl-data/fonts/ttf/{name}.ttf", pixels
+    )
+
+
+def _plain(words: str) -> str:
+    """A user's text, without control characters, and short enough to measure quickly."""
+    return "".join(letter if letter.isprintable() else " " for letter in words[:1000])
+
+
+@lru_cache(maxsize=1024)
+def _lettering(words: str, pixels: int, bold: bool, colour: str, room: int) -> Surface:
+    font, words = _font(pixels, bold), _plain(words)
+    if (width := font.size(words)[0]) > room:
+        # Cut from the middle: paths and settings differ at their ends.
+        for kept in range(len(words) * max(room, 0) // width + 1, -1, -1):
+            short = f"{words[: (kept + 1) // 2]}…{words[len(words) - kept // 2 :]}"
+            if font.size(short)[0] <= room:
+                break
+        words = short
+    return font.render(words if font.size(words)[0] else " ", True, colour)
+
+
+@lru_cache(maxsize=256)
+def _wrapped(words: str, pixels: int, bold: bool, room: int) -> tuple[str, ...]:
+    font, lines = _font(pixels, bold), [""]
+    for word in _plain(words).split():
+        if lines[-1] and font.size(f"{lines[-1]} {word}")[0] > room:
+            lines.append(word)
+        else:
+            lines[-1] = f"{lines[-1]} {word}".lstrip()
+    return tuple(lines)

@@ -1,0 +1,53 @@
+"""Finding a screen, and sizes that can be painted."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import environ
+
+import pygame
+
+from worlds.errors import InputError
+
+Size = tuple[int, int]
+
+SMALLEST, LARGEST = (640, 480), (3840, 2160)
+USUAL = (1280, 720)
+INVISIBLE = ("dummy", "offscreen", "evdev")  # SDL falls back on these without a word
+
+
+def check_size(size: Size) -> None:
+    if not all(
+        low <= side <= high for low, side, high in zip(SMALLEST, size, LARGEST, strict=True)
+    ):
+        raise InputError(
+            "size must be from {}x{} to {}x{}, got {}x{}".format(*SMALLEST, *LARGEST, *size)
+        )
+
+
+@contextmanager
+def display(advice: str, ends_unaided: bool = False) -> Iterator[None]:
+    """Start the display, or refuse with `advice`.
+
+    An invisible one is allowed only to a run that `ends_unaided`, and only if it was asked for.
+    """
+    try:
+        try:
+            pygame.display.init()
+        except pygame.error as error:
+            raise InputError(f"There is no display ({error}). {advice}") from None
+        asked_for = environ.get("SDL_VIDEODRIVER") in INVISIBLE
+        if not (is_visible() or (asked_for and ends_unaided)):
+            raise InputError(f"There is no display to open a window on. {advice}")
+        yield
+    finally:
+        pygame.display.quit()
+
+
+def is_visible() -> bool:
+    return pygame.display.get_driver() not in INVISIBLE
+
+
+def usual_size() -> Size:
+    """As much of the usual size as the desktop has room for."""
+    width, height = pygame.display.get_desktop_sizes()[0]
+    return min(USUAL[0], width), min(USUAL[1], height)

@@ -1,0 +1,154 @@
+"""A race on a canvas: a title bar, and a card for each lane with its counts."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pygame import Rect
+
+from sandbox import look
+from sandbox.metrics import measure
+from sandbox.viewer.arena import paint_arena
+from sandbox.viewer.camera import Camera, Lens
+from sandbox.viewer.canvas import Canvas, mix
+from sandbox.viewer.instruments import paint_instruments
+from sandbox.viewer.lane import Lane, Snapshot
+from sandbox.viewer.layout import GAP, Pane, arrange
+from sandbox.viewer.race import Moment, Race
+from worlds.frame import Frame
+
+HEADER = 42  # units
+BACKGROUND = mix(look.PAPER, look.FAINT, 0.4)
+
+
+class Count(NamedTuple):
+    name: str
+    value: str
+    mark: tuple[str, str] | None = None  # the colour and symbol that it has in the arena
+
+
+def lane_colour(index: int) -> str:
+    return look.SERIES[index % len(look.SERIES)]
+
+
+def aspect_of(frame: Frame) -> float:
+    left, bottom, right, top = frame.view
+    return 1 if frame.boundless else (right - left) / (top - bottom)
+
+
+def paint_race(
+    canvas: Canvas,
+    race: Race,
+    moment: Moment,
+    camera: Camera,
+    footer: int = 0,
+    panels: bool = True,
+    held: int | None = None,
+) -> list[Lens]:
+    """Paint all but `footer` pixels of the canvas, and return each pane's lens."""
+    first = moment.snapshots[0]
+    cycle = max(shot.cycle for shot in moment.snapshots if shot.episode == first.episode)
+    progress = f"episode {first.episode:,}   cycle {cycle:,}"
+    area = paint_header(canvas, race.title, progress, moment.interfered)
+    area.height -= footer
+    box = (area.left, area.top, area.width, area.height)
+    panes = arrange(box, len(race.lanes), aspect_of(first.frame), canvas.unit, panels)
+    lenses = []
+    for index, (pane, lane, shot) in enumerate(
+        zip(panes, race.lanes, moment.snapshots, strict=True)
+    ):
+        colour, lens = lane_colour(index), camera.lens(pane.arena, shot.frame)
+        with canvas.clipped(pane.card):
+            paint_card(canvas, pane, lane, shot, colour)
+            paint_arena(canvas, lens, shot.frame, colour, shot.trail, held)
+            paint_instruments(canvas, pane.instruments, lane, shot, colour)
+            paint_ending(canvas, pane.arena, shot)
+        lenses.append(lens)
+    return lenses
+
+
+def paint_header(canvas: Canvas, title: str, progress: str, interfered: bool = False) -> Rect:
+    """Clear the canvas, title it, and return the room that is left for panes."""
+    canvas.surface.fill(BACKGROUND)
+    gap, height = canvas.px(GAP), canvas.px(HEADER)
+    # Measured with wide numbers, so that it does not shuffle as they grow.
+    width = max(canvas.width_of(words, 14) for words in (progress, "episode 00   cycle 000"))
+    right = canvas.rect.right - 2 * gap - width
+    canvas.text(progress, (right, height / 2 + 1), 14, look.GREY)
+    if interfered:
+        at = (right - gap, height / 2 + 1)
+        right = pill(canvas, "interfered with", at, look.VERMILION, "midright").left
+    canvas.text(title, (2 * gap, height / 2 + 1), 18, bold=True, room=right - 3 * gap)
+    return Rect(gap, height, canvas.rect.width - 2 * gap, canvas.rect.height - height - gap)
+
+
+def paint_card(canvas: Canvas, pane: Pane, lane: Lane, shot: Snapshot, colour: str) -> None:
+    canvas.box(pane.card, look.WHITE, 8, edge=look.FAINT)
+    left, middle = pane.title.midleft
+    canvas.symbol("o", (left + canvas.px(6), middle), 6 * canvas.unit, colour)
+    indent = canvas.px(19)
+    canvas.text(lane.label, (left + indent, middle), 17, bold=True, room=pane.title.width - indent)
+    _paint_counts(canvas, pane.counts, list(counts(lane, shot)))
+
+
+def paint_ending(canvas: Canvas, arena: Rect, shot: Snapshot) -> None:
+    if shot.ending:
+        colour, _ = look.MARKS.get(shot.ending, (look.GREY, ""))
+        pill(canvas, shot.ending, (arena.centerx, arena.top + canvas.px(10)), colour, "midtop", 14)
+
+
+def pill(
+    canvas: Canvas, words: str, at: tuple[float, float], colour: str, anchor: str, size: float = 12
+) -> Rect:
+    width = min(canvas.width_of(words, size, True) + canvas.px(22), canvas.rect.width)
+    rect = Rect(0, 0, width, canvas.px(size + 11))
+    setattr(rect, anchor, at)
+    canvas.box(rect, colour, 6)
+    room = width - canvas.px(16)
+    canvas.text(words, rect.center, size, look.WHITE, bold=True, anchor="center", room=room)
+    return rect
+
+
+def counts(lane: Lane, shot: Snapshot) -> Iterator[Count]:
+    """The world's metrics so far, as `evaluate` defines them, and how often a teacher differs."""
+    totals = shot.totals
+    cycles = totals.get("cycle", 0)
+    metrics = [
+        Count(name, _number(measure(name, totals) if cycles else math.nan), look.MARKS.get(name))
+        for name in lane.world.spec.metrics
+    ]
+    if lane.teacher_label:
+        share = f"{totals['disagreement'] / cycles:.0%}" if cycles else "–"
+        metrics.insert(3, Count(f"≠ {lane.teacher_label}", share, (look.DISAGREEMENT, "o")))
+    if lane.learns:
+        metrics += [Count("trials", f"{shot.lengths.size:,}"), Count("in all", f"{cycles:,.0f}")]
+    yield from metrics
+
+
+def _paint_counts(canvas: Canvas, rect: Rect, shown: list[Count]) -> None:
+    """As many as fit, each as wide as its name needs."""
+    indent, gap = canvas.px(12), canvas.px(9)
+    widths = [
+        max(
+            canvas.width_of(name, 11) + indent * bool(mark),
+            canvas.width_of("0" * max(len(value), 4), 17, True) - gap // 2,
+        )
+        for name, value, mark in shown
+    ]
+    while len(widths) > 1 and sum(widths) + gap * (len(widths) - 1) > rect.width:
+        widths.pop()
+    spare = min((rect.width - sum(widths)) / max(len(widths) - 1, 1), canvas.px(28))
+    left, row = float(rect.left), rect.top + canvas.px(8)
+    for (name, value, mark), width in zip(shown, widths, strict=False):
+        if mark:
+            canvas.symbol(mark[1], (left + canvas.px(4), row), 4 * canvas.unit, mark[0])
+        canvas.text(name, (left + indent * bool(mark), row), 11, look.GREY)
+        canvas.text(value, (left, rect.top + canvas.px(26)), 17, bold=True)
+        left += width + spare
+
+
+def _number(value: float) -> str:
+    if math.isnan(value):
+        return "–"
+    text = f"{value:,.0f}" if abs(value) >= 100 else f"{value:.{1 if abs(value) >= 10 else 2}f}"
+    return text.replace("-", "−")

@@ -1,0 +1,55 @@
+"""Watching controllers, side by side, in a window."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from sandbox.drivers import ControllerLike
+from sandbox.labels import listed
+from sandbox.scenes import Changes, find_scene
+from sandbox.viewer.display import Size, check_size, display
+from sandbox.viewer.films import film
+from sandbox.viewer.lineup import KEYBOARD, Lineup
+from sandbox.viewer.playback import check_time
+from sandbox.viewer.window import Window
+
+
+def watch(
+    world: str | Path,
+    controllers: "ControllerLike | Sequence[ControllerLike]" = "hand",
+    *,
+    save: str | Path | None = None,
+    cycles: int | None = None,
+    episode: int = 0,
+    speed: float = 1,
+    size: Size | None = None,
+    seed: int = 0,
+    changes: Changes = None,
+    force: bool = False,
+) -> None:
+    """Open a window until it is closed or `cycles` have passed; or `save` a .gif, .mp4 or .png."""
+    if save is not None:
+        film(
+            world,
+            controllers,
+            cycles=cycles,
+            episode=episode,
+            speed=speed,
+            size=size,
+            seed=seed,
+            changes=changes,
+        ).save(save, force)
+        return
+    check_time(speed, cycles)
+    if size:
+        check_size(size)
+    find_scene(world, changes)  # A misspelt world is better news than a missing display.
+    read = partial(Lineup.read, world, controllers, seed, changes)
+    advice = (
+        "Add --save run.gif (or .png or .mp4) to write a file; in a notebook, use sandbox.film."
+    )
+    with display(advice, ends_unaided=bool(cycles) and KEYBOARD not in listed(controllers)):
+        Window(
+            read(), read, episode=episode, speed=speed, cycles=cycles or math.inf, size=size
+        ).run()
