@@ -1,0 +1,41 @@
+# Every target first makes .venv and installs what it needs there.
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: compare test test-slow lint reproduce bench
+
+compare: .venv/.installed  # the main job; pass options as ARGS="--runs 5"
+	$(BIN)/animat compare $(ARGS)
+
+test: .venv/.installed-dev
+	$(BIN)/pytest -q -n auto --dist loadfile $(ARGS)
+
+test-slow: .venv/.installed-dev  # full reproductions, installs, and kernels without the compiler
+	$(BIN)/pytest -q -m slow $(ARGS)
+	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -q tests/worlds/test_contract.py tests/worlds/test_dice.py
+
+lint: .venv/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+reproduce: .venv/.installed
+	for study in thornton pole-balancing hanoi multiplexer features; do \
+		$(BIN)/animat reproduce $$study $(ARGS) || exit; \
+	done
+
+bench: .venv/.installed
+	$(BIN)/python -m benchmarks $(ARGS)
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) -e .
+	touch $@
+
+.venv/.installed-dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) -e ".[dev]"
+	touch $@ .venv/.installed
