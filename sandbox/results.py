@@ -24,6 +24,7 @@ class Row:
     table: str | None = None
     published: float | None = None
     verdict: str | None = None
+    margin: float = 0.0  # of the published value
 
 
 class Results:

@@ -60,13 +60,18 @@ def _beside_published(title: str, rows: list[Row]) -> Table:
         [
             *_key_cells(row, keys),
             row.metric,
-            number(row.published),
+            _published(row),
             with_interval(row.value, row.low, row.high),
             row.verdict or "",
         ]
         for row in rows
     ]
     return Table(title, [*keys, "metric", "published", "measured", "verdict"], cells)
+
+
+def _published(row: Row) -> str:
+    is_interval = row.margin > 0.005  # anything less only allows for the last printed digit
+    return number(row.published) + f" ± {number(row.margin)}" * is_interval
 
 
 def _key_columns(rows: list[Row]) -> list[str]:

@@ -93,7 +93,7 @@ def judge(row: Row, published: Mapping[tuple[str, str, str, str], Published]) ->
         verdict = "lower"
     else:
         verdict = "agrees"
-    return replace(row, published=claim.value, verdict=verdict)
+    return replace(row, published=claim.value, verdict=verdict, margin=claim.margin)
 
 
 def _summary(rows: Sequence[Row]) -> list[str]:

@@ -9,12 +9,12 @@ from learners.hidden_units.lesson import Lesson, shuffled_blocks
 from learners.hidden_units.single_layer import Layer, Perceptron, RewardPenaltyLayer
 from sandbox.choices import Choice
 from sandbox.results import Row
+from sandbox.studies.counting.claims import Claims
+from sandbox.studies.counting.line_up import build
+from sandbox.studies.counting.runs import Runs, batches, score
+from sandbox.studies.counting.sweeps import sweep_sections
 from sandbox.studies.features.figures import learning_curves
 from sandbox.studies.features.tasks import Phase, Setup, Task, tasks
-from sandbox.studies.multiplexer.claims import Claims
-from sandbox.studies.multiplexer.line_up import build
-from sandbox.studies.multiplexer.runs import Runs, batches, score
-from sandbox.studies.multiplexer.sweeps import sweep_sections
 from sandbox.studies.study import Findings, Plan, Study
 from worlds.dice import derive
 

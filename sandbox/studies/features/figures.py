@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from sandbox.report.charts import DASHES, chart, colour
 from sandbox.report.page import Section
+from sandbox.studies.counting.runs import Runs
 from sandbox.studies.features.tasks import Task
-from sandbox.studies.multiplexer.runs import Runs
 
 CAPTIONS = {
     "multiplexer": (

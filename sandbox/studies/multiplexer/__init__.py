@@ -2,13 +2,13 @@
 
 from learners.hidden_units.catalogue import RULES
 from sandbox.choices import Choice
+from sandbox.studies.counting.claims import Claims
+from sandbox.studies.counting.line_up import build
+from sandbox.studies.counting.runs import Runs
+from sandbox.studies.counting.sweeps import sweep_sections
 from sandbox.studies.multiplexer import report
-from sandbox.studies.multiplexer.claims import Claims
 from sandbox.studies.multiplexer.expressions import feature_section
-from sandbox.studies.multiplexer.line_up import build
 from sandbox.studies.multiplexer.protocol import Setup, measure
-from sandbox.studies.multiplexer.runs import Runs
-from sandbox.studies.multiplexer.sweeps import sweep_sections
 from sandbox.studies.study import Findings, Plan, Study
 
 KINDS = {name: entry.load() for name, entry in RULES.items()}

@@ -8,8 +8,8 @@ from pydantic import Field
 
 from learners.hidden_units.lesson import Lesson, shuffled_blocks
 from learners.hidden_units.network import Network, Rule
-from sandbox.studies.multiplexer.line_up import watching
-from sandbox.studies.multiplexer.runs import Runs, batches, score
+from sandbox.studies.counting.line_up import watching
+from sandbox.studies.counting.runs import Runs, batches, score
 from sandbox.workers import Workers
 from worlds.arrays import Floats
 from worlds.dice import derive

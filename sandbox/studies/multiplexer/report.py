@@ -11,8 +11,8 @@ from sandbox import look
 from sandbox.intervals import normal_interval
 from sandbox.report.charts import chart, colour, line_style, log_scale
 from sandbox.report.page import Section
+from sandbox.studies.counting.runs import Runs
 from sandbox.studies.multiplexer.protocol import Setup
-from sandbox.studies.multiplexer.runs import Runs
 from sandbox.studies.reproduction import judge
 from sandbox.studies.study import Published
 from sandbox.tables import number, with_interval

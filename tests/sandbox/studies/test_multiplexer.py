@@ -8,9 +8,9 @@ import pytest
 from learners.hidden_units.catalogue import RULES
 from sandbox.choices import sweep
 from sandbox.results import Results, Row
+from sandbox.studies.counting.runs import Runs, score
 from sandbox.studies.multiplexer import STUDY, report
 from sandbox.studies.multiplexer.expressions import cover, express
-from sandbox.studies.multiplexer.runs import Runs, score
 from sandbox.studies.reproduction import reproduce
 from worlds.errors import InputError
 from worlds.multiplexer import Multiplexer

@@ -9,7 +9,7 @@ import yaml
 from learners.hidden_units.network import Parameters
 from sandbox.choices import Choice
 from sandbox.results import Row
-from sandbox.studies.multiplexer.line_up import build
+from sandbox.studies.counting.line_up import build
 from sandbox.studies.reproduction import judge
 from sandbox.studies.study import Published
 
