@@ -29,11 +29,11 @@ ROLES: dict[Role, str] = {
 
 # Events that leave a mark: a colour and, so that colour is never the only cue, a symbol.
 MARKS = {
-    "meal": (GREEN, "o"),
+    "meal": (GREEN, "*"),
     "nip": (VERMILION, "^"),
     "crash": (INK, "x"),
     "failure": (VERMILION, "x"),
-    "solved": (GREEN, "o"),
+    "solved": (GREEN, "*"),
 }
 DISAGREEMENT = YELLOW  # a highlighter under the trail, where a learner parted from its teacher
 

@@ -11,17 +11,18 @@ from pygame import Rect, Vector2
 from sandbox import look
 from sandbox.viewer.camera import Lens, extent, fitted
 from sandbox.viewer.canvas import Canvas, blank, mix, pale
-from sandbox.viewer.lane import flagged
-from worlds.arrays import Floats
+from sandbox.viewer.lane import TRAIL, flagged
+from worlds.arrays import Floats, Ints
 from worlds.frame import Disc, Frame, Line, Polygon, Pose, Shape
 
 FLOOR = look.WHITE
 OUTSIDE = look.PAPER
 GRID = pale(look.FAINT, 0.62)
-SMALLEST_ROBOT = 7.5  # its radius in units; a smaller one is drawn this large
+HIGHLIGHT = pale(look.DISAGREEMENT, 0.3)
+SMALLEST_ROBOT = 8.5  # its radius in units; a smaller one is drawn this large
 LINE_WIDTHS = {"wall": 3, "pole": 7, "force": 3, "agent": 3}
 SENSING = ("ray", "hit", "reach")
-TRAIL_SHADES = 6
+FADES = 5
 
 
 def paint(frame: Frame, size: tuple[int, int] = (600, 600)) -> NDArray[np.uint8]:
@@ -43,7 +44,7 @@ def paint_arena(
     with canvas.clipped(lens.rect):
         with canvas.clipped(paint_floor(canvas, lens, frame)):
             if trail is not None and frame.robot:
-                paint_disagreements(canvas, lens, trail, canvas.unit * 5.5)
+                paint_disagreements(canvas, lens, trail, canvas.unit * 5)
                 _paint_trail(canvas, lens, trail, colour)
             paint_shapes(canvas, lens, frame.shapes, held)
         if trail is not None:
@@ -59,7 +60,7 @@ def paint_floor(canvas: Canvas, lens: Lens, frame: Frame) -> Rect:
         return lens.rect
     floor = lens.rect
     if not frame.boundless:
-        (left, bottom), (right, top) = lens.pixels(np.reshape(frame.view, (2, 2)))
+        (left, bottom), (right, top) = lens.outline([frame.view[:2], frame.view[2:]])
         floor = Rect(left, top, right - left + 1, bottom - top + 1).clip(lens.rect)
     canvas.box(floor, FLOOR)
     least = 34 * canvas.unit / lens.scale
@@ -86,16 +87,17 @@ def paint_shapes(
         edge = look.INK if chosen else mix(colour, look.INK, 0.2)
         width = canvas.px(3 if chosen else 1.6)
         if isinstance(shape, Polygon):
-            canvas.polygon(lens.pixels(shape.points), fill, edge, width)
+            canvas.polygon(lens.outline(shape.points), fill, edge, width)
         else:
             _paint_disc(canvas, lens, shape, fill, edge, width)
 
 
 def paint_robot(canvas: Canvas, lens: Lens, pose: Pose, colour: str) -> None:
     """A disc with two wheels, and a dart that points ahead."""
-    x, y = lens.pixels(pose.position)
+    x, y = lens.pixel(pose.position)
     centre = Vector2(int(x), int(y))
-    radius = min(max(pose.radius * lens.scale, SMALLEST_ROBOT * canvas.unit), 5000)
+    least = min(SMALLEST_ROBOT * canvas.unit, min(lens.rect.size) / 26)
+    radius = min(max(pose.radius * lens.scale, least), 5000)
     ahead = Vector2(radius, 0).rotate_rad(-pose.heading)
     aside = ahead.rotate(90)
     canvas.disc(centre, radius, mix(colour, look.INK, 0.45))
@@ -109,13 +111,14 @@ def paint_robot(canvas: Canvas, lens: Lens, pose: Pose, colour: str) -> None:
 
 def paint_marks(canvas: Canvas, lens: Lens, trail: Floats) -> None:
     for event, (colour, symbol) in look.MARKS.items():
-        for place in _spaced(lens, trail[flagged(trail, event)], 6 * canvas.unit):
-            canvas.symbol(symbol, place, 4.5 * canvas.unit, colour, edge=look.WHITE)
+        if len(rows := trail[flagged(trail, event)]):
+            places = _spaced(lens, rows, 6 * canvas.unit)
+            canvas.symbols(symbol, places, 5 * canvas.unit, colour, edge=look.WHITE)
 
 
 def paint_disagreements(canvas: Canvas, lens: Lens, trail: Floats, radius: float) -> None:
-    for place in _spaced(lens, trail[flagged(trail, "disagreement")], radius / 3):
-        canvas.symbol("o", place, radius, look.DISAGREEMENT)
+    if len(rows := trail[flagged(trail, "disagreement")]):
+        canvas.symbols("o", _spaced(lens, rows, radius / 2), radius, HIGHLIGHT)
 
 
 def stretches(trail: Floats) -> list[range]:
@@ -126,26 +129,33 @@ def stretches(trail: Floats) -> list[range]:
 
 def _paint_trail(canvas: Canvas, lens: Lens, trail: Floats, colour: str) -> None:
     """A line that fades with age, with a dart for the pose now and then."""
-    places = lens.pixels(trail[:, :2])
-    band = max(len(trail) // TRAIL_SHADES, 60)
-
-    def shade(row: int) -> str:
-        return pale(colour, 0.2 + 0.11 * ((len(trail) - row) // band))
-
+    places, ink = lens.pixels(trail[:, :2]), mix(colour, look.INK, 0.12)
+    shades = [pale(ink, 0.1 + 0.5 * age / FADES) for age in range(FADES + 1)]
+    ages = np.minimum(np.arange(len(trail))[::-1] * FADES // TRAIL, FADES)
+    corners = _crossings(lens, trail, 5 * canvas.unit)  # Shorter segments look ragged.
     for rows in stretches(trail):
-        for first in rows[::20]:
-            canvas.line(places[first : min(first + 21, rows.stop)], shade(first), canvas.px(2))
-    # Darts go by a grid on the floor, so that they stay put as the trail's far end is dropped.
-    cells = np.floor(trail[:, :2] * 2.0 ** round(math.log2(lens.scale / (48 * canvas.unit))))
-    last = (-math.inf, -math.inf)
-    for row in np.flatnonzero(np.diff(cells, axis=0).any(axis=1)).tolist():
-        if math.dist(places[row], last) > 22 * canvas.unit:
-            last = places[row]
-            canvas.symbol("dart", last, 4.2 * canvas.unit, shade(row), trail[row, 2])
+        inner = corners[(corners > rows[0]) & (corners < rows[-1])].tolist()
+        kept = [rows[0], *inner, rows[-1]]
+        points = places[kept].tolist()
+        for first in range(0, len(kept), 12):
+            canvas.line(points[first : first + 13], shades[ages[kept[first]]], canvas.px(2))
+    last = [-math.inf, -math.inf]
+    darts = _crossings(lens, trail, 56 * canvas.unit)
+    for row, place in zip(darts.tolist(), places[darts].tolist(), strict=True):
+        if math.dist(place, last) > 28 * canvas.unit:
+            canvas.symbol(
+                "dart", last := place, 4.8 * canvas.unit, shades[ages[row]], trail[row, 2]
+            )
+
+
+def _crossings(lens: Lens, trail: Floats, pixels: float) -> Ints:
+    """The rows that leave a square of a grid on the floor, which stay put as the trail moves on."""
+    cells = np.floor(trail[:, :2] * 2.0 ** round(math.log2(lens.scale / pixels)))
+    return np.flatnonzero((cells[1:] != cells[:-1]).any(axis=1))
 
 
 def _paint_line(canvas: Canvas, lens: Lens, line: Line, colour: str) -> None:
-    points = lens.pixels(line.points)
+    points = lens.outline(line.points)
     if line.role == "guide":
         for start, end in pairwise(points):
             _paint_dashes(canvas, lens.rect.clipline(start, end), pale(colour, 0.3))
@@ -166,7 +176,7 @@ def _paint_dashes(canvas: Canvas, ends: tuple[tuple[int, int], ...], colour: str
 
 
 def _paint_disc(canvas: Canvas, lens: Lens, disc: Disc, fill: str, edge: str, width: int) -> None:
-    centre, radius = lens.pixels(disc.centre), min(disc.radius * lens.scale, 20_000)
+    centre, radius = lens.pixel(disc.centre), min(disc.radius * lens.scale, 20_000)
     if disc.role in SENSING:
         canvas.disc(centre, radius, pale(look.ROLES[disc.role], 0.35), canvas.px(1.2))
         return
@@ -177,7 +187,6 @@ def _paint_disc(canvas: Canvas, lens: Lens, disc: Disc, fill: str, edge: str, wi
         canvas.symbol(look.MARKS["nip"][1], centre, size, pale(fill, 0.6))
 
 
-def _spaced(lens: Lens, rows: Floats, gap: float) -> Iterable[list[float]]:
-    """The places of `rows` on the canvas, less those that would all but hide one another."""
-    places = lens.pixels(rows[:, :2]) if len(rows) else []
-    return {(x // gap, y // gap): [x, y] for x, y in places}.values()
+def _spaced(lens: Lens, rows: Floats, gap: float) -> Floats:
+    """The places of `rows` on the canvas, less those that the next would all but hide."""
+    return lens.pixels(rows[[*_crossings(lens, rows, gap), -1], :2])

@@ -1,7 +1,7 @@
 """Which part of a world a pane shows, and the change from metres to pixels."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from pygame import Rect
@@ -11,6 +11,7 @@ from worlds.arrays import Floats
 from worlds.frame import Disc, Frame, Line, Point
 
 ZOOMS = (0.25, 24)
+FAR = 1e5  # pixels; pygame's coordinates are C ints, and it scans every row that a polygon spans
 FOLLOWING_ZOOM = 2.5
 EASING = 5  # how much of the gap to its goal the camera closes in a second, as a rate
 
@@ -20,15 +21,21 @@ class Lens(NamedTuple):
     centre: Point  # in the world
     scale: float  # pixels a metre
 
-    def pixels(self, points: Any) -> Any:
-        """Points (…, 2) of the world as a list of places on the canvas."""
+    def pixels(self, points: Floats) -> Floats:
+        """Points (n, 2) of the world as places on the canvas."""
         offsets = (np.asarray(points) - self.centre) * (self.scale, -self.scale)
-        # pygame's coordinates are C ints, and it scans every row that a polygon spans.
-        return (offsets.clip(-1e5, 1e5) + self.rect.center).tolist()
+        return np.asarray(offsets.clip(-FAR, FAR) + self.rect.center)
 
     def pixel(self, point: Point) -> Point:
+        """The same for one point, for which numpy would be slow."""
         (x, y), (middle_x, middle_y) = self.centre, self.rect.center
-        return middle_x + (point[0] - x) * self.scale, middle_y - (point[1] - y) * self.scale
+        right, down = (point[0] - x) * self.scale, (y - point[1]) * self.scale
+        if abs(right) + abs(down) > FAR:
+            right, down = min(max(right, -FAR), FAR), min(max(down, -FAR), FAR)
+        return middle_x + right, middle_y + down
+
+    def outline(self, points: Iterable[Point]) -> list[Point]:
+        return list(map(self.pixel, points))
 
     def point(self, pixel: Sequence[float]) -> Point:
         (x, y), (middle_x, middle_y) = self.centre, self.rect.center
@@ -41,6 +48,7 @@ class Camera:
     def __init__(self) -> None:
         self._box = np.array([(0.0, 0.0), (1.0, 1.0)])  # lower left and upper right corners
         self._episode = -1
+        self.glides = False
         self.reset()
 
     def reset(self) -> None:
@@ -52,10 +60,8 @@ class Camera:
         goal = _hull(np.vstack([extent(shot.frame, shot.trail) for shot in snapshots]))
         cut, self._episode = snapshots[0].episode != self._episode, snapshots[0].episode
         gap = goal - self._box
-        if cut or abs(gap).max() < 1e-3 * np.ptp(goal, axis=0).max():
-            self._box = goal
-        else:
-            self._box = self._box + gap * min(EASING * seconds, 1)
+        self.glides = not cut and abs(gap).max() > 1e-3 * np.ptp(goal, axis=0).max()
+        self._box = self._box + gap * min(EASING * seconds, 1) if self.glides else goal
 
     def lens(self, rect: Rect, frame: Frame) -> Lens:
         whole = fitted(rect, self._box)

@@ -1,5 +1,6 @@
 """Smooth shapes and type on a pygame surface. Places are in pixels; sizes of type in units."""
 
+import cmath
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -15,20 +16,26 @@ from pygame import Color, Rect, Surface, draw
 from pygame.typing import SequenceLike
 
 from sandbox import look
+from worlds.arrays import Floats
 from worlds.frame import Point
 
 Place = SequenceLike[float]
 
 FINENESS = 4  # a symbol is drawn this much too large, and then shrunk
-_BAR = 0.26
+
+
+def _polar(corners: Sequence[Point], repeats: int) -> list[Point]:
+    """An outline that has `corners`, each an angle in degrees and a radius, at equal turns."""
+    turns = (360 * repeat / repeats for repeat in range(repeats))
+    points = (cmath.rect(r, math.radians(turn + angle)) for turn in turns for angle, r in corners)
+    return [(point.real, point.imag) for point in points]
+
+
 SYMBOLS: dict[str, Sequence[Point]] = {  # outlines about the origin, y up
-    "o": [(math.cos(turn * math.tau / 24), math.sin(turn * math.tau / 24)) for turn in range(24)],
-    "^": [(0, 1.15), (-1.1, -0.8), (1.1, -0.8)],
-    "x": [
-        (x * a - y * b, x * b + y * a)
-        for a, b in ((1, 0), (0, 1), (-1, 0), (0, -1))
-        for x, y in ((1.4 * _BAR, 0), (0.8 + _BAR * 0.7, 0.62), (0.62, 0.8 + _BAR * 0.7))
-    ],
+    "o": _polar([(0, 1)], 24),
+    "^": _polar([(90, 1.3)], 3),
+    "*": _polar([(90, 1.45), (126, 0.65)], 5),
+    "x": _polar([(0, 0.36), (32, 1.15), (58, 1.15)], 4),
     "dart": [(1.1, 0), (-0.8, 0.85), (-0.35, 0), (-0.8, -0.85)],
 }
 
@@ -106,6 +113,14 @@ class Canvas:
         half = sprite.width // 2
         self.surface.blit(sprite, (int(centre[0]) - half, int(centre[1]) - half))
 
+    def symbols(
+        self, name: str, centres: Floats, radius: float, colour: str, edge: str | None = None
+    ) -> None:
+        """The same symbol at many `centres` (n, 2), at a fraction of the cost."""
+        sprite = _sprite(name, round(2 * radius) / 2, colour, 0, edge)
+        corners = (centres.astype(int) - sprite.width // 2).tolist()
+        self.surface.fblits([(sprite, corner) for corner in corners])
+
     def text(
         self,
         words: str,
@@ -126,8 +141,11 @@ class Canvas:
     def width_of(self, words: str, size: float = 13, bold: bool = False) -> int:
         return _lettering(words, self.px(size), bold, look.INK, 10_000).width
 
-    def wrap(self, words: str, room: int, size: float = 13, bold: bool = False) -> tuple[str, ...]:
-        return _wrapped(words, self.px(size), bold, room)
+    def wrap(
+        self, words: str, room: int, size: float = 13, bold: bool = False, gap: str = " "
+    ) -> tuple[str, ...]:
+        """Lines that are no wider than `room`, broken only at a `gap`."""
+        return _wrapped(words, self.px(size), bold, room, gap)
 
     def pixels(self) -> NDArray[np.uint8]:
         """A copy as RGB, (height, width, 3)."""
@@ -141,7 +159,7 @@ def blank(size: tuple[int, int], unit: float | None = None) -> Canvas:
 
 @lru_cache(maxsize=1024)
 def _sprite(name: str, radius: float, colour: str, degrees: int, edge: str | None) -> Surface:
-    side = 2 * math.ceil(1.4 * radius + 2) + 1
+    side = 2 * math.ceil(1.75 * radius + 2) + 1
     large = Surface((side * FINENESS, side * FINENESS), pygame.SRCALPHA)
     large.fill((*Color(edge or colour)[:3], 0))  # so that no dark fringe is blended in
     outline = [pygame.Vector2(x, -y).rotate(-degrees) for x, y in SYMBOLS[name]]
@@ -184,11 +202,12 @@ def _lettering(words: str, pixels: int, bold: bool, colour: str, room: int) -> S
 
 
 @lru_cache(maxsize=256)
-def _wrapped(words: str, pixels: int, bold: bool, room: int) -> tuple[str, ...]:
+def _wrapped(words: str, pixels: int, bold: bool, room: int, gap: str) -> tuple[str, ...]:
     font, lines = _font(pixels, bold), [""]
-    for word in _plain(words).split():
-        if lines[-1] and font.size(f"{lines[-1]} {word}")[0] > room:
+    for word in _plain(words).split(gap):
+        longer = f"{lines[-1]}{gap}{word}" if lines[-1] else word
+        if lines[-1] and font.size(longer)[0] > room:
             lines.append(word)
         else:
-            lines[-1] = f"{lines[-1]} {word}".lstrip()
+            lines[-1] = longer
     return tuple(lines)

@@ -21,7 +21,7 @@ from sandbox.viewer.layout import arrange, split
 from sandbox.viewer.panes import aspect_of, lane_colour, paint_card, paint_header
 from sandbox.viewer.race import Race
 from worlds.arrays import Floats
-from worlds.frame import Line, Shape
+from worlds.frame import Line, Polygon, Shape
 
 STILLS = 32  # the most that are kept of an episode
 STRIP = 12  # and that a strip shows
@@ -73,7 +73,7 @@ def _paint_journey(canvas: Canvas, lens: Lens, story: Sequence[Snapshot], colour
             _paint_ghost(canvas, lens, shape)
         arena.paint_shapes(canvas, lens, (s for s in frame.shapes if s.role not in arena.SENSING))
         arena.paint_disagreements(canvas, lens, trail, 1.9 * BOX * canvas.unit)
-        places = lens.pixels(trail[:, :2])
+        places = lens.pixels(trail[:, :2]).tolist()
         for rows in arena.stretches(trail):
             canvas.line(places[rows.start : rows.stop], pale(colour, 0.5), canvas.px(1))
         _paint_boxes(canvas, places, trail[:, 2], colour)
@@ -90,10 +90,10 @@ def _paint_ghost(canvas: Canvas, lens: Lens, shape: Shape) -> None:
     if isinstance(shape, Line) or shape.role not in ("leader", "movable"):
         return
     colour = pale(look.ROLES[shape.role], 0.45)
-    if hasattr(shape, "points"):
-        canvas.line(lens.pixels([*shape.points, shape.points[0]]), colour, canvas.px(1))
+    if isinstance(shape, Polygon):
+        canvas.line(lens.outline([*shape.points, shape.points[0]]), colour, canvas.px(1))
     else:
-        canvas.disc(lens.pixels(shape.centre), shape.radius * lens.scale, colour, canvas.px(1))
+        canvas.disc(lens.pixel(shape.centre), shape.radius * lens.scale, colour, canvas.px(1))
 
 
 def _paint_boxes(canvas: Canvas, places: list[list[float]], headings: Floats, colour: str) -> None:

@@ -10,7 +10,7 @@ from sandbox import look
 from sandbox.viewer.canvas import Canvas, pale
 from sandbox.viewer.lane import Lane, Snapshot
 from sandbox.viewer.layout import BELOW, split
-from sandbox.viewer.plots import TRACK, heading, paint_plot
+from sandbox.viewer.plots import TRACK, brief, heading, paint_plot
 from worlds.arrays import Floats
 from worlds.world import Channel
 
@@ -38,7 +38,7 @@ def paint_instruments(canvas: Canvas, rect: Rect, lane: Lane, shot: Snapshot, co
     spec, decision = lane.world.spec, shot.decision
     senses, actions = split(meters, [5, 2], gap, across=True)
     example = np.array(decision.why.example) if decision and decision.why.example else None
-    title = "senses" if example is None else "senses, – example"
+    title = "senses" if example is None else "senses  ▬ example"
     _paint_meters(
         canvas, heading(canvas, senses, title), spec.senses, shot.senses, example, look.SKY
     )
@@ -78,14 +78,14 @@ def _paint_meters(
             high, low = sorted((level(channel, 0), level(channel, value)))
             canvas.surface.fill(colour, (left, high, width, low - high))
             if numbered:
-                number = f"{value:.2f}" if value % 1 else f"{value + 0:g}"
+                number = f"{value:z.2f}" if value % 1 else f"{value:zg}"
                 canvas.text(number, (middle, rect.top + label / 2 - 1), 10.5, anchor="center")
         if others is not None:
             tick = level(channel, others[index]) - 1
             canvas.surface.fill(look.INK, (left - 1, tick, width + 2, canvas.px(2)))
         if named:
             at = (middle, rect.bottom - label / 2 + 1)
-            canvas.text(channel.name, at, 10.5, look.GREY, anchor="center", room=pitch + 6)
+            canvas.text(brief(channel.name), at, 10.5, look.GREY, anchor="center", room=pitch + 6)
     if not named:
         row = rect.bottom - label / 2 + 1
         canvas.text(channels[0].name, (rect.left, row), 10.5, look.GREY)
@@ -126,15 +126,16 @@ def _paint_reasons(canvas: Canvas, rect: Rect, why: Explanation) -> None:
         canvas.text("It does not say.", rect.topleft, 13, look.GREY, anchor="topleft")
         return
     *reasons, verdict = why.lines
-    for size in (14, 13, 11.5):
+    stress = not why.layers  # A network ends with a line for each output, not with a verdict.
+    for size in (17 if rect.height > 150 * canvas.unit else 14, 13, 11.5):
         pitch = canvas.px(size * LINE / 13)
         room = max(rect.height // pitch, 1)
-        last = [(line, True) for line in canvas.wrap(verdict, rect.width, size, True)][:room]
+        last = [(line, stress) for line in canvas.wrap(verdict, rect.width, size, stress)][:room]
         lines = [(part, False) for line in reasons for part in canvas.wrap(line, rect.width, size)]
         if len(lines) + len(last) <= room:
             break
     else:
-        run_on = canvas.wrap(" · ".join(reasons), rect.width, size)
+        run_on = canvas.wrap(" · ".join(reasons[:100]), rect.width, size, gap=" · ")
         lines = [(line, False) for line in run_on][: room - len(last)]
         if 0 < len(lines) < len(run_on):
             lines[-1] = f"{lines[-1][0][:-2]} …", False

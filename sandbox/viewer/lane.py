@@ -103,7 +103,8 @@ class Lane:
         cycle, wanted = self._play()
         self._flags = {"joined", *_marks(cycle), *["disagreement"] * (wanted is not None)}
         self._decision = Decision(cycle.actions[0], self.controller.explain(cycle.percept), wanted)
-        return replace(before, decision=self._decision)
+        frame = _with_forces(before.frame, self.look().frame)
+        return replace(before, frame=frame, decision=self._decision)
 
     def hurry(self) -> None:
         """Play a cycle that nobody will see."""
@@ -149,6 +150,14 @@ class Lane:
             heading = frame.robot.heading if frame.robot else math.nan
             self._trail.append([*frame.focus, heading, *(flag in self._flags for flag in FLAGS)])
         self._flags = set()
+
+
+def _with_forces(frame: Frame, following: Frame) -> Frame:
+    """A frame shows the forces that led to it, but beside a decision we want those it causes."""
+    forces = [shape for shape in following.shapes if shape.role == "force"]
+    if not forces:
+        return frame
+    return replace(frame, shapes=(*(s for s in frame.shapes if s.role != "force"), *forces))
 
 
 def _marks(cycle: Cycle) -> list[str]:

@@ -10,6 +10,7 @@ from pygame import Rect
 GAP, PAD = 10, 10
 TITLE, COUNTS = 30, 42
 BESIDE = (200, 340)  # the least and the most width of instruments beside the arena
+BESIDE_IN_A_ROW = (500, 640)
 BELOW = (165, 330)  # and their height below it
 BELOW_IN_A_ROW = (120, 190)
 ROW = 560  # from this width, instruments below the arena stand in a row
@@ -32,12 +33,14 @@ def arrange(
     options = []
     for columns in range(1, count + 1):
         cards = _grid(Rect(area), count, columns, round(GAP * unit))
-        for place in ("beside", "below", "caption") if instruments else ("caption",):
+        for place in (
+            ("beside", "beside in a row", "below", "caption") if instruments else ("caption",)
+        ):
             panes = tuple(_divide(card, place, aspect, unit) for card in cards)
             arena = panes[0].arena
             side = min(arena.width / aspect, arena.height) * math.sqrt(aspect)
-            cramped = place == "beside" and panes[0].instruments.height < BELOW[0] * unit
-            bare = place == "caption" or cramped or side < 150 * unit
+            needs = {"beside": BELOW[0], "beside in a row": 95, "caption": math.inf}.get(place, 0)
+            bare = panes[0].instruments.height < needs * unit or side < 150 * unit
             options.append((side * (0.6 if bare else 1), panes))
     return max(options, key=lambda option: option[0])[1]
 
@@ -66,8 +69,8 @@ def _divide(card: Rect, place: str, aspect: float, unit: float) -> Pane:
     body = card.inflate(-2 * pad, -pad)
     title = Rect(body.topleft, (body.width, TITLE * unit))
     counts = Rect(title.bottomleft, (body.width, COUNTS * unit))
-    if place == "beside":
-        least, most = (limit * unit for limit in BESIDE)
+    if place.startswith("beside"):
+        least, most = (limit * unit for limit in (BESIDE if place == "beside" else BESIDE_IN_A_ROW))
         height = body.bottom - title.bottom - pad // 2
         width = int(min(max(body.width - height * aspect - pad, least), most))
         arena = Rect(title.bottomleft, (body.width - width - pad, height))

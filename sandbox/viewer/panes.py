@@ -88,13 +88,20 @@ def paint_card(canvas: Canvas, pane: Pane, lane: Lane, shot: Snapshot, colour: s
     canvas.symbol("o", (left + canvas.px(6), middle), 6 * canvas.unit, colour)
     indent = canvas.px(19)
     canvas.text(lane.label, (left + indent, middle), 17, bold=True, room=pane.title.width - indent)
-    _paint_counts(canvas, pane.counts, list(counts(lane, shot)))
+    _paint_counts(canvas, pane.counts, list(counts(lane, shot)), pane.counts.top == pane.title.top)
 
 
 def paint_ending(canvas: Canvas, arena: Rect, shot: Snapshot) -> None:
     if shot.ending:
         colour, _ = look.MARKS.get(shot.ending, (look.GREY, ""))
-        pill(canvas, shot.ending, (arena.centerx, arena.top + canvas.px(10)), colour, "midtop", 14)
+        pill(
+            canvas,
+            shot.ending,
+            (arena.left + canvas.px(8), arena.top + canvas.px(8)),
+            colour,
+            "topleft",
+            14,
+        )
 
 
 def pill(
@@ -125,30 +132,34 @@ def counts(lane: Lane, shot: Snapshot) -> Iterator[Count]:
     yield from metrics
 
 
-def _paint_counts(canvas: Canvas, rect: Rect, shown: list[Count]) -> None:
-    """As many as fit, each as wide as its name needs."""
-    indent, gap = canvas.px(12), canvas.px(9)
-    widths = [
-        max(
-            canvas.width_of(name, 11) + indent * bool(mark),
-            canvas.width_of("0" * max(len(value), 4), 17, True) - gap // 2,
-        )
-        for name, value, mark in shown
-    ]
+def _paint_counts(canvas: Canvas, rect: Rect, shown: list[Count], flush_right: bool) -> None:
+    """Each as wide as it needs: smaller if that makes them all fit, and else as many as do."""
+    indent, gap = canvas.px(12), canvas.px(8)
+    for small, large in ((11, 17), (10, 14)):
+        widths = [
+            max(
+                canvas.width_of(name, small) + indent * bool(mark),
+                canvas.width_of("0" * max(len(value), 4), large, True) - gap // 2,
+            )
+            for name, value, mark in shown
+        ]
+        if sum(widths[:4]) + 3 * gap <= rect.width:
+            break
     while len(widths) > 1 and sum(widths) + gap * (len(widths) - 1) > rect.width:
         widths.pop()
     spare = min((rect.width - sum(widths)) / max(len(widths) - 1, 1), canvas.px(28))
-    left, row = float(rect.left), rect.top + canvas.px(8)
+    slack = rect.width - sum(widths) - spare * (len(widths) - 1)
+    left, row = rect.left + slack * flush_right, rect.top + canvas.px(8)
     for (name, value, mark), width in zip(shown, widths, strict=False):
         if mark:
             canvas.symbol(mark[1], (left + canvas.px(4), row), 4 * canvas.unit, mark[0])
-        canvas.text(name, (left + indent * bool(mark), row), 11, look.GREY)
-        canvas.text(value, (left, rect.top + canvas.px(26)), 17, bold=True)
+        canvas.text(name, (left + indent * bool(mark), row), small, look.GREY)
+        canvas.text(value, (left, rect.top + canvas.px(26)), large, bold=True)
         left += width + spare
 
 
 def _number(value: float) -> str:
     if math.isnan(value):
         return "–"
-    text = f"{value:,.0f}" if abs(value) >= 100 else f"{value:.{1 if abs(value) >= 10 else 2}f}"
-    return text.replace("-", "−")
+    decimals = 0 if value % 1 == 0 else 3 - sum(abs(value) >= step for step in (0.1, 10, 100))
+    return f"{value:z,.{decimals}f}".replace("-", "−")

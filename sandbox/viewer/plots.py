@@ -13,6 +13,10 @@ TRACK = pale(look.FAINT, 0.55)
 MAX_LINES = 4
 
 
+def brief(channel: str) -> str:
+    return channel.replace("theta", "θ").replace("_dot", "′")
+
+
 def heading(canvas: Canvas, rect: Rect, words: str) -> Rect:
     """Title a panel, and return the room that is left."""
     height = canvas.px(18)
@@ -22,7 +26,8 @@ def heading(canvas: Canvas, rect: Rect, words: str) -> Rect:
 
 
 def paint_plot(canvas: Canvas, rect: Rect, lane: Lane, shot: Snapshot, colour: str) -> None:
-    if lane.learns:
+    pictured = shot.frame.robot or len(shot.senses) <= MAX_LINES  # A puzzle's bits are not.
+    if lane.learns or not pictured:
         _paint_trials(canvas, heading(canvas, rect, "steps in each trial"), shot, colour)
         return
     names, lows, highs = zip(*lane.world.spec.senses, strict=True)
@@ -33,11 +38,12 @@ def paint_plot(canvas: Canvas, rect: Rect, lane: Lane, shot: Snapshot, colour: s
     canvas.box(body, look.PAPER, 3)
     right, least = rect.right, rect.left + canvas.px(50)
     across = body.right - 2 - np.arange(len(shares))[::-1] * (body.width - 4) / (READINGS - 1)
-    for index in reversed(range(len(names))):
-        ink = look.SERIES[index]
-        if right - canvas.width_of(names[index], 10.5, True) > least:
+    # Rates of change flicker with every push, and would hide the rest.
+    shown = [index for index, name in enumerate(names) if not name.endswith("_dot")]
+    for index, ink in reversed(list(zip(shown, look.SERIES, strict=False))):
+        if right - canvas.width_of(brief(names[index]), 10.5, True) > least:
             at = (right, rect.top + canvas.px(8))
-            key = canvas.text(names[index], at, 10.5, ink, bold=True, anchor="midright")
+            key = canvas.text(brief(names[index]), at, 10.5, ink, bold=True, anchor="midright")
             right = key.left - canvas.px(7)
         if len(shares) > 1:
             heights = body.bottom - 3 - shares[:, index] * (body.height - 6)

@@ -72,10 +72,13 @@ class Window:
         events = pygame.event.get()
         for event in events:
             self._handle(event)
+        playback, shown, failure = self.playback, self.playback.moment, self.playback.failure
         if not self._help:
-            self.playback.pass_time(seconds)
+            playback.pass_time(seconds)
         self.mouse.carry(moved=any(event.type == pygame.MOUSEMOTION for event in events))
-        self.paint(seconds)
+        changed = playback.moment is not shown or playback.failure is not failure
+        if changed or events or self.camera.glides or self._notice:  # A still window costs nothing.
+            self.paint(seconds)
 
     def paint(self, seconds: float) -> None:
         canvas, playback = self._paint_race(seconds), self.playback
@@ -83,7 +86,9 @@ class Window:
         standing = "    ·    ".join(
             filter(None, [self.status(), keyboard.hint if keyboard else ""])
         )
-        if words := self._notice if time.monotonic() < self._notice_ends else standing:
+        if time.monotonic() > self._notice_ends:
+            self._notice = ""
+        if words := self._notice or standing:
             pill(canvas, words, (canvas.rect.centerx, canvas.px(9)), look.INK, "midtop", 13)
         if playback.failure and not playback.behind:
             advice = "Mend it, then press R to reload." if self._reread else "Press Q to finish."
