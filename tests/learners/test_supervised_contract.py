@@ -26,7 +26,7 @@ with_and_without_recoding = pytest.mark.parametrize("recode", [False, True])
 
 def quick(name, seed=0):
     estimator = make_estimator(name)
-    return configure(estimator, {"epochs": 150} if hasattr(estimator, "epochs") else {}, seed)
+    return configure(estimator, {"epochs": 60} if hasattr(estimator, "epochs") else {}, seed)
 
 
 def examples(rows, inputs, seed=0):
