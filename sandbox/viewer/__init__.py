@@ -6,7 +6,8 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # read when pygame is 
 
 from sandbox.viewer.arena import paint
 from sandbox.viewer.films import Film, film
+from sandbox.viewer.learning import watch_learning
 from sandbox.viewer.recording import record_keyboard
 from sandbox.viewer.watching import watch
 
-__all__ = ["Film", "film", "paint", "record_keyboard", "watch"]
+__all__ = ["Film", "film", "paint", "record_keyboard", "watch", "watch_learning"]

@@ -21,7 +21,6 @@ GRID = pale(look.FAINT, 0.62)
 HIGHLIGHT = pale(look.DISAGREEMENT, 0.3)
 SMALLEST_ROBOT = 8.5  # its radius in units; a smaller one is drawn this large
 LINE_WIDTHS = {"wall": 3, "pole": 7, "force": 3, "agent": 3}
-SENSING = ("ray", "hit", "reach")
 FADES = 5
 
 
@@ -177,7 +176,7 @@ def _paint_dashes(canvas: Canvas, ends: tuple[tuple[int, int], ...], colour: str
 
 def _paint_disc(canvas: Canvas, lens: Lens, disc: Disc, fill: str, edge: str, width: int) -> None:
     centre, radius = lens.pixel(disc.centre), min(disc.radius * lens.scale, 20_000)
-    if disc.role in SENSING:
+    if disc.role == "reach":
         canvas.disc(centre, radius, pale(look.ROLES[disc.role], 0.35), canvas.px(1.2))
         return
     canvas.disc(centre, radius, edge)

@@ -36,7 +36,7 @@ def figure(race: Race, cycles: int, size: Size) -> pygame.Surface:
     canvas = blank((size[0] * FINENESS, size[1] * FINENESS), blank(size).unit * FINENESS)
     area = paint_header(canvas, race.title, f"episode {race.episode:,}")
     aspect = aspect_of(lasts[0].frame) if lasts[0].frame.robot else 2.5
-    panes = arrange((*area.topleft, *area.size), len(stories), aspect, canvas.unit, False)
+    panes = arrange((*area.topleft, *area.size), len(stories), aspect, canvas.unit, need=0)
     camera = Camera()
     camera.aim([shot for story in stories for shot in story], 0)
     for index, (pane, lane, story) in enumerate(zip(panes, race.lanes, stories, strict=True)):
@@ -71,7 +71,7 @@ def _paint_journey(canvas: Canvas, lens: Lens, story: Sequence[Snapshot], colour
         earlier = dict.fromkeys(shape for shot in story for shape in shot.frame.shapes)
         for shape in earlier:
             _paint_ghost(canvas, lens, shape)
-        arena.paint_shapes(canvas, lens, (s for s in frame.shapes if s.role not in arena.SENSING))
+        arena.paint_shapes(canvas, lens, (s for s in frame.shapes if s.role not in ("ray", "hit")))
         arena.paint_disagreements(canvas, lens, trail, 1.9 * BOX * canvas.unit)
         places = lens.pixels(trail[:, :2]).tolist()
         for rows in arena.stretches(trail):

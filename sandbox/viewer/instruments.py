@@ -103,8 +103,8 @@ def _paint_why(canvas: Canvas, rect: Rect, lane: Lane, shot: Snapshot, colour: s
         canvas.box(flag, look.DISAGREEMENT, 4)
         canvas.text(words, flag.center, 11, anchor="center")
     why = decision.why
-    if why.layers:
-        pitch = min(canvas.px(20), body.height // (len(why.layers) + 2))
+    pitch = min(canvas.px(20), body.height // (len(why.layers) + 2))
+    if pitch >= 9:
         for layer in why.layers:
             _paint_units(canvas, Rect(body.topleft, (body.width, pitch)), layer, colour)
             body.top, body.height = body.top + pitch, body.height - pitch

@@ -12,7 +12,7 @@ TITLE, COUNTS = 30, 42
 BESIDE = (200, 340)  # the least and the most width of instruments beside the arena
 BESIDE_IN_A_ROW = (500, 640)
 BELOW = (165, 330)  # and their height below it
-BELOW_IN_A_ROW = (120, 190)
+BELOW_IN_A_ROW = (120, 210)
 ROW = 560  # from this width, instruments below the arena stand in a row
 CAPTION = 22  # all that is left of them where there is no room
 
@@ -27,20 +27,25 @@ class Pane(NamedTuple):
 
 @lru_cache(maxsize=16)
 def arrange(
-    area: tuple[int, int, int, int], count: int, aspect: float, unit: float, instruments: bool
+    area: tuple[int, int, int, int], count: int, aspect: float, unit: float, need: float
 ) -> tuple[Pane, ...]:
-    """The grid of panes that shows a view of `aspect`, its width over its height, largest."""
+    """The grid of panes that shows a view of `aspect`, its width over its height, largest.
+
+    `need` scales the room that instruments must have: 1 is usual, and 0 leaves only a caption.
+    """
     options = []
     for columns in range(1, count + 1):
         cards = _grid(Rect(area), count, columns, round(GAP * unit))
-        for place in (
-            ("beside", "beside in a row", "below", "caption") if instruments else ("caption",)
-        ):
-            panes = tuple(_divide(card, place, aspect, unit) for card in cards)
+        for place in ("beside", "beside in a row", "below", "caption") if need else ("caption",):
+            panes = tuple(_divide(card, place, aspect, unit, need) for card in cards)
             arena = panes[0].arena
             side = min(arena.width / aspect, arena.height) * math.sqrt(aspect)
-            needs = {"beside": BELOW[0], "beside in a row": 95, "caption": math.inf}.get(place, 0)
-            bare = panes[0].instruments.height < needs * unit or side < 150 * unit
+            needs = {"beside": BELOW[0], "beside in a row": 75}.get(place, 0)
+            bare = (
+                place == "caption"
+                or panes[0].instruments.height < needs * need * unit
+                or side < 150 * unit
+            )
             options.append((side * (0.6 if bare else 1), panes))
     return max(options, key=lambda option: option[0])[1]
 
@@ -64,7 +69,7 @@ def _grid(area: Rect, count: int, columns: int, gap: int) -> list[Rect]:
     return [card for row in rows for card in split(row, [1] * columns, gap, across=True)][:count]
 
 
-def _divide(card: Rect, place: str, aspect: float, unit: float) -> Pane:
+def _divide(card: Rect, place: str, aspect: float, unit: float, need: float) -> Pane:
     pad = round(PAD * unit)
     body = card.inflate(-2 * pad, -pad)
     title = Rect(body.topleft, (body.width, TITLE * unit))
@@ -72,7 +77,7 @@ def _divide(card: Rect, place: str, aspect: float, unit: float) -> Pane:
     if place.startswith("beside"):
         least, most = (limit * unit for limit in (BESIDE if place == "beside" else BESIDE_IN_A_ROW))
         height = body.bottom - title.bottom - pad // 2
-        width = int(min(max(body.width - height * aspect - pad, least), most))
+        width = int(min(max(body.width - height * aspect - pad, least * need), most))
         arena = Rect(title.bottomleft, (body.width - width - pad, height))
         counts = Rect(arena.right + pad, arena.top, width, counts.height)
         below = Rect(counts.left, counts.bottom + pad, width, height - counts.height - pad)
@@ -82,7 +87,9 @@ def _divide(card: Rect, place: str, aspect: float, unit: float) -> Pane:
         counts = Rect(title.topright, (body.width - title.width, counts.height))
     free = body.bottom - counts.bottom - pad
     limits = BELOW_IN_A_ROW if body.width > ROW * unit else BELOW
-    least, most = (limit * unit for limit in (limits if place == "below" else (CAPTION, CAPTION)))
+    least, most = (
+        (limits[0] * need * unit, limits[1] * unit) if place == "below" else [CAPTION * unit] * 2
+    )
     height = int(min(max(free - body.width / aspect, least), most))
     arena = Rect(body.left, counts.bottom, body.width, free - height)
     gap = pad if place == "below" else pad // 2

@@ -6,9 +6,12 @@ from pathlib import Path
 from typing import Self
 
 from controllers.keyboard import keyboard_for
+from learners.online.catalogue import ONLINE
+from sandbox.choices import Choice
 from sandbox.drivers import ControllerLike, Driver, find_driver
 from sandbox.evaluation import _teacher_of
 from sandbox.labels import by_label, listed
+from sandbox.learning import learning_driver
 from sandbox.scenes import Changes, find_scene
 from sandbox.viewer.lane import TRAIL, Lane
 from sandbox.viewer.race import Race
@@ -61,4 +64,6 @@ class Lineup:
 def _driver(given: ControllerLike, scene: Scene, seed: int) -> Driver:
     if given == KEYBOARD:
         return Driver(KEYBOARD, keyboard_for)
+    if isinstance(given, str) and Choice.parse(given).name in ONLINE:
+        return learning_driver(given, scene, seed)
     return find_driver(given, scene, seed)

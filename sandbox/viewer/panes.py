@@ -52,7 +52,8 @@ def paint_race(
     area = paint_header(canvas, race.title, progress, moment.interfered)
     area.height -= footer
     box = (area.left, area.top, area.width, area.height)
-    panes = arrange(box, len(race.lanes), aspect_of(first.frame), canvas.unit, panels)
+    need = panels * (1.6 if race.learns else 1)  # The plot of trials is the point of learning.
+    panes = arrange(box, len(race.lanes), aspect_of(first.frame), canvas.unit, need)
     lenses = []
     for index, (pane, lane, shot) in enumerate(
         zip(panes, race.lanes, moment.snapshots, strict=True)
@@ -128,7 +129,10 @@ def counts(lane: Lane, shot: Snapshot) -> Iterator[Count]:
         share = f"{totals['disagreement'] / cycles:.0%}" if cycles else "–"
         metrics.insert(3, Count(f"≠ {lane.teacher_label}", share, (look.DISAGREEMENT, "o")))
     if lane.learns:
-        metrics += [Count("trials", f"{shot.lengths.size:,}"), Count("in all", f"{cycles:,.0f}")]
+        metrics += [
+            Count("trials", f"{shot.lengths.size:,}"),
+            Count("steps in all", f"{cycles:,.0f}"),
+        ]
     yield from metrics
 
 

@@ -2,9 +2,12 @@
 
 import math
 import time
+from collections.abc import Callable
 
 from sandbox.viewer.race import Moment, Race
 from worlds.errors import InputError
+
+Finish = Callable[[Race], bool]
 
 SPEEDS = (*(2.0**power for power in range(-4, 7)), math.inf)
 INTERVAL = 0.8  # seconds for which the end of an episode stays on show
@@ -18,10 +21,13 @@ def check_time(speed: float, cycles: int | None) -> None:
         raise InputError(f"speed must be at least 0.01, got {speed:g}")
 
 
+def after(cycles: int) -> Finish:
+    return lambda race: race.cycles >= cycles
+
+
 class Playback:
-    def __init__(self, race: Race, speed: float = 1, limit: float = math.inf) -> None:
-        """Nothing is played beyond `limit` cycles."""
-        self.race, self.speed, self.limit = race, speed, limit
+    def __init__(self, race: Race, speed: float = 1, until: Finish | None = None) -> None:
+        self.race, self.speed, self._until = race, speed, until
         self.paused = False
         self.lingers = False  # while set, the next episode does not begin
         self.behind = 0  # moments between the one on show and the present
@@ -35,7 +41,7 @@ class Playback:
 
     @property
     def is_over(self) -> bool:
-        return self.race.cycles >= self.limit
+        return self._until is not None and self._until(self.race)
 
     @property
     def is_flat_out(self) -> bool:
@@ -47,9 +53,8 @@ class Playback:
         deadline = time.perf_counter() + BUDGET
         if self.is_flat_out and not self.race.driven:
             self.behind = 0
-            while time.perf_counter() < deadline and self.race.cycles + 1 < self.limit:
-                if not self._play(seen=False):
-                    break
+            while time.perf_counter() < deadline and self._play(seen=False):
+                pass
             self.forward()
             return
         pace = self.race.pace.driven if self.race.driven else self.race.pace.watched

@@ -83,6 +83,7 @@ class Race:
         self.cycles += 1
 
     def skip(self, episodes: int) -> None:
+        self.interfered |= self.learns  # A learner would have learned from the rest of its trial.
         for lane in self.lanes:
             lane.begin(max(lane.episode + episodes, 0))
         self.show_present()

@@ -12,6 +12,7 @@ from sandbox.scenes import Changes, find_scene, spec_of
 from sandbox.sheets import MAX_ROWS
 from sandbox.viewer.display import display
 from sandbox.viewer.lineup import KEYBOARD, Lineup
+from sandbox.viewer.playback import after
 from sandbox.viewer.window import Window
 from worlds.arrays import Floats
 from worlds.dice import derive
@@ -62,7 +63,7 @@ def record_keyboard(
     driver = Driver(KEYBOARD, partial(keyboard_for, log=keep))
     with display("Driving by hand needs one; without it, record another controller."):
         window = Window(
-            Lineup(str(world), scene, [driver], derive(seed, "recording")), cycles=limit
+            Lineup(str(world), scene, [driver], derive(seed, "recording")), until=after(limit)
         )
         window.status = lambda: f"● {len(rows):,}{f' of {limit:,}' if examples else ''} recorded"
         try:

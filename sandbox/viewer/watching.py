@@ -1,6 +1,5 @@
 """Watching controllers, side by side, in a window."""
 
-import math
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -11,7 +10,7 @@ from sandbox.scenes import Changes, find_scene
 from sandbox.viewer.display import Size, check_size, display
 from sandbox.viewer.films import film
 from sandbox.viewer.lineup import KEYBOARD, Lineup
-from sandbox.viewer.playback import check_time
+from sandbox.viewer.playback import after, check_time
 from sandbox.viewer.window import Window
 
 
@@ -49,7 +48,6 @@ def watch(
     advice = (
         "Add --save run.gif (or .png or .mp4) to write a file; in a notebook, use sandbox.film."
     )
+    until = after(cycles) if cycles else None
     with display(advice, ends_unaided=bool(cycles) and KEYBOARD not in listed(controllers)):
-        Window(
-            read(), read, episode=episode, speed=speed, cycles=cycles or math.inf, size=size
-        ).run()
+        Window(read(), read, episode=episode, speed=speed, until=until, size=size).run()

@@ -19,7 +19,7 @@ from sandbox.viewer.display import SMALLEST, Size, is_visible, usual_size
 from sandbox.viewer.lineup import Lineup
 from sandbox.viewer.mouse import Mouse
 from sandbox.viewer.panes import paint_race, pill
-from sandbox.viewer.playback import Playback
+from sandbox.viewer.playback import Finish, Playback
 from worlds.documents import write_document
 from worlds.errors import InputError
 
@@ -35,13 +35,13 @@ class Window:
         *,
         episode: int = 0,
         speed: float = 1,
-        cycles: float = math.inf,
+        until: Finish | None = None,
         size: Size | None = None,
     ) -> None:
         """Without `reread` the run is one of a kind, and cannot be begun again or reloaded."""
         self._lineup, self._reread, self._first_episode = lineup, reread, episode
         speed = speed if is_visible() else math.inf
-        self.playback: Playback = Playback(lineup.race(episode), speed, cycles)
+        self.playback: Playback = Playback(lineup.race(episode), speed, until)
         self.camera: Camera = Camera()
         self.mouse: Mouse = Mouse(self.playback, self.camera, self.say)
         self.status: Callable[[], str] = str  # a standing message, such as a recording's length
@@ -54,6 +54,8 @@ class Window:
         self._window = pygame.Window(title, size or usual_size(), resizable=True)
         self._window.minimum_size = SMALLEST
         pygame.key.set_repeat(300, 40)
+        if self.playback.race.learns:
+            self.say("It is learning. Press T for top speed.")
 
     def run(self) -> None:
         """Show the race until it is over or closed. An error still on show is then raised."""
