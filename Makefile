@@ -26,7 +26,7 @@ reproduce: .venv/.installed
 		$(BIN)/animat reproduce $$study $(ARGS) || exit; \
 	done
 
-bench: .venv/.installed
+bench: .venv/.installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)
 
 $(BIN)/python:
