@@ -71,7 +71,7 @@ class Workers:
             yield
             return
         try:
-            from distributed import Client
+            from distributed import Client, KilledWorker
         except ImportError:
             raise InputError('--scheduler needs Dask: pip install ".[cluster]"') from None
         try:
@@ -81,7 +81,10 @@ class Workers:
                 f"--scheduler: no Dask scheduler answers at {self.scheduler}."
             ) from None
         with client, joblib.parallel_config(backend="dask"):
-            yield
+            try:
+                yield
+            except KilledWorker as error:
+                raise BrokenExecutor from error
 
 
 def _aside(function: Callable[..., Any], call: tuple[Any, ...]) -> Any:

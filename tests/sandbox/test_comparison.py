@@ -9,6 +9,7 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
 import sandbox
+from sandbox.plans import LEARNERS
 from sandbox.scenes import find_scene, spec_of
 from sandbox.standings import Standings
 
@@ -192,3 +193,28 @@ def test_pairs_are_compared_run_by_run_and_ties_count_half():
 def test_mistake_is_explained_before_any_folder_is_made(animat, arguments, message):
     assert message in animat("compare", *arguments, "--jobs", 1, code=2).err
     assert not list(Path().iterdir())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [0, 1])
+def test_default_comparison_gives_the_papers_contrast(seed):
+    scores = {(row.controller, row.metric): row.value for row in sandbox.compare(seed=seed)}
+    assert 0.82 <= scores["hand", "meal"] <= 0.90
+    assert 0.06 <= scores["hand", "nip"] <= 0.12
+    assert scores["hand", "crash"] <= 0.01
+    assert scores["hand", "distance"] <= 0.07
+    assert max(scores["random", "meal"], scores["random", "nip"]) <= 0.06
+    assert 0.70 <= scores["random", "crash"] <= 0.85
+    assert 0.22 <= scores["random", "distance"] <= 0.28
+    for learner in LEARNERS:
+        assert scores[learner, "discrimination"] <= 0.40
+        assert scores[learner, "crash"] <= 0.15
+        assert scores[learner, "coverage"] >= 0.8 * scores["hand", "coverage"]
+        assert scores[learner, "distance"] <= 0.09
+
+
+@pytest.mark.slow
+def test_enough_examples_teach_conditional_approach():
+    results = sandbox.compare("conditional-approach", ["tree", "nearest-neighbours"], examples=1280)
+    learned = [row.value for row in results if row.examples and row.metric == "discrimination"]
+    assert min(learned) >= 0.70
