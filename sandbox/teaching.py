@@ -4,15 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from learners.asking import disagreement, questions
 from sandbox.datasets import Dataset
 from sandbox.drivers import Driver, model_driver
 from sandbox.models import Model
 from sandbox.sampler import EXAMPLES, Sampling, sample
 from sandbox.training import Learner
+from worlds.arrays import Floats, Ints
 from worlds.dice import derive
 from worlds.settings import Scene
 
-ROUNDS = 4
+COMMITTEE = 8
+CANDIDATES = 3000  # visited states, among which a round chooses
 
 
 def teach(
@@ -31,16 +34,46 @@ def teach(
 def dagger(scene: Scene, learner: Learner, teacher: Driver, examples: int, seed: int) -> Model:
     """DAgger (Ross, Gordon and Bagnell 2011): label the states that the learner gets into.
 
-    The teacher drives the first round. States are drawn at random, because balancing them
-    would peek at labels that the budget has not paid for.
+    The teacher drives the first round. States are never balanced, because that would peek at
+    labels that the budget has not paid for.
     """
-    first, *later = (len(part) for part in np.array_split(range(examples), min(ROUNDS, examples)))
-    data = sample(scene, teacher, first, "random", seed)
+
+    def lesson(labels: int, seed: int, pupil: Driver | None, known: Dataset | None) -> Dataset:
+        if learner.method.ask == "random":
+            return sample(scene, teacher, labels, "random", seed, pupil)
+        visited = sample(scene, teacher, max(CANDIDATES, labels), "random", seed, pupil)
+        return _rows(visited, disputed(visited.senses, learner, known, labels, seed))
+
+    rounds = min(learner.method.rounds, examples)
+    first, *later = (len(part) for part in np.array_split(range(examples), rounds))
+    data = lesson(first, seed, None, None)
     for number, labels in enumerate(later):
         pupil = model_driver(learner.label, learner.fit(data, seed), scene)
-        more = sample(scene, teacher, labels, "random", derive(seed, "round", number), pupil)
-        data = _extended(data, more)
+        data = _extended(data, lesson(labels, derive(seed, "round", number), pupil, data))
     return learner.fit(data, seed)
+
+
+def disputed(
+    states: Floats, learner: Learner, known: Dataset | None, count: int, seed: int
+) -> Ints:
+    """The rows of `states` to ask about: where learners of resampled examples disagree.
+
+    This is query by bagging (Abe and Mamitsuka 1998). With no examples yet, it spreads out.
+    """
+    rng = np.random.default_rng(derive(seed, "asking"))
+    if known is None:
+        return questions(states, np.ones(len(states)), states[:0], count, rng)
+    resamples = rng.integers(len(known), size=(COMMITTEE, len(known)))
+    committee = (
+        learner.fit(_rows(known, rows), derive(seed, "member", number))
+        for number, rows in enumerate(resamples)
+    )
+    doubt = disagreement(np.array([member.predict(states) for member in committee]))
+    return questions(states, doubt, known.senses, count, rng)
+
+
+def _rows(data: Dataset, rows: Ints) -> Dataset:
+    return replace(data, senses=data.senses[rows], actions=data.actions[rows], bookkeeping={})
 
 
 def _extended(data: Dataset, more: Dataset) -> Dataset:

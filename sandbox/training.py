@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, Field
 
 from controllers.scripts import Script, blame, names_script
 from learners.catalogue import configure, make_estimator
@@ -15,19 +15,26 @@ from learners.imitator import Imitator
 from sandbox.choices import Choice
 from sandbox.datasets import Dataset
 from sandbox.labels import digest_of, label_of
+from sandbox.mirror import with_mirror_images
 from sandbox.models import Model
 from worlds.dice import derive
 from worlds.errors import InputError
 from worlds.settings import Settings, check, one_of
 
 Recode = Literal["none", "auto"]
+Ask = Literal["random", "disputed"]
 
 
 class Method(Settings):
     """How a learner is taught, whatever its algorithm. Any learner takes these as settings."""
 
     recode: Annotated[Recode, BeforeValidator(lambda word: one_of(Recode)(word or "none"))] = "none"
+    mirror: bool = Field(False, description="also learn each example's mirror image")
     dagger: bool = False
+    rounds: int = Field(4, ge=1, le=1000, description="among which DAgger shares its labels")
+    ask: Annotated[Ask, BeforeValidator(one_of(Ask))] = Field(
+        "random", description="which of the visited states DAgger has labelled"
+    )
 
 
 @dataclass(frozen=True)
@@ -60,7 +67,8 @@ class Learner:
     def fit(self, data: Dataset, seed: int) -> Model:
         imitator = Imitator(self.estimator(seed), recode=self.method.recode == "auto")
         try:
-            imitator.fit(data.senses, data.actions)
+            lesson = with_mirror_images(data) if self.method.mirror else data
+            imitator.fit(lesson.senses, lesson.actions)
             imitator.predict(data.senses[:1])  # Some faults show only in the first prediction.
         except Exception as error:
             raise self._failure(error) from None
@@ -83,7 +91,10 @@ def find_learner(given: Any, **method: Any) -> Learner:
     else:
         learner = Learner(label_of(given), given)
     learner.estimator(seed=0)  # Refuse a wrong name or setting before any work is done.
-    return replace(learner, method=check(Method, method, lambda _: learner.label))
+    checked = check(Method, method, lambda _: learner.label)
+    if not checked.dagger and (checked.rounds, checked.ask) != (Method().rounds, Method().ask):
+        raise InputError(f"{learner.label}: rounds and ask belong to DAgger. Add dagger=true.")
+    return replace(learner, method=checked)
 
 
 def train(
