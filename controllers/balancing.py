@@ -66,4 +66,4 @@ def _network(senses: Floats) -> tuple[Floats, Floats]:
 
 
 def _logistic(sums: Floats) -> Floats:
-    return (1 + np.tanh(sums / 2)) / 2
+    return np.asarray((1 + np.tanh(sums / 2)) / 2)

@@ -10,10 +10,13 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from sandbox.installation import find_room_for_kernels, refuse_hidden_packages
+
 if TYPE_CHECKING:
     from sandbox.comparison import compare as compare
     from sandbox.datasets import Dataset as Dataset
     from sandbox.evaluation import evaluate as evaluate
+    from sandbox.learning import learn as learn
     from sandbox.models import Model as Model
     from sandbox.results import Results as Results
     from sandbox.sampler import record as record
@@ -22,6 +25,9 @@ if TYPE_CHECKING:
     from sandbox.viewer import film as film
     from sandbox.viewer import watch as watch
     from worlds.errors import InputError as InputError
+
+refuse_hidden_packages()
+find_room_for_kernels()
 
 # Each is imported when first used, which keeps `animat --help` instant.
 _HOMES = {
@@ -32,6 +38,7 @@ _HOMES = {
     "compare": "sandbox.comparison",
     "evaluate": "sandbox.evaluation",
     "film": "sandbox.viewer",
+    "learn": "sandbox.learning",
     "record": "sandbox.sampler",
     "reproduce": "sandbox.studies.reproduction",
     "train": "sandbox.training",

@@ -12,6 +12,7 @@ from controllers.controller import Controller
 from controllers.scripts import Script, names_script
 from controllers.user import UserController
 from learners.catalogue import SUPERVISED
+from learners.online.catalogue import ONLINE
 from sandbox.choices import Choice
 from sandbox.labels import digest_of, label_of
 from sandbox.scenes import spec_of
@@ -48,6 +49,7 @@ def find_driver(given: ControllerLike, scene: Scene, seed: int = 0) -> Driver:
             tasks = " and ".join(CONTROLLERS[label].paths)
             raise InputError(f"'{label}' drives only in {tasks}, not in {scene.task}.")
         return Driver(label, partial(make_controller, label))
+    refuse_online(label)
     script = Script.read(name) if names_script(name) else None
     if (
         name in SUPERVISED
@@ -74,6 +76,15 @@ def find_driver(given: ControllerLike, scene: Scene, seed: int = 0) -> Driver:
         f"'{label}' is not a controller, a learner, a model (.npz) or file.py:function. "
         + suggest(label, [*CONTROLLERS, "keyboard", *SUPERVISED])
     )
+
+
+def refuse_online(label: str) -> None:
+    """For commands that take a finished controller, or a learner from examples."""
+    if Choice.parse(label).name in ONLINE:
+        raise InputError(
+            f"'{label}' learns by trial and error, not from examples. Run: animat learn WORLD "
+            f"-l {label} -o model.npz (add --watch to see it), and then use -c model.npz."
+        )
 
 
 def model_driver(label: str, model: "Model", scene: Scene, digest: str = "") -> Driver:

@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,13 +13,17 @@ from pydantic import BaseModel, ValidationError
 
 from controllers.controller import Controller
 from controllers.fitted import Fitted
-from learners import storage
-from learners.imitator import Imitator
+from controllers.online import Frozen
+from learners.online.policy import Policy
+from learners.saved import Arrays
 from sandbox.files import claim, replacing
 from worlds.arrays import Floats
 from worlds.errors import InputError
 from worlds.text import MEGABYTE, read_bytes
 from worlds.world import Spec, World
+
+if TYPE_CHECKING:
+    from learners.imitator import Imitator
 
 FORMAT = 1
 MAX_MEGABYTES = 500  # packed or unpacked
@@ -28,6 +32,7 @@ METADATA = "metadata"  # the name of the array that holds the JSON
 
 class Header(BaseModel):
     model_format: int
+    kind: Literal["supervised", "online"] = "supervised"
     learner: str
     senses: tuple[str, ...]
     actions: tuple[str, ...]
@@ -40,7 +45,7 @@ class Model:
     learner: str  # as the user named it
     sense_names: tuple[str, ...]
     action_names: tuple[str, ...]
-    policy: Imitator = field(repr=False)
+    policy: "Imitator | Policy" = field(repr=False)
     origin: Mapping[str, Any] = field(default_factory=dict, repr=False)
 
     def predict(self, senses: ArrayLike) -> Floats:
@@ -48,6 +53,8 @@ class Model:
         return self.policy.predict(np.atleast_2d(np.asarray(senses, dtype=float)))
 
     def controller(self, world: World[Any]) -> Controller:
+        if isinstance(self.policy, Policy):
+            return Frozen([self.policy] * world.size, world)
         return Fitted(self.policy, world.spec)
 
     def check_fits(self, spec: Spec, name: str) -> None:
@@ -69,13 +76,14 @@ class Model:
         path = Path(path)
         claim_model(path, force)
         try:
-            policy, arrays = storage.to_arrays(self.policy)
+            policy, arrays = _to_arrays(self.policy)
         except ValueError as error:
             raise InputError(f"{self.learner}: {error}") from None
         if sum(array.nbytes for array in arrays.values()) > 0.99 * MAX_MEGABYTES * MEGABYTE:
             raise InputError(f"{path}: would pass the limit of {MAX_MEGABYTES} MB. Use fewer rows.")
         header = Header(
             model_format=FORMAT,
+            kind="online" if isinstance(self.policy, Policy) else "supervised",
             learner=self.learner,
             senses=self.sense_names,
             actions=self.action_names,
@@ -92,7 +100,7 @@ class Model:
         try:
             arrays = _unpack(content)
             header = _header(str(arrays.pop(METADATA, "")))
-            policy = storage.from_arrays(header.policy, arrays)
+            policy = _from_arrays(header, arrays)
             if (policy.n_inputs, policy.n_outputs) != (len(header.senses), len(header.actions)):
                 raise ValueError("its arrays do not match its channels")
         except ValueError as error:
@@ -105,6 +113,22 @@ def claim_model(path: Path, force: bool) -> None:
     if path.suffix != ".npz":
         raise InputError(f"{path}: a model is an .npz file. End its name with .npz.")
     claim(path, force)
+
+
+def _to_arrays(policy: "Imitator | Policy") -> tuple[dict[str, Any], Arrays]:
+    if isinstance(policy, Policy):
+        return policy.to_arrays()
+    from learners import storage  # It needs scikit-learn, which is slow to import.
+
+    return storage.to_arrays(policy)
+
+
+def _from_arrays(header: Header, arrays: Arrays) -> "Imitator | Policy":
+    if header.kind == "online":
+        return Policy.from_arrays(header.policy, arrays)
+    from learners import storage
+
+    return storage.from_arrays(header.policy, arrays)
 
 
 def _unpack(content: bytes) -> dict[str, Any]:

@@ -58,14 +58,17 @@ class Rollout(Iterator[Cycle]):
     def _replace_ended(self) -> None:
         """Start each ended arena's next episode, and drop the arenas that have none left."""
         arenas, episodes, cycles = self.percept[:3]
-        episodes, cycles, ended = episodes.copy(), cycles.copy(), self._ended
-        episodes[ended] = [next(self._quotas[arena], -1) for arena in arenas[ended].tolist()]
-        cycles[ended] = 0
-        playing = episodes >= 0
-        if np.count_nonzero(fresh := ended & playing):
-            self.world.start(arenas[fresh], episodes[fresh])
-        self.percept = self.world.sense(arenas[playing], episodes[playing], cycles[playing])
-        self._ended = np.zeros(len(self.percept.arenas), dtype=bool)
+        episodes, cycles, rows = episodes.copy(), cycles.copy(), self._ended.nonzero()[0]
+        following = [next(self._quotas[arena], -1) for arena in arenas[rows].tolist()]
+        episodes[rows], cycles[rows] = following, 0
+        if -1 in following:
+            playing = episodes >= 0
+            arenas, episodes, cycles = arenas[playing], episodes[playing], cycles[playing]
+            rows = self._ended[playing].nonzero()[0]
+        if len(rows):
+            self.world.start(arenas[rows], episodes[rows])
+        self.percept = self.world.sense(arenas, episodes, cycles)
+        self._ended = np.zeros(len(arenas), dtype=bool)
 
 
 def deal(episodes: range, arenas: int) -> list[range]:

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from sandbox.cli import browse, data, experiments, watching
+from sandbox.cli import browse, data, experiments, learning, watching
 from sandbox.cli.terminal import complain
 from worlds.errors import InputError
 
@@ -25,6 +25,7 @@ app.command()(data.record)
 app.command()(data.train)
 app.command()(experiments.evaluate)
 app.command()(experiments.compare)
+app.command()(learning.learn)
 app.command()(experiments.reproduce)
 
 

@@ -10,6 +10,8 @@ def list_names(as_json: options.Json = False) -> None:
     """List the worlds, controllers, learners and studies."""
     from controllers.catalogue import CONTROLLERS
     from learners.catalogue import SUPERVISED
+    from learners.hidden_units.catalogue import RULES
+    from learners.online.catalogue import ONLINE
     from sandbox.studies.catalogue import STUDIES
     from worlds.catalogue import TASKS
 
@@ -27,6 +29,8 @@ def list_names(as_json: options.Json = False) -> None:
             "sklearn:NAME": "Any scikit-learn classifier or regressor.",
             "my_file.py:MyEstimator": "Your own class with fit and predict.",
         },
+        "online learners": {name: entry.summary for name, entry in ONLINE.items()},
+        "hidden-unit rules": {name: entry.summary for name, entry in RULES.items()},
         "studies": {name: summary for name, (summary, _) in STUDIES.items()},
     }
     if as_json:

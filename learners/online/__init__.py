@@ -1,0 +1,1 @@
+"""Learners that improve while they act, from reinforcement alone."""

@@ -1,0 +1,274 @@
+"""The evaluation and action networks of Anderson (1986), chapter 5.
+
+In each network the hidden units see the inputs x, and the output units see both. A network is
+`hidden` (units, inputs) and `output` (outputs, inputs + units).
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numba import njit
+from pydantic import Field
+
+from learners.arrays import Bools, Floats, Ints
+from learners.online.learner import (
+    Decision,
+    Fading,
+    Feedback,
+    Learner,
+    Opinion,
+    Problem,
+    Rate,
+    Rule,
+    Situation,
+    Weights,
+    check_sane,
+)
+
+CONSTANT = 0.5  # x₀
+FIRST_WEIGHTS = 0.1  # either side of zero
+MAX_UNITS = 1000
+
+
+class TwoLayers(Rule):
+    """The defaults are for the cart-pole.
+
+    The rates are missing from our copy of the thesis. These come from Anderson's later program.
+    """
+
+    critic_units: int = Field(default=5, ge=0, le=MAX_UNITS)
+    actor_units: int = Field(default=5, ge=0, le=MAX_UNITS)
+    critic_rate: Rate = 0.2  # β
+    critic_hidden_rate: Rate = 0.05  # β_h
+    critic_momentum: Fading = 0.0  # β_m
+    actor_rate: Rate = 1.0  # ρ
+    actor_hidden_rate: Rate = 0.2  # ρ_h
+    actor_momentum: Fading = 0.0  # ρ_m
+    discount: Fading = 0.9  # γ
+    memory: int = Field(default=0, ge=0, le=10)  # past choices that the actor also sees
+
+    def start(self, problem: Problem, rng: np.random.Generator) -> Weights:
+        choices, inputs = len(problem.choices), 1 + len(problem.low)
+        actor_inputs = inputs + self.memory * choices
+        shapes = {
+            "critic_hidden": (self.critic_units, inputs),
+            "critic_output": (1, inputs + self.critic_units),
+            "actor_hidden": (self.actor_units, actor_inputs),
+            "actor_output": (1 if choices == 2 else choices, actor_inputs + self.actor_units),
+        }
+        return {
+            name: rng.uniform(-FIRST_WEIGHTS, FIRST_WEIGHTS, shape)
+            for name, shape in shapes.items()
+        }
+
+    def learner(self, problem: Problem, weights: Sequence[Weights]) -> "ActorCritic":
+        return ActorCritic(self, problem, weights)
+
+
+class OneLayer(TwoLayers):
+    """With the rates of section 6.4.4."""
+
+    critic_units: int = Field(default=0, ge=0, le=0)
+    actor_units: int = Field(default=0, ge=0, le=0)
+    critic_rate: Rate = 0.05
+    actor_rate: Rate = 0.5
+
+
+class ActorCritic(Learner[TwoLayers]):
+    def __init__(self, rule: TwoLayers, problem: Problem, weights: Sequence[Weights]) -> None:
+        super().__init__(rule, problem, weights)
+        self._critic = self.weights["critic_hidden"], self.weights["critic_output"]
+        self._actor = self.weights["actor_hidden"], self.weights["actor_output"]
+        self._scale = np.array([problem.low, problem.high - problem.low])
+        # Each choice is kept at its cycle modulo the width, so a new trial has nothing to clear.
+        self._history = np.zeros((self.size, rule.memory + 1), dtype=np.int64)
+        self._changes = np.zeros_like(self._critic[0]), np.zeros_like(self._actor[0])
+        self._rates = np.array(
+            [
+                [rule.critic_rate, rule.critic_hidden_rate, rule.critic_momentum],
+                [rule.actor_rate, rule.actor_hidden_rate, rule.actor_momentum],
+            ]
+        )
+
+    def decide(self, situation: Situation, draws: Floats) -> Decision:
+        return Decision(*_decide(self._actor, self._scale, self._history, situation, draws))
+
+    def learn(self, situation: Situation, decision: Decision, feedback: Feedback) -> None:
+        state = *self._critic, *self._actor, *self._changes, self._scale, self._rates
+        check_sane(_learn(*state, self.rule.discount, situation.runs, decision, feedback))
+
+    def assess(self, situation: Situation) -> Opinion:
+        draws, history = np.full(situation.legal.shape, 0.5), self._history.copy()
+        _, chances, z = _decide(self._actor, self._scale, history, situation, draws)
+        hidden, output = self._critic
+        y = np.empty((len(z), output.shape[2]))
+        y[:, : hidden.shape[2]] = z[:, : hidden.shape[2]]
+        values = [_evaluate(hidden, output, run, y, row) for row, run in enumerate(situation.runs)]
+        actor_units = z[:, self._actor[0].shape[2] :]
+        return Opinion(chances, np.array(values), y[:, hidden.shape[2] :], actor_units)
+
+
+@njit(cache=True)
+def _decide(
+    actor: tuple[Floats, Floats], scale: Floats, history: Ints, situation: Situation, draws: Floats
+) -> tuple[Ints, Floats, Floats]:
+    """Section 5.2.1. The actor's inputs are x₀, the senses, and past choices from the latest."""
+    (hidden, output), (runs, cycles, senses, legal) = actor, situation
+    choices, chances = np.empty(len(runs), dtype=np.int64), np.zeros(legal.shape)
+    z, sums = np.zeros((len(runs), output.shape[2])), np.empty(output.shape[1])
+    width = history.shape[1]
+    for row, run in enumerate(runs):
+        _encode(senses, scale, row, z, row)
+        for lag in range(min(width - 1, cycles[row])):
+            past = history[run, (cycles[row] - 1 - lag) % width]
+            z[row, 1 + senses.shape[1] + lag * legal.shape[1] + past] = 1
+        _activate(hidden, run, z, row)
+        for unit in range(len(sums)):
+            sums[unit] = _sum(output, run, unit, z, row)
+        if len(sums) == 1:
+            chances[row, 1] = _logistic(sums[0])
+            chances[row, 0] = 1 - chances[row, 1]
+            choices[row] = draws[row, 0] < chances[row, 1]
+        else:
+            choices[row] = _compete(sums, legal[row], draws[row], chances[row])
+        history[run, cycles[row] % width] = choices[row]
+    return choices, chances, z
+
+
+@njit(cache=True)
+def _compete(sums: Floats, legal: Bools, draws: Floats, chances: Floats) -> int:
+    """The legal unit whose sum plus exponential noise is largest. This fills in `chances`.
+
+    With e_i = exp(s_i − the largest legal s), all the cases of appendix B are
+    P(i) = e_i (1 − (e_j + e_k) / 2 + e_j e_k / 3). It holds for up to three legal units.
+    """
+    winner, best, largest = 0, -math.inf, -math.inf
+    for unit in range(len(sums)):
+        if legal[unit]:
+            largest = max(largest, sums[unit])
+            noisy = sums[unit] - math.log(1 - draws[unit])
+            if noisy > best:
+                winner, best = unit, noisy
+    total, pairs = 0.0, 0.0
+    for unit in range(len(sums)):
+        if legal[unit]:
+            chances[unit] = math.exp(sums[unit] - largest)
+            pairs += total * chances[unit]
+            total += chances[unit]
+    for unit in range(len(sums)):
+        others = total - chances[unit]
+        chances[unit] *= 1 - others / 2 + (pairs - chances[unit] * others) / 3
+    return winner
+
+
+@njit(cache=True)
+def _learn(
+    critic_hidden: Floats,
+    critic_output: Floats,
+    actor_hidden: Floats,
+    actor_output: Floats,
+    critic_changes: Floats,
+    actor_changes: Floats,
+    scale: Floats,
+    rates: Floats,
+    discount: float,
+    runs: Ints,
+    decision: Decision,
+    feedback: Feedback,
+) -> float:
+    """Section 5.2.2. It returns the largest |r̂|.
+
+    r̂ = r + γ p(after) − p(before), without p(after) if the trial has ended
+    The critic's error is r̂, and that of the actor's unit k is (r̂ + penalty) (a_k − P(a_k = 1)).
+    """
+    (choices, chances, z), (after, rewards, penalties, ended) = decision, feedback
+    y = np.empty((2, critic_output.shape[2]))  # before and after
+    r_hat, errors = np.empty(1), np.empty(actor_output.shape[1])
+    first = chances.shape[1] - len(errors)  # A lone unit stands for the second of two choices.
+    largest = 0.0
+    for row, run in enumerate(runs):
+        for source in range(critic_hidden.shape[2]):
+            y[0, source] = z[row, source]
+        # Both values use the old weights, or learning itself would look like reward.
+        r_hat[0] = rewards[row] - _evaluate(critic_hidden, critic_output, run, y, 0)
+        if not ended[row]:
+            _encode(after, scale, row, y, 1)
+            r_hat[0] += discount * _evaluate(critic_hidden, critic_output, run, y, 1)
+        for unit in range(len(errors)):  # An illegal choice has a_k = P = 0, so it never learns.
+            surprise = (choices[row] == first + unit) - chances[row, first + unit]
+            errors[unit] = (r_hat[0] + penalties[row]) * surprise
+        _adapt(critic_hidden, critic_output, critic_changes, run, y, 0, r_hat, rates, 0)
+        _adapt(actor_hidden, actor_output, actor_changes, run, z, row, errors, rates, 1)
+        largest = np.maximum(largest, abs(r_hat[0]))
+    return largest
+
+
+# These take whole arrays and indices, as making a view of a row costs more than its arithmetic.
+
+
+@njit(cache=True, inline="always")
+def _adapt(
+    hidden: Floats,
+    output: Floats,
+    changes: Floats,
+    run: int,
+    x: Floats,
+    row: int,
+    errors: Floats,
+    rates: Floats,
+    network: int,
+) -> None:
+    """With errors δ_k at the outputs, and y_j the output of hidden unit j:
+
+    δ_j = Σ_k δ_k sgn(w_jk) y_j (1 − y_j)
+    Δw_ij = hidden rate · δ_j x_i + momentum · the last Δw_ij
+    Δw_ik = rate · δ_k x_i
+    """
+    rate, hidden_rate, momentum = rates[network, 0], rates[network, 1], rates[network, 2]
+    inputs = hidden.shape[2]
+    for j in range(hidden.shape[1]):
+        delta = 0.0
+        for k in range(len(errors)):
+            delta += errors[k] * np.sign(output[run, k, inputs + j])
+        delta *= x[row, inputs + j] * (1 - x[row, inputs + j])
+        for i in range(inputs):
+            changes[run, j, i] = hidden_rate * delta * x[row, i] + momentum * changes[run, j, i]
+            hidden[run, j, i] += changes[run, j, i]
+    for k in range(len(errors)):
+        for i in range(output.shape[2]):
+            output[run, k, i] += rate * errors[k] * x[row, i]
+
+
+@njit(cache=True, inline="always")
+def _encode(senses: Floats, scale: Floats, row: int, x: Floats, into: int) -> None:
+    """x₀, and then each sense with its usual range mapped onto 0 to 1 (section 6.4.3)."""
+    x[into, 0] = CONSTANT
+    for sense in range(senses.shape[1]):
+        x[into, 1 + sense] = (senses[row, sense] - scale[0, sense]) / scale[1, sense]
+
+
+@njit(cache=True, inline="always")
+def _evaluate(hidden: Floats, output: Floats, run: int, y: Floats, row: int) -> float:
+    _activate(hidden, run, y, row)
+    return _sum(output, run, 0, y, row)
+
+
+@njit(cache=True, inline="always")
+def _activate(hidden: Floats, run: int, x: Floats, row: int) -> None:
+    """Put the hidden units' outputs after the inputs."""
+    for unit in range(hidden.shape[1]):
+        x[row, hidden.shape[2] + unit] = _logistic(_sum(hidden, run, unit, x, row))
+
+
+@njit(cache=True, inline="always")
+def _sum(weights: Floats, run: int, unit: int, x: Floats, row: int) -> float:
+    total = 0.0
+    for source in range(weights.shape[2]):
+        total += weights[run, unit, source] * x[row, source]
+    return total
+
+
+@njit(cache=True, inline="always")
+def _logistic(total: float) -> float:
+    return 1 / (1 + math.exp(min(-total, 700.0)))

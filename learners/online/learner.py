@@ -1,0 +1,100 @@
+"""The contract of every online learner. It serves many runs at once, each with its own weights."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field
+
+from learners.arrays import Bools, Floats, Ints
+
+Rate = Annotated[float, Field(ge=0, le=1e6)]
+Fading = Annotated[float, Field(ge=0, lt=1)]
+Weights = Mapping[str, Floats]  # all that one run has learned
+
+WILD = 1e6  # no sane evaluation comes near this, as no reinforcement is larger than 1
+
+
+class Problem(NamedTuple):
+    """All that a learner is told beforehand."""
+
+    low: Floats  # the usual range of each sense
+    high: Floats
+    choices: Floats  # the action that each choice stands for
+
+
+class Situation(NamedTuple):
+    """Where n runs stand, a row each."""
+
+    runs: Ints  # positions among the learner's runs
+    cycles: Ints  # steps taken so far in the trial
+    senses: Floats  # (n, senses)
+    legal: Bools  # (n, choices)
+
+
+class Decision(NamedTuple):
+    choices: Ints
+    chances: Floats  # (n, choices): how likely each was
+    features: Floats  # (n, any): what the choice was made from
+
+
+class Feedback(NamedTuple):
+    senses: Floats  # after the step
+    rewards: Floats
+    penalties: Floats  # extra reinforcement that judges the action, but not the state it led to
+    ended: Bools  # by failure or success; running out of time is neither
+
+
+class Opinion(NamedTuple):
+    """What a learner makes of n situations."""
+
+    chances: Floats  # (n, choices)
+    evaluations: Floats
+    critic_units: Floats  # (n, hidden units)
+    actor_units: Floats
+
+
+class Rule(BaseModel, ABC):
+    """A learner's settings, checked when it is made."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @abstractmethod
+    def start(self, problem: Problem, rng: np.random.Generator) -> Weights:
+        """One run's first weights. Raises ValueError if the rule does not suit the problem."""
+
+    @abstractmethod
+    def learner(self, problem: Problem, weights: Sequence[Weights]) -> "Learner[Any]":
+        """A learner with one run for each of `weights`, which are copied."""
+
+
+RuleT = TypeVar("RuleT", bound=Rule)
+
+
+class Learner(ABC, Generic[RuleT]):
+    """`weights` has the run on its first axis.
+
+    Kernels do not check bounds, so situations must match the problem and name existing runs.
+    """
+
+    def __init__(self, rule: RuleT, problem: Problem, weights: Sequence[Weights]) -> None:
+        self.rule, self.problem, self.size = rule, problem, len(weights)
+        self.weights = {name: np.array([run[name] for run in weights]) for name in weights[0]}
+
+    @abstractmethod
+    def decide(self, situation: Situation, draws: Floats) -> Decision:
+        """Choose by `draws` (n, choices), uniform in [0, 1). Draws of ½ give the likeliest."""
+
+    @abstractmethod
+    def learn(self, situation: Situation, decision: Decision, feedback: Feedback) -> None:
+        """Raises FloatingPointError if the weights blow up."""
+
+    @abstractmethod
+    def assess(self, situation: Situation) -> Opinion:
+        """This changes nothing."""
+
+
+def check_sane(size: float) -> None:
+    if not size < WILD:  # NaN fails this too
+        raise FloatingPointError("the critic's weights blew up")

@@ -1,0 +1,83 @@
+"""What one run has learned: enough to act on, to save, and to go on learning from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from pydantic import ValidationError
+
+from learners.arrays import Floats
+from learners.online.catalogue import ONLINE
+from learners.online.learner import Opinion, Problem, Rule, Situation, Weights
+from learners.saved import Arrays, Saved, damaged
+
+MAX_SENSES, MAX_CHOICES = 1000, 100
+NARROWEST = 1e-9  # range of a sense
+
+
+@dataclass(frozen=True, eq=False)
+class Policy:
+    name: str  # in the catalogue
+    rule: Rule
+    problem: Problem
+    weights: Weights
+
+    # The rest of what any model's policy offers. These learners keep no losses and no rules.
+    n_outputs = 1
+    loss_curve = None
+
+    def rules(self, senses: Sequence[str], actions: Sequence[str]) -> list[str]:
+        return []
+
+    @property
+    def n_inputs(self) -> int:
+        return len(self.problem.low)
+
+    def assess(self, senses: Floats) -> Opinion:
+        """Its view of each row of `senses` at the start of a trial, with every choice legal."""
+        return self.rule.learner(self.problem, [self.weights]).assess(self._opening(senses))
+
+    def predict(self, senses: Floats) -> Floats:
+        """The likeliest action (n, 1), on the same terms."""
+        opening = self._opening(senses)
+        learner = self.rule.learner(self.problem, [self.weights])
+        decision = learner.decide(opening, np.full(opening.legal.shape, 0.5))
+        actions: Floats = self.problem.choices[decision.choices, None]
+        return actions
+
+    def to_arrays(self) -> tuple[dict[str, Any], Arrays]:
+        """Raises ValueError rather than give anything that could not be read back."""
+        meta = {"learner": self.name, "settings": self.rule.model_dump()}
+        arrays = {**self.problem._asdict(), **self.weights}
+        self.from_arrays(meta, arrays)
+        return meta, arrays
+
+    @classmethod
+    def from_arrays(cls, meta: Mapping[str, Any], arrays: Mapping[str, Any]) -> Self:
+        """Anything amiss raises ValueError."""
+        name, saved = str(meta.get("learner")), Saved(arrays)
+        if name not in ONLINE:
+            raise damaged("it names no online learner")
+        try:
+            rule = ONLINE[name].load().model_validate(meta.get("settings"))
+        except ValidationError:
+            raise damaged("its settings are impossible") from None
+        low, choices = saved.floats("low", (None,)), saved.floats("choices", (None,))
+        problem = Problem(low, saved.floats("high", low.shape), choices)
+        if len(low) > MAX_SENSES or not 2 <= len(choices) <= MAX_CHOICES:
+            raise damaged("it has an impossible number of senses or choices")
+        if (problem.high - low).min() < NARROWEST:
+            raise damaged("one of its senses has no range")
+        weights = {
+            key: saved.floats(key, blank.shape) if blank.size else blank
+            for key, blank in rule.start(problem, np.random.default_rng(0)).items()
+        }
+        return cls(name, rule, problem, weights)
+
+    def _opening(self, senses: Floats) -> Situation:
+        if senses.ndim != 2 or senses.shape[1] != self.n_inputs:
+            raise ValueError(f"expected rows of {self.n_inputs} senses, got shape {senses.shape}")
+        zeros = np.zeros(len(senses), dtype=np.int64)
+        legal = np.ones((len(senses), len(self.problem.choices)), dtype=bool)
+        return Situation(zeros, zeros, np.ascontiguousarray(senses, dtype=float), legal)

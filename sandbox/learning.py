@@ -1,0 +1,126 @@
+"""Learning by reinforcement, with no teacher."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import joblib
+import numpy as np
+
+from controllers.online import COURSES, Learning
+from learners.online.policy import Policy
+from sandbox.drivers import Driver
+from sandbox.labels import listed
+from sandbox.models import Model
+from sandbox.pupils import Pupil, find_pupil
+from sandbox.results import Results, Row
+from sandbox.scenes import Changes, find_scene, spec_of
+from sandbox.trials import BALANCED, Run, estimates, practise
+from sandbox.workers import Progress, Workers
+from worlds.errors import InputError
+from worlds.settings import Scene
+from worlds.world import World
+
+MAX_RUNS = 100_000
+MAX_STEPS = 10**9
+BATCH = 256  # runs in lockstep
+
+
+class Learned(Results):
+    """The rows, with each learner's `runs` and the model of its best run."""
+
+    def __init__(
+        self, rows: Sequence[Row], runs: Mapping[str, list[Run]], models: Mapping[str, Model]
+    ) -> None:
+        super().__init__(rows)
+        self.runs, self.models = runs, models
+
+    @property
+    def model(self) -> Model:
+        """That of the first learner."""
+        return next(iter(self.models.values()))
+
+
+def learn(
+    world: str | Path,
+    learners: str | Sequence[str] = "actor-critic",
+    *,
+    steps: int | None = None,
+    runs: int = 1,
+    start_from: Model | str | Path | None = None,
+    seed: int = 0,
+    changes: Changes = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Learned:
+    """Let each learner practise in `world` for `steps`, or until it has balanced the pole."""
+    scene = find_scene(world, untimed(world, changes))
+    known = Model.load(start_from) if isinstance(start_from, str | Path) else start_from
+    pupils = [find_pupil(label, scene, known) for label in dict.fromkeys(listed(learners))]
+    if not pupils:
+        raise InputError("learn needs at least one learner.")
+    steps = COURSES[scene.task].steps if steps is None else steps
+    for name, number, most in (("steps", steps, MAX_STEPS), ("runs", runs, MAX_RUNS)):
+        if not 1 <= number <= most:
+            raise InputError(f"{name} must be from 1 to {most:,}, got {number}")
+
+    # A cycle costs much the same for one run as for dozens, so batches are as large as can be.
+    size = min(-(-runs // (jobs or joblib.cpu_count())), BATCH)
+    batches = [range(first, min(first + size, runs)) for first in range(0, runs, size)]
+    workers, goal = Workers(jobs, scheduler, progress), spec_of(scene).goals["steps"]
+    rows, histories, models = [], {}, {}
+    for pupil in pupils:
+        if len(batches) == 1 and not scheduler:
+            done = _practise(scene, pupil, batches[0], steps, seed, progress)
+        else:
+            calls = [(scene, pupil, batch, steps, seed) for batch in batches]
+            parts = workers.stream(_practise, calls, pupil.label, ordered=True)
+            done = [run for part in parts for run in part]
+        scores = [run.score() for run in done]
+        rows += [Row(str(world), pupil.label, m, *e) for m, e in estimates(scores).items()]
+        best = int(np.argmax([goal * score.steps for score in scores]))
+        histories[pupil.label] = done
+        models[pupil.label] = _model(pupil.label, done[best].policy, scene, seed, best)
+    return Learned(rows, histories, models)
+
+
+def untimed(world: str | Path, changes: Changes = None) -> dict[str, Any]:
+    """`changes`, with the task's usual time limit raised so that a trial can count as balanced.
+
+    A limit of the user's own is kept.
+    """
+    scene, asked = find_scene(world, changes), dict(changes or {})
+    usual = scene.cycles == find_scene(scene.task).cycles
+    return {"cycles": BALANCED, **asked} if usual else asked
+
+
+class Learner(Learning):
+    """A controller that learns as it drives, and can hand over what it knows."""
+
+    def __init__(self, pupil: Pupil, seed: int, world: World[Any]) -> None:
+        super().__init__(pupil.label, [pupil.policy(seed, run) for run in range(world.size)], world)
+        self._scene, self._seed = world.scene, seed
+
+    def model(self) -> Model:
+        """What arena 0 has learned so far."""
+        return _model(self.label, self.policy(0), self._scene, self._seed, run=0)
+
+
+def learning_driver(label: str, scene: Scene, seed: int, start_from: Model | None = None) -> Driver:
+    """In a world made with the same seed, episodes 0, 1, 2… repeat the first run of `learn`."""
+    return Driver(label, partial(Learner, find_pupil(label, scene, start_from), seed))
+
+
+def _practise(
+    scene: Scene, pupil: Pupil, runs: range, steps: int, seed: int, progress: Progress | None = None
+) -> list[Run]:
+    policies = [pupil.policy(seed, run) for run in runs]
+    return practise(scene, pupil.label, policies, runs, steps, seed, progress)
+
+
+def _model(label: str, policy: Policy, scene: Scene, seed: int, run: int) -> Model:
+    spec = spec_of(scene)
+    origin = {"scene": scene.model_dump(mode="json"), "seed": seed, "run": run}
+    return Model(label, spec.sense_names, spec.action_names, policy, origin)
