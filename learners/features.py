@@ -33,10 +33,14 @@ def count_terms(n_inputs: int) -> int:
     return 3 * n_inputs + N_SUMMARIES
 
 
-def names(recipes: Ints, inputs: Sequence[str]) -> list[str]:
+def term_names(inputs: Sequence[str]) -> list[str]:
     places = range(1, len(inputs) + 1)
-    terms = [*inputs, *SUMMARIES]
-    terms += [f"{kind}_{place}" for kind in ("largest", "shifted") for place in places]
+    ordered = [f"{kind}_{place}" for kind in ("largest", "shifted") for place in places]
+    return [*inputs, *SUMMARIES, *ordered]
+
+
+def names(recipes: Ints, inputs: Sequence[str]) -> list[str]:
+    terms = term_names(inputs)
     return [OPERATIONS[how].format(terms[left], terms[right]) for how, left, right in recipes]
 
 

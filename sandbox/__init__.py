@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from sandbox.installation import find_room_for_kernels, refuse_hidden_packages
 
 if TYPE_CHECKING:
+    from sandbox.analysis import analyse as analyse
     from sandbox.comparison import compare as compare
     from sandbox.datasets import Dataset as Dataset
     from sandbox.evaluation import evaluate as evaluate
@@ -35,6 +36,7 @@ _HOMES = {
     "InputError": "worlds.errors",
     "Model": "sandbox.models",
     "Results": "sandbox.results",
+    "analyse": "sandbox.analysis",
     "compare": "sandbox.comparison",
     "evaluate": "sandbox.evaluation",
     "film": "sandbox.viewer",

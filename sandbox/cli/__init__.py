@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from sandbox.cli import browse, data, experiments, learning, watching
+from sandbox.cli import analysis, browse, data, experiments, learning, watching
 from sandbox.cli.terminal import complain
 from worlds.errors import InputError
 
@@ -26,6 +26,7 @@ app.command()(data.train)
 app.command()(experiments.evaluate)
 app.command()(experiments.compare)
 app.command()(learning.learn)
+app.command()(analysis.analyse)
 app.command()(experiments.reproduce)
 
 

@@ -1,0 +1,33 @@
+"""Thornton's question, put to any CSV: does the rule show directly, or only after a recoding?"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from sandbox.analysis.examples import read_examples
+from sandbox.analysis.findings import Analysis, Part
+from sandbox.analysis.probabilities import probabilities
+from sandbox.analysis.strength import Trial
+from sandbox.labels import listed
+from worlds.dice import derive
+
+
+def analyse(data: str | Path, targets: str | Sequence[str] = (), *, seed: int = 0) -> Analysis:
+    """Measure the direct (type-1) effects on `targets`, and search for recodings that expose more.
+
+    The targets are by default the action columns, or else the last column.
+    """
+    examples, source = read_examples(Path(data), listed(targets)), str(data)
+    left_out = f" Left out: {', '.join(examples.left_out)}." if examples.left_out else ""
+    opening = (
+        f"{source}: {len(examples.inputs):,} rows of {', '.join(examples.columns)} -> "
+        f"{', '.join(examples.targets)}, with {len(examples.outcome.cases)} outcomes.{left_out}"
+    )
+    trial = Trial(examples, source, derive(seed, "folds"))
+    return Analysis(
+        [
+            Part(remarks=[opening]),
+            *probabilities(examples, source),
+            trial.strength(),
+            trial.recodings(),
+        ]
+    )

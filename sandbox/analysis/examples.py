@@ -1,0 +1,164 @@
+"""Any CSV as inputs and outcomes, with the rows that must be held out together."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from learners.prototypes import MAX_PROTOTYPES, group
+from learners.saved import LARGEST_DATUM
+from sandbox.datasets import ACTION_NAMES, BOOKKEEPING, find_layout
+from sandbox.sheets import MAX_COLUMNS, Sheet, _heading, to_number
+from worlds.arrays import Floats, Ints
+from worlds.errors import InputError, suggest
+
+ASIDE = re.compile(r"|#|unnamed.*|index|idx|id|row|notes?|comments?|remarks?")  # column names
+GLANCE = 1000  # cells enough to tell what a column holds
+LEVELS = 4  # a continuous target is cut into this many
+STRETCHES = 25  # of neighbouring rows, where there are no episodes
+
+
+class Variable(NamedTuple):
+    cases: list[str]  # such as "x1=2"
+    codes: Ints  # each row's case
+
+    @classmethod
+    def of(cls, name: str, cells: Floats | Sequence[str]) -> "Variable":
+        values, codes = np.unique(cells, return_inverse=True)
+        texts = (value if isinstance(value, str) else f"{value + 0:.10g}" for value in values)
+        return cls([f"{name}={text}" for text in texts], codes)
+
+
+@dataclass(frozen=True)
+class Examples:
+    columns: dict[str, Floats | list[str]]  # the inputs, as numbers or as words
+    names: list[str]  # of the columns of `inputs`
+    inputs: Floats  # with a column of 0 and 1 for each word
+    targets: list[str]
+    outcome: Variable  # all the targets together
+    groups: Ints  # each row's episode, or else its stretch of the file
+    by_episode: bool
+    left_out: list[str]
+
+
+def read_examples(path: Path, targets: Sequence[str] = ()) -> Examples:
+    targets = list(dict.fromkeys(map(_heading, targets)))
+    sheet = Sheet.read(path, ACTION_NAMES | set(targets))
+    named = [name for name in sheet.header if name]
+    for name in targets:
+        if name not in named:
+            raise InputError(f"{path}: has no column '{name}'. {suggest(name, named)}")
+    inputs, targets = _roles(sheet, targets)
+    columns = {name: _values(sheet, name) for name in inputs}
+    numeric = _as_numbers(columns, path)
+    outcome = _outcome({name: _values(sheet, name) for name in targets}, path)
+    episodes = Variable.of("episode", _words(sheet, "episode") if "episode" in named else [])
+    by_episode, n = len(episodes.cases) > 1, len(sheet.rows)
+    return Examples(
+        columns,
+        list(numeric),
+        np.column_stack(list(numeric.values())),
+        targets,
+        outcome,
+        episodes.codes if by_episode else np.arange(n) * min(n, STRETCHES) // n,
+        by_episode,
+        [name for name in dict.fromkeys(named) if name not in (*inputs, *targets, *BOOKKEEPING)],
+    )
+
+
+def _roles(sheet: Sheet, targets: list[str]) -> tuple[list[str], list[str]]:
+    """The inputs and the targets. A world's own dataset has the inputs that `train` would use."""
+    layout = find_layout(sheet)
+    senses = layout.senses_in(sheet.header) if layout else ()
+    actions = layout.actions if layout and set(layout.actions) <= set(sheet.header) else ()
+    if actions and set(senses) <= set(sheet.header):
+        usable = list(senses)
+    else:
+        usable = [name for name in sheet.header if _is_data(sheet, name)]
+        if len(usable) > 2 and usable[0] == sheet.header[0] and _counts_rows(sheet, usable[0]):
+            del usable[0]
+    targets = targets or list(actions) or usable[-1:]
+    inputs = [name for name in usable if name not in targets]
+    if not inputs:
+        raise InputError(
+            f"{sheet.path}: has no input beside its target. Add a column of numbers or of a few "
+            "repeated words. Episode, cycle, index and notes columns do not count."
+        )
+    return inputs, targets
+
+
+def _is_data(sheet: Sheet, name: str) -> bool:
+    """Whether a column is neither bookkeeping nor free text."""
+    if name in BOOKKEEPING or ASIDE.fullmatch(name):
+        return False
+    cells = sheet.column(name)
+    if _is_numeric(cells):
+        return True
+    repeats = len(set(cells)) <= min(MAX_PROTOTYPES, len(cells) - 1)
+    return repeats and cells.count("") <= len(cells) / 2
+
+
+def _counts_rows(sheet: Sheet, name: str) -> bool:
+    cells = sheet.column(name)
+    return any(all(cell == str(n) for n, cell in enumerate(cells, first)) for first in (0, 1))
+
+
+def _is_numeric(cells: list[str]) -> bool:
+    """By a majority, so that one slip is reported and does not turn numbers into words."""
+    filled = [cell for cell in cells[:GLANCE] if cell]
+    return sum(not math.isnan(to_number(cell)) for cell in filled) > len(filled) / 2
+
+
+def _values(sheet: Sheet, name: str) -> Floats | list[str]:
+    if not _is_numeric(sheet.column(name)):
+        return _words(sheet, name)
+    values = sheet.numbers([name])[:, 0]
+    for row in np.flatnonzero(abs(values) > LARGEST_DATUM)[:1]:
+        raise sheet.error(row, name, f"{values[row]:g} is too large to work with. Rescale it.")
+    return values
+
+
+def _words(sheet: Sheet, name: str) -> list[str]:
+    cells = sheet.column(name)
+    if "" in cells:
+        raise sheet.error(cells.index(""), name, "is empty. Fill it in or delete the row.")
+    return cells
+
+
+def _as_numbers(columns: dict[str, Floats | list[str]], path: Path) -> dict[str, Floats]:
+    numeric = {}
+    for name, values in columns.items():
+        if isinstance(values, list):
+            cases, codes = Variable.of(name, values)
+            first = int(len(cases) == 2)  # Of two words, one says it all.
+            numeric |= {f"({cases[n]})": 1.0 * (codes == n) for n in range(first, len(cases))}
+        else:
+            numeric[name] = values
+        if len(numeric) > MAX_COLUMNS:
+            raise InputError(f"{path}: has over {MAX_COLUMNS:,} inputs and words. Remove some.")
+    return numeric
+
+
+def _outcome(targets: dict[str, Floats | list[str]], path: Path) -> Variable:
+    variables = [Variable.of(name, values) for name, values in targets.items()]
+    kinds, codes = np.unique([each.codes for each in variables], axis=1, return_inverse=True)
+    count, named = kinds.shape[1], ", ".join(targets)
+    if count == 1:
+        raise InputError(f"{path}: every row has the same {named}. Choose another --target.")
+    if count <= MAX_PROTOTYPES:
+        cases = [
+            " ".join(each.cases[code] for each, code in zip(variables, kind, strict=True))
+            for kind in kinds.T
+        ]
+        return Variable(cases, codes.reshape(-1))
+    if any(isinstance(values, list) for values in targets.values()):
+        raise InputError(
+            f"{path}: {named} has {count:,} different values, and the limit for words is "
+            f"{MAX_PROTOTYPES}. Choose another --target."
+        )
+    means, levels = group(np.column_stack(list(targets.values())), LEVELS)
+    return Variable([" ".join(map("{}≈{:.4g}".format, targets, mean)) for mean in means], levels)
