@@ -57,7 +57,8 @@ class Keyboard(Controller):
 
     def act(self, percept: Percept) -> Floats:
         actions = np.array([self.wish(percept) or (0.0,) * len(self._spec.actions)])
-        self._used, self._tapped = self._down(), []
+        self._used = self._down()
+        del self._tapped[: len(self._used)]
         if self._log:
             self._log(percept, actions)
         return actions
@@ -101,13 +102,18 @@ class Pegs(Keyboard):
     hint = "1 2 3: the peg to take from, then the peg to put on"
 
     def press(self, key: str) -> None:
-        self._tapped = [*self._tapped, key] if len(self._tapped) == 1 else [key]
+        self._tapped.append(key)
 
     def wish(self, percept: Percept) -> Action | None:
-        pegs = tuple(map(self.keys.index, self._tapped))
-        if pegs in MOVES and percept.legal is not None and percept.legal[0, MOVES.index(pegs)]:
-            return (self._spec.choices[MOVES.index(pegs)],)
+        while len(self._tapped) >= 2:
+            pegs = tuple(map(self.keys.index, self._down()))
+            if pegs in MOVES and percept.legal is not None and percept.legal[0, MOVES.index(pegs)]:
+                return (self._spec.choices[MOVES.index(pegs)],)
+            del self._tapped[:2]  # an illegal move
         return None
+
+    def _down(self) -> list[str]:
+        return self._tapped[:2]
 
 
 def keyboard_for(world: World[Any], log: Log | None = None) -> Keyboard:

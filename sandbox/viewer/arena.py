@@ -99,8 +99,7 @@ def paint_robot(canvas: Canvas, lens: Lens, pose: Pose, colour: str) -> None:
     radius = min(max(pose.radius * lens.scale, least), 5000)
     ahead = Vector2(radius, 0).rotate_rad(-pose.heading)
     aside = ahead.rotate(90)
-    canvas.disc(centre, radius, mix(colour, look.INK, 0.45))
-    canvas.disc(centre, radius - canvas.px(1.2), colour)
+    canvas.disc(centre, radius, colour, mix(colour, look.INK, 0.45), canvas.px(1.2))
     for side in (aside, -aside):
         corners = ((-0.45, 0.8), (0.45, 0.8), (0.45, 1.02), (-0.45, 1.02))
         wheel = [centre + ahead * along + side * out for along, out in corners]
@@ -123,7 +122,7 @@ def paint_disagreements(canvas: Canvas, lens: Lens, trail: Floats, radius: float
 def stretches(trail: Floats) -> list[range]:
     """The runs of rows that may be joined by a line."""
     breaks = np.flatnonzero(~flagged(trail, "joined")).tolist()
-    return [range(*ends) for ends in pairwise([0, *breaks, len(trail)]) if ends[1] > ends[0] + 1]
+    return [range(*ends) for ends in pairwise([0, *breaks, len(trail)]) if ends[1] > ends[0] + 2]
 
 
 def _paint_trail(canvas: Canvas, lens: Lens, trail: Floats, colour: str) -> None:
@@ -140,6 +139,7 @@ def _paint_trail(canvas: Canvas, lens: Lens, trail: Floats, colour: str) -> None
             canvas.line(points[first : first + 13], shades[ages[kept[first]]], canvas.px(2))
     last = [-math.inf, -math.inf]
     darts = _crossings(lens, trail, 56 * canvas.unit)
+    darts = darts[flagged(trail, "joined")[darts] & flagged(trail, "joined")[darts + 1]]
     for row, place in zip(darts.tolist(), places[darts].tolist(), strict=True):
         if math.dist(place, last) > 28 * canvas.unit:
             canvas.symbol(
@@ -177,10 +177,9 @@ def _paint_dashes(canvas: Canvas, ends: tuple[tuple[int, int], ...], colour: str
 def _paint_disc(canvas: Canvas, lens: Lens, disc: Disc, fill: str, edge: str, width: int) -> None:
     centre, radius = lens.pixel(disc.centre), min(disc.radius * lens.scale, 20_000)
     if disc.role == "reach":
-        canvas.disc(centre, radius, pale(look.ROLES[disc.role], 0.35), canvas.px(1.2))
+        canvas.ring(centre, radius, pale(look.ROLES[disc.role], 0.35), canvas.px(1.2))
         return
-    canvas.disc(centre, radius, edge)
-    canvas.disc(centre, radius - width, fill)
+    canvas.disc(centre, radius, fill, edge, width)
     if disc.role == "hazard" and radius > 7 * canvas.unit:  # Colour is never the only cue.
         size = min(radius * 0.34, 13 * canvas.unit)
         canvas.symbol(look.MARKS["nip"][1], centre, size, pale(fill, 0.6))

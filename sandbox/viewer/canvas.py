@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache
 from importlib.util import find_spec
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +21,7 @@ from worlds.frame import Point
 
 Place = SequenceLike[float]
 
+SMALL = 24  # pixels; a disc of up to this radius is painted once, and then copied
 FINENESS = 4  # a symbol is drawn this much too large, and then shrunk
 
 
@@ -36,7 +37,7 @@ SYMBOLS: dict[str, Sequence[Point]] = {  # outlines about the origin, y up
     "^": _polar([(90, 1.3)], 3),
     "*": _polar([(90, 1.45), (126, 0.65)], 5),
     "x": _polar([(0, 0.36), (32, 1.15), (58, 1.15)], 4),
-    "dart": [(1.1, 0), (-0.8, 0.85), (-0.35, 0), (-0.8, -0.85)],
+    "dart": [(1.3, 0), (-0.9, 0.72), (-0.45, 0), (-0.9, -0.72)],
 }
 
 
@@ -71,10 +72,21 @@ class Canvas:
             self.surface.set_clip(before)
 
     def box(self, rect: Rect, colour: str, rounding: float = 0, edge: str | None = None) -> None:
-        radius = self.px(rounding) if rounding else 0
-        draw.rect(self.surface, colour, rect, border_radius=radius)
+        """Fills and four corners: pygame's own rounded boxes are jagged, and far slower."""
+        radius = max(min(round(rounding * self.unit), rect.width // 2, rect.height // 2), 0)
+        tall, wide = rect.inflate(-2 * radius, 0), rect.inflate(0, -2 * radius)
         if edge:
-            draw.rect(self.surface, edge, rect, 1, border_radius=radius)
+            draw.rect(self.surface, edge, tall, 1)
+            draw.rect(self.surface, edge, wide, 1)
+            tall, wide = tall.inflate(0, -2), wide.inflate(-2, 0)
+        self.surface.fill(colour, tall.clip(self.rect))
+        if radius:
+            for left in (wide.left, wide.right - radius):
+                self.surface.fill(colour, Rect(left, wide.top, radius, wide.height).clip(self.rect))
+            disc = _disc(2 * radius, colour, edge or colour, 1)
+            for right, low in product((0, 1), repeat=2):
+                at = rect.x + right * (rect.width - radius), rect.y + low * (rect.height - radius)
+                self.surface.blit(disc, at, (right * radius, low * radius, radius, radius))
 
     def veil(self, colour: str, opacity: float) -> None:
         sheet = Surface(self.rect.size)
@@ -83,7 +95,7 @@ class Canvas:
         self.surface.blit(sheet)
 
     def line(self, points: Sequence[Place], colour: str, width: int = 1) -> None:
-        if width == 1 and len(points) > 1:
+        if width == 1 and len(points) > 2:
             draw.aalines(self.surface, colour, False, points)
             return
         ink = Color(colour)
@@ -91,11 +103,19 @@ class Canvas:
             draw.aaline(self.surface, ink, start, end, width)
 
     def polygon(self, points: Sequence[Place], fill: str, edge: str, width: int) -> None:
-        draw.polygon(self.surface, fill, points)
+        draw.polygon(self.surface, fill, [(round(p[0]), round(p[1])) for p in points])
         self.line([*points, points[0]], edge, width)
 
-    def disc(self, centre: Place, radius: float, colour: str, width: int = 0) -> None:
-        """A filled circle, or with `width` a ring."""
+    def disc(self, centre: Place, radius: float, fill: str, edge: str, width: int) -> None:
+        if radius > SMALL:
+            draw.aacircle(self.surface, edge, centre, radius)
+            draw.aacircle(self.surface, fill, centre, radius - width)
+            return
+        half = max(round(radius), 1)
+        corner = int(centre[0]) - half, int(centre[1]) - half
+        self.surface.blit(_disc(2 * half + 1, fill, edge, width), corner)
+
+    def ring(self, centre: Place, radius: float, colour: str, width: int) -> None:
         draw.aacircle(self.surface, colour, centre, max(radius, 1), width)
 
     def symbol(
@@ -167,6 +187,15 @@ def _sprite(name: str, radius: float, colour: str, degrees: int, edge: str | Non
         if paint:
             points = [(point * size + (side / 2, side / 2)) * FINENESS for point in outline]
             draw.polygon(large, paint, points)
+    return pygame.transform.smoothscale(large, (side, side))
+
+
+@lru_cache(maxsize=256)
+def _disc(side: int, fill: str, edge: str, width: int) -> Surface:
+    large = Surface((side * FINENESS, side * FINENESS), pygame.SRCALPHA)
+    large.fill((*Color(edge)[:3], 0))
+    draw.ellipse(large, edge, large.get_rect())
+    draw.ellipse(large, fill, large.get_rect().inflate([-2 * width * FINENESS] * 2))
     return pygame.transform.smoothscale(large, (side, side))
 
 

@@ -38,6 +38,8 @@ def display(advice: str, ends_unaided: bool = False) -> Iterator[None]:
         asked_for = environ.get("SDL_VIDEODRIVER") in INVISIBLE
         if not (is_visible() or (asked_for and ends_unaided)):
             raise InputError(f"There is no display to open a window on. {advice}")
+        if pygame.display.get_driver() == "x11":  # Else SDL copies through OpenGL, GPU or none.
+            environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         yield
     finally:
         pygame.display.quit()

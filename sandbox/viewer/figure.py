@@ -77,7 +77,7 @@ def _paint_journey(canvas: Canvas, lens: Lens, story: Sequence[Snapshot], colour
         for rows in arena.stretches(trail):
             canvas.line(places[rows.start : rows.stop], pale(colour, 0.5), canvas.px(1))
         _paint_boxes(canvas, places, trail[:, 2], colour)
-    canvas.disc(places[0], 2.6 * BOX * canvas.unit, look.INK, canvas.px(1))
+    canvas.ring(places[0], 2.6 * BOX * canvas.unit, look.INK, canvas.px(1))
     at = (places[0][0], places[0][1] + 2.8 * BOX * canvas.unit)
     canvas.text("start", at, 11, anchor="midtop")
     if frame.robot:
@@ -93,7 +93,7 @@ def _paint_ghost(canvas: Canvas, lens: Lens, shape: Shape) -> None:
     if isinstance(shape, Polygon):
         canvas.line(lens.outline([*shape.points, shape.points[0]]), colour, canvas.px(1))
     else:
-        canvas.disc(lens.pixel(shape.centre), shape.radius * lens.scale, colour, canvas.px(1))
+        canvas.ring(lens.pixel(shape.centre), shape.radius * lens.scale, colour, canvas.px(1))
 
 
 def _paint_boxes(canvas: Canvas, places: list[list[float]], headings: Floats, colour: str) -> None:

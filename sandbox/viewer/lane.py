@@ -142,9 +142,11 @@ class Lane:
         return totals
 
     def _extend_trail(self, frame: Frame) -> None:
-        if frame.focus:
+        last = self._trail.tail[-1:, :2]
+        # Carrying some other thing about must not use up the trail.
+        if frame.focus and (self._flags or last.tolist() != [list(frame.focus)]):
             left, bottom, right, top = frame.view
-            jumps = abs(self._trail.tail[-1:, :2] - frame.focus)
+            jumps = abs(last - frame.focus)
             if np.any(2 * jumps > (right - left, top - bottom)):  # across a wrapping edge
                 self._flags.discard("joined")
             heading = frame.robot.heading if frame.robot else math.nan

@@ -28,7 +28,7 @@ class Count(NamedTuple):
 
 
 def lane_colour(index: int) -> str:
-    return look.SERIES[index % len(look.SERIES)]
+    return look.LANES[index % len(look.LANES)]
 
 
 def aspect_of(frame: Frame) -> float:
@@ -88,7 +88,9 @@ def paint_card(canvas: Canvas, pane: Pane, lane: Lane, shot: Snapshot, colour: s
     left, middle = pane.title.midleft
     canvas.symbol("o", (left + canvas.px(6), middle), 6 * canvas.unit, colour)
     indent = canvas.px(19)
-    canvas.text(lane.label, (left + indent, middle), 17, bold=True, room=pane.title.width - indent)
+    canvas.text(
+        lane.label, (left + indent, middle), 17, bold=True, room=pane.title.width - 1.5 * indent
+    )
     _paint_counts(canvas, pane.counts, list(counts(lane, shot)), pane.counts.top == pane.title.top)
 
 
@@ -165,5 +167,5 @@ def _paint_counts(canvas: Canvas, rect: Rect, shown: list[Count], flush_right: b
 def _number(value: float) -> str:
     if math.isnan(value):
         return "–"
-    decimals = 0 if value % 1 == 0 else 3 - sum(abs(value) >= step for step in (0.1, 10, 100))
+    decimals = 0 if value % 1 == 0 else 3 - sum(abs(value) >= step for step in (0.0995, 10, 100))
     return f"{value:z,.{decimals}f}".replace("-", "−")

@@ -11,7 +11,7 @@ Finish = Callable[[Race], bool]
 
 SPEEDS = (*(2.0**power for power in range(-4, 7)), math.inf)
 INTERVAL = 0.8  # seconds for which the end of an episode stays on show
-BUDGET = 0.025  # seconds of play between two pictures, so that the window always answers
+BUDGET = 0.035  # seconds of play between two pictures, so that the window always answers
 
 
 def check_time(speed: float, cycles: int | None) -> None:

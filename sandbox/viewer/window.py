@@ -50,7 +50,7 @@ class Window:
         self._notice, self._notice_ends = "", 0.0
         self._down: set[int] = set()
         self._bar = chrome.Bar({}, pygame.Rect())
-        title = f"{ascii(lineup.title)[1:-1]} – Animat Sandbox"
+        title = f"{ascii(lineup.title)[1:-1]} - Animat Sandbox"
         self._window = pygame.Window(title, size or usual_size(), resizable=True)
         self._window.minimum_size = SMALLEST
         pygame.key.set_repeat(300, 40)
@@ -66,9 +66,12 @@ class Window:
                 self.tick(min(clock.tick(FPS) / 1000, 0.1))
                 self._open &= is_visible() or not self.playback.failure
         finally:
-            self._window.destroy()
+            self.destroy()
         if self.playback.failure:
             raise self.playback.failure
+
+    def destroy(self) -> None:
+        self._window.destroy()
 
     def tick(self, seconds: float) -> None:
         events = pygame.event.get()

@@ -1,0 +1,75 @@
+"""The viewer's speed and memory, in CPU time. Run: python benchmarks/viewer.py"""
+
+import gc
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PIL import Image
+
+import sandbox
+from sandbox.viewer.display import display
+from sandbox.viewer.lineup import Lineup
+from sandbox.viewer.window import Window
+
+FOUR = ["hand", "tree", "nearest-neighbours", "random"]
+
+
+@contextmanager
+def _window(world: str, size: tuple[int, int]) -> Iterator[Window]:
+    os.environ["SDL_VIDEODRIVER"] = "dummy"
+    with display("The benchmark needs SDL's dummy driver.", ends_unaided=True):
+        window = Window(Lineup.read(world, FOUR), size=size)
+        yield window
+        window.destroy()
+
+
+def frames_per_second(world: str = "conditional-approach", frames: int = 1200) -> float:
+    """Four panes at 1280 × 720, with a cycle played for every other frame, as at usual speed."""
+    with _window(world, (1280, 720)) as window:
+        for frame in range(-20, frames):
+            if frame == 0:  # by when kernels and fonts are loaded
+                start = time.process_time()
+            if frame % 2:
+                window.playback.forward()
+            window.paint(1 / 60)
+        return frames / (time.process_time() - start)
+
+
+def memory_growth(world: str = "conditional-approach", cycles: int = 8000) -> float:
+    """The share by which live objects grow over `cycles`, once the history is full."""
+
+    def blocks_after(count: int) -> int:
+        for cycle in range(count):
+            window.playback.forward()
+            if cycle % 10 == 0:
+                window.paint(1 / 60)
+        gc.collect()
+        return sys.getallocatedblocks()
+
+    with _window(world, (640, 480)) as window:
+        before = blocks_after(4000)
+        return blocks_after(cycles) / before - 1
+
+
+def gif_frames_per_second(world: str = "foraging", cycles: int = 300) -> float:
+    """One pane at 800 × 800, from playing the run to the finished file."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "run.gif")
+        sandbox.film(world, cycles=2).save(path)  # loads kernels and fonts
+        start = time.process_time()
+        sandbox.film(world, cycles=cycles, size=(800, 800)).save(path, force=True)
+        seconds = time.process_time() - start
+        with Image.open(path) as gif:
+            return float(gif.n_frames / seconds)
+
+
+if __name__ == "__main__":
+    for name in ("conditional-approach", "obstacle-avoidance", "foraging"):
+        print(f"Four panes of {name}: {frames_per_second(name):.0f} frames a CPU-second")
+    print(f"Memory growth over 8,000 cycles: {memory_growth():+.1%}")
+    print(f"GIF at 800 x 800: {gif_frames_per_second():.0f} frames a CPU-second")

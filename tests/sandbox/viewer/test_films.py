@@ -1,0 +1,135 @@
+import base64
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import imageio_ffmpeg
+import numpy as np
+import pygame
+import pytest
+from PIL import Image, ImageSequence
+
+import sandbox
+from sandbox import look
+from sandbox.viewer import paint
+from worlds.catalogue import TASKS
+from worlds.frame import Disc, Frame, Pose
+
+SMALL = (640, 480)
+EXAMPLES = Path(__file__).parents[3] / "examples"
+
+
+def near(picture, colour):
+    return abs(np.asarray(picture, dtype=int) - pygame.Color(colour)[:3]).max(axis=2) < 45
+
+
+def test_a_gif_plays_back_the_pictures_that_were_painted():
+    film = sandbox.film("conditional-approach", ["hand", "random"], cycles=12, size=SMALL)
+    film.save("run.gif")
+    painted = [pygame.surfarray.array3d(picture).swapaxes(0, 1) for picture, _ in film.pictures()]
+    with Image.open("run.gif") as gif:
+        decoded = [np.array(frame.convert("RGB"), int) for frame in ImageSequence.Iterator(gif)]
+        assert gif.info["loop"] == 0
+    assert len(decoded) == 12 and not np.array_equal(decoded[0], decoded[-1])
+    for shown, wanted in zip(decoded, painted, strict=True):
+        assert abs(shown - wanted).mean() < 1.5
+        assert abs(shown - wanted).max() < 70
+
+
+def test_speed_sets_how_long_an_mp4_lasts(animat):
+    animat(
+        "watch", "cart-pole", "--cycles", 200, "--speed", 4, "--size", "641x481", "--save", "a.mp4"
+    )
+    _, seconds = imageio_ffmpeg.count_frames_and_secs("a.mp4")
+    assert seconds == pytest.approx(1 + 1.6, abs=0.15)  # and the last picture is held
+
+
+def test_mp4_without_the_extra_says_how_to_get_it(animat, monkeypatch):
+    monkeypatch.setitem(sys.modules, "imageio_ffmpeg", None)
+    assert "[video]" in animat("watch", "pursuit", "--save", "a.mp4", code=2).err
+
+
+def test_a_png_holds_the_whole_trajectory():
+    def span(cycles):
+        start = {"animat.position": [0.1, 0.9], "animat.heading_degrees": 0}
+        film = sandbox.film("obstacle-avoidance", lambda _: (1, 1), cycles=cycles, changes=start)
+        film.save("path.png", force=True)
+        return np.ptp(np.nonzero(near(Image.open("path.png"), look.BLUE)[100:])[1])
+
+    assert span(120) / span(60) == pytest.approx(2, abs=0.15)
+
+
+@pytest.mark.parametrize("world", TASKS)
+def test_every_world_can_be_saved(animat, world):
+    for name in ("a.png", "a.gif"):
+        animat("watch", world, "--cycles", 4, "--size", "640x480", "--save", name)
+        with Image.open(name) as picture:
+            assert picture.size == SMALL
+            assert near(picture.convert("RGB"), look.BLUE)[90:].sum() > 30
+
+
+def test_a_notebook_shows_a_film_inline():
+    html = sandbox.film("hanoi", cycles=3, size=SMALL)._repr_html_()
+    assert base64.b64decode(re.search(r'base64,(.*)"', html)[1]).startswith(b"GIF89a")
+
+
+def test_paint_puts_y_up_and_enlarges_a_tiny_robot():
+    frame = Frame(
+        (0, 0, 2, 1), (Disc("agent", (1.5, 0.75), 0.1),), robot=Pose((0.5, 0.25), 0, 1e-4)
+    )
+    picture = paint(frame, (800, 400))
+    assert (picture.shape, picture.dtype) == ((400, 800, 3), np.uint8)
+    for part, middle in zip(np.hsplit(near(picture, look.BLUE), 2), (300, 100), strict=True):
+        assert np.argwhere(part).mean(axis=0) == pytest.approx((middle, 200), abs=8)
+
+
+def test_a_failed_film_leaves_the_old_file_and_no_other(animat):
+    Path("robot.py").write_text("def steer(senses):\n    return 1, senses.cycle / 3\n")
+    Path("a.gif").write_text("old")
+    command = ("watch", "pursuit", "-c", "robot.py:steer", "--save", "a.gif")
+    assert "--force" in animat(*command, code=2).err
+    assert "cycle 4" in animat(*command, "--force", code=2).err
+    assert sorted(path.name for path in Path().iterdir()) == ["a.gif", "robot.py"]
+    assert Path("a.gif").read_text() == "old"
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--save a.jpg", ".gif, .mp4 or .png"),
+        ("--save a.gif --size big", "like 1280x720"),
+        ("--save a.gif --size 20x20", "from 640x480"),
+        ("--save a.gif --speed nan", "at least 0.01"),
+        ("--save a.gif --speed inf", "at most"),
+        ("--save a.gif --cycles 999999", "limit of 10,000 pictures"),
+        ("--save a.mp4 --cycles 999999", "limit of 10,000 pictures"),
+        ("--save a.png --cycles 999999 --set cycles=999999", "at most 100,000"),
+        ("--save a.gif --episode 99999999999999999999", "episode must be"),
+        ("--save a.gif -c keyboard", "needs a window"),
+        ("--save a.gif -c hnad", "Did you mean 'hand'"),
+    ],
+)
+def test_mistakes_are_explained(animat, options, message):
+    assert message in animat("watch", "pursuit", *options.split(), code=2).err
+    assert not list(Path().iterdir())
+
+
+def test_importing_prints_nothing_and_opens_no_window():
+    code = "import sandbox.viewer, pygame; assert not pygame.display.get_init()"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True, env={})
+    assert done.stdout == b""
+
+
+@pytest.mark.parametrize(
+    ("scene", "robot", "metric", "low", "high"),
+    [
+        ("maze", "wall_follower.py:steer", "meal", 5, 5),
+        ("crates", "bulldozer.py:Bulldozer", "coverage", 0.3, 1),
+        ("forest", "braitenberg.py:coward", "crash", 0, 0.01),
+    ],
+)
+def test_each_example_robot_manages_its_scene(animat, scene, robot, metric, low, high):
+    scene, robot = EXAMPLES / "scenes" / f"{scene}.yaml", str(EXAMPLES / robot)
+    scores = animat("evaluate", scene, "-c", robot, "--episodes", 3, "--jobs", 1, "--json")
+    assert low <= scores.value(robot, metric) <= high

@@ -1,0 +1,145 @@
+import numpy as np
+import pytest
+
+import sandbox
+from sandbox.learning import untimed
+from sandbox.metrics import measure
+from sandbox.viewer import race as races
+from sandbox.viewer import watch_learning
+from sandbox.viewer.arena import stretches
+from sandbox.viewer.lane import flagged
+from sandbox.viewer.lineup import Lineup
+from sandbox.viewer.playback import Playback
+from sandbox.viewer.tapes import BINS, Curve, Tape
+
+
+def played(race, cycles):
+    for _ in range(cycles):
+        race.step()
+    return race.history[-1].snapshots
+
+
+def test_counts_are_those_that_evaluate_gives():
+    names, changes = ["hand", "random"], {"cycles": 60}
+    race = Lineup.read("foraging", names, 3, changes).race()
+    scores = sandbox.evaluate("foraging", names, episodes=3, seed=3, changes=changes, jobs=1)
+    shots = dict(zip(names, played(race, 180), strict=True))
+    assert any(row.value for row in scores.rows)
+    for row in scores.rows:
+        assert measure(row.metric, shots[row.controller].totals) == pytest.approx(row.value)
+
+
+def test_lanes_wait_for_each_other_and_meet_the_same_starts():
+    race = Lineup.read("conditional-approach", ["hand", "random"]).race()
+    played(race, 350)
+    starts = [moment.snapshots for moment in race.history if moment.snapshots[0].cycle == 0]
+    assert len({hand.episode for hand, _ in starts}) >= 3
+    assert all(hand.frame == chance.frame for hand, chance in starts)
+
+
+def test_rewinding_and_hurrying_leave_a_run_unchanged():
+    class Counter:
+        def __init__(self):
+            self.calls = 0
+
+        def steer(self, senses):
+            self.calls += 1
+            return senses.random.random(), self.calls % 3 / 2
+
+    lineup = Lineup.read("pursuit", [Counter, "random", "hand"], changes={"cycles": 50})
+    plain, playback = lineup.race(), Playback(lineup.race())
+    while playback.race.cycles < 120:
+        playback.step(7)
+        playback.step(-5)
+        playback.scrub(0.3)
+        playback.step(2)
+        playback.seek(0)
+        playback.race.hurry()
+    playback.forward()
+    for one, other in zip(
+        played(plain, playback.race.cycles), playback.moment.snapshots, strict=True
+    ):
+        assert (one.frame, one.totals) == (other.frame, other.totals)
+
+
+def test_a_rewound_moment_is_as_it_was():
+    playback = Playback(Lineup.read("foraging", "hand").race())
+    playback.step(20)
+    (then,) = playback.moment.snapshots
+    trail, totals = then.trail.copy(), dict(then.totals)
+    playback.step(300)
+    playback.step(-300)
+    (again,) = playback.moment.snapshots
+    assert (again.cycle, again.totals) == (19, totals)
+    assert np.array_equal(again.trail, trail)
+
+
+def test_history_is_bounded(monkeypatch):
+    monkeypatch.setattr(races, "HISTORY", (10, 40))
+    race = Lineup.read("cart-pole", "hand").race()
+    played(race, 100)
+    assert [moment.snapshots[0].cycle for moment in race.history] == list(range(60, 100))
+
+
+def test_a_snapshot_pairs_a_decision_with_the_senses_behind_it():
+    def echo(senses):
+        senses.why = str(senses.theta)
+        return 10 if senses.cycle % 2 else -10
+
+    race = Lineup.read("cart-pole", echo).race()
+    for cycle in range(4):
+        (shot,) = played(race, 1)
+        assert shot.decision.why.lines == (str(shot.senses[2]),)
+        (arrow,) = (shape for shape in shot.frame.shapes if shape.role == "force")
+        assert (arrow.points[0][0] > arrow.points[3][0]) == bool(cycle % 2)
+
+
+def test_the_trail_marks_where_a_pupil_parts_from_its_teacher():
+    race = Lineup.read("conditional-approach", ["hand", "tree,max_depth=1"]).race()
+    differences = 0
+    while not race.between_episodes:
+        lane = race.lanes[1]
+        percept, before = lane.rollout.percept, lane.steps
+        teacher, pupil = played(race, 1)
+        if lane.steps > before:
+            lesson = race.lanes[0].controller.act(percept)
+            differences += abs(lesson - pupil.decision.actions).max() > 0.11
+    assert flagged(pupil.trail, "disagreement").sum() == differences > 0
+    assert not flagged(teacher.trail, "disagreement").any()
+
+
+def test_a_trail_is_not_drawn_across_a_wrap():
+    (shot,) = played(Lineup.read("pursuit", lambda senses: (1, 1)).race(), 400)
+    runs = stretches(shot.trail)
+    assert len(runs) > 2
+    assert all(abs(np.diff(shot.trail[rows, :2], axis=0)).max() < 0.02 for rows in runs)
+
+
+def test_watched_learning_is_the_same_as_unwatched():
+    unwatched = sandbox.learn("cart-pole", "actor-critic", steps=1500, seed=2, jobs=1).model
+    changes = untimed("cart-pole")
+    watched = watch_learning("cart-pole", "actor-critic", seed=2, changes=changes, steps=1500)
+    for name, weights in unwatched.policy.weights.items():
+        assert np.array_equal(watched.policy.weights[name], weights)
+
+
+def test_a_learner_does_not_wait_for_a_rule():
+    race = Lineup.read("cart-pole", ["hand", "actor-critic"]).race()
+    hand, learner = played(race, 300)
+    assert hand.episode == 0 < learner.lengths.size
+    assert sum(learner.lengths.totals) + learner.cycle * (not learner.ending) in (299, 300)
+
+
+def test_tape_keeps_the_latest_rows():
+    tape = Tape(100, 1)
+    for number in range(1000):
+        tape.append([number])
+    assert tape.tail[:, 0].tolist() == list(range(900, 1000))
+    assert len(tape.tail.base) <= 200
+
+
+def test_curve_merges_its_bins():
+    curve = Curve()
+    for number in range(2 * BINS + 1):
+        curve = curve.plus(number)
+    assert curve.means.tolist() == [*np.arange(1.5, 2 * BINS, 4), 2 * BINS]

@@ -1,0 +1,49 @@
+"""The tutorial's files and commands, taken from the page and run in an empty folder."""
+
+import re
+import shlex
+import subprocess
+import sysconfig
+from itertools import cycle
+from pathlib import Path
+
+import pygame
+import pytest
+from PIL import Image
+
+from sandbox.viewer import display
+
+PAGE = Path(__file__).parents[1] / "docs" / "tutorial.md"
+ANIMAT = Path(sysconfig.get_path("scripts"), "animat")
+
+
+@pytest.fixture
+def scripted_reader(monkeypatch):
+    """In each window: hold the up arrow for a moment, and then close it."""
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setattr(display, "INVISIBLE", ())
+    up = pygame.Event(pygame.KEYDOWN, key=pygame.K_UP, unicode="")
+    ticks = cycle([[up], *[[]] * 8, [pygame.Event(pygame.QUIT)]])
+    monkeypatch.setattr(pygame.event, "get", lambda: next(ticks))
+
+
+@pytest.mark.parametrize("robot", ["my_robot.py", "controllers.py"])
+def test_tutorial_works_as_written(animat, scripted_reader, robot):
+    page = PAGE.read_text(encoding="utf-8").replace("my_robot.py", robot)
+    for prose, language, block in re.findall(r"(.*?)```(\w+)\n(.*?)```", page, re.DOTALL):
+        if language != "sh":  # The prose before a block names the file that it goes in.
+            with Path(re.findall(r"`(\w+\.(?:py|yaml))`", prose)[-1]).open("a") as file:
+                file.write(block)
+            continue
+        for program, *arguments in map(shlex.split, block.splitlines()):
+            assert program == "animat"
+            if arguments[0] == "evaluate":  # A new process could mistake their file for ours.
+                table = subprocess.check_output([ANIMAT, *arguments], text=True)
+            else:
+                animat(*arguments)
+
+    meals = dict(re.findall(rf"{robot}:(\w+) +([\d.]+)", table))
+    assert float(meals["Hunter"]) > float(meals["steer"]) > 0
+    assert Path("me.npz").exists() and Path("path.png").exists()
+    with Image.open("race.gif") as gif:
+        assert gif.n_frames == 90
