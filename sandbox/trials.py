@@ -28,7 +28,7 @@ class Score(NamedTuple):
 
     trials: int  # that ended
     steps: float  # in its last trial, as the thesis reads that; infinite if none was finished
-    failures: float | None  # before it balanced; infinite if it never did
+    failures: float | None = None  # before it balanced; infinite if it never did
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ class Run:
     def score(self) -> Score:
         lengths = self.lengths.tolist()
         if not self.endures:  # A single unlucky trial should not hide a solution (section 7.2.4).
-            return Score(len(lengths), min(lengths[-2:], default=math.inf), None)
+            return Score(len(lengths), min(lengths[-2:], default=math.inf))
         # The very last trial may have only just begun (section 6.4.4).
         last = max([*lengths[-1:], self.unfinished])
         balanced = np.flatnonzero(np.append(self.lengths, self.unfinished) >= BALANCED)

@@ -1,0 +1,109 @@
+"""Anderson (1986), chapter 7: the pole-balancing networks learn the Tower of Hanoi."""
+
+from dataclasses import replace
+
+import numpy as np
+from pydantic import Field
+
+from learners.online.policy import Policy
+from sandbox.drivers import find_driver
+from sandbox.evaluation import play
+from sandbox.intervals import normal_interval, share
+from sandbox.pupils import find_pupil
+from sandbox.results import Row
+from sandbox.scenes import find_scene
+from sandbox.studies.cohorts import LEVEL, Cohort, Experiment, hold
+from sandbox.studies.hanoi import figures
+from sandbox.studies.hanoi.published import PUBLISHED
+from sandbox.studies.study import Findings, Plan, Study
+from worlds.dice import derive
+from worlds.settings import Scene, Settings
+
+TABLES = {"actor-critic-one-layer": "7.2", "actor-critic": "7.3"}
+BASELINE_EPISODES = 100  # for each run
+
+
+class Setup(Settings):
+    steps: int = Field(default=100_000, ge=1, le=10**8, description="in a run")
+    disks: int = Field(default=3, ge=1, le=5)
+    transfer: bool = Field(default=True, description="go on to one more disk")
+
+
+def _protocol(plan: Plan[Setup]) -> Findings:
+    setup = plan.settings
+    world, scene = _puzzle(setup.disks)
+    labels = [choice.label for choice in plan.learners] or list(TABLES)
+    experiments = [
+        Experiment(world, scene, {label: _fresh(label, scene, plan, 0)}) for label in labels
+    ]
+    cohorts = hold("learners", experiments, setup.steps, plan)
+    rows = [row for c in cohorts for row in _rows(c, TABLES.get(c.label, "beyond"), setup.disks)]
+    rows += [_baseline(name, world, scene, plan) for name in ("random", "hand")]
+    sections = [
+        figures.learning_curves(cohorts, setup.disks),
+        figures.evaluations(cohorts, setup.disks),
+    ]
+
+    moved = []
+    if setup.transfer and not plan.learners:
+        experiment = _transfer(cohorts[labels.index("actor-critic")], plan)
+        moved = hold("transfer", [experiment], setup.steps, plan)
+        rows += [row for cohort in moved for row in _rows(cohort, "transfer", setup.disks + 1)]
+        sections.append(figures.transfer(moved, setup.disks + 1))
+    records = [record for cohort in cohorts + moved for record in cohort.records()]
+    return Findings(rows, records, sections)
+
+
+def _puzzle(disks: int) -> tuple[str, Scene]:
+    """As in the thesis, a trial has no time limit."""
+    world = "hanoi" if disks == 3 else f"hanoi,disks={disks}"
+    return world, find_scene(world, {"cycles": 10**9})
+
+
+def _fresh(label: str, scene: Scene, plan: Plan[Setup], first_run: int) -> list[Policy]:
+    pupil = find_pupil(label, scene)
+    return [pupil.policy(plan.seed, first_run + run) for run in range(plan.runs)]
+
+
+def _rows(cohort: Cohort, table: str, disks: int) -> list[Row]:
+    optimal = share([score.steps == 2**disks - 1 for score in cohort.scores], LEVEL)
+    rows = cohort.rows(table, ("trials", "median_trials", "steps"))
+    return [*rows, Row(cohort.world, cohort.label, "optimal", *optimal, table=table)]
+
+
+def _baseline(name: str, world: str, scene: Scene, plan: Plan[Setup]) -> Row:
+    episodes = range(BASELINE_EPISODES * plan.runs)
+    tally = play(scene, find_driver(name, scene), episodes, derive(plan.seed, "testing"))
+    estimate = normal_interval(tally.totals["cycle"], LEVEL)
+    return Row(world, name, "steps", *estimate, table="baselines")
+
+
+def _transfer(source: Cohort, plan: Plan[Setup]) -> Experiment:
+    world, scene = _puzzle(plan.settings.disks + 1)
+    fresh = _fresh(source.label, scene, plan, plan.runs)
+    trained = [_with_new_disk(run.policy, new) for run, new in zip(source.runs, fresh, strict=True)]
+    arms = {source.label: fresh, f"{source.label} (pretrained)": trained}
+    return Experiment(world, scene, arms, first_run=plan.runs)
+
+
+def _with_new_disk(trained: Policy, larger: Policy) -> Policy:
+    """Section 7.3: three more inputs, after the constant, for a new largest disk."""
+    weights = {name: np.insert(old, [1, 1, 1], 0, axis=1) for name, old in trained.weights.items()}
+    return replace(larger, weights=weights)
+
+
+STUDY = Study(
+    title="Learning the Tower of Hanoi",
+    method=(
+        "Anderson (1986), chapter 7. A run is 100,000 moves with three disks. Reinforcement is 1 "
+        "at the goal and −0.1 otherwise, and the actor also gets −1 for undoing its last move. "
+        "trials is the mean number of solutions in a run, so more is better. steps is the mean "
+        "length of the shorter of a run's last two trials, and optimal is the share of runs in "
+        "which that is the shortest solution. Intervals are 99%. The thesis gives none, so its "
+        "own are worked out from the ten runs that it lists."
+    ),
+    runs=30,
+    settings=Setup,
+    protocol=_protocol,
+    published=PUBLISHED,
+)

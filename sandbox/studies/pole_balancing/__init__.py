@@ -1,0 +1,101 @@
+"""Anderson (1986), chapter 6: learning to balance a pole from failure alone."""
+
+from dataclasses import replace
+
+from pydantic import Field
+
+from learners.online.actor_critic import TwoLayers
+from learners.online.catalogue import ONLINE
+from learners.online.policy import Policy
+from sandbox.pupils import find_pupil
+from sandbox.scenes import find_scene
+from sandbox.studies.cohorts import Cohort, Experiment, hold
+from sandbox.studies.pole_balancing import figures
+from sandbox.studies.pole_balancing.published import PUBLISHED
+from sandbox.studies.study import Findings, Plan, Study
+from sandbox.trials import BALANCED
+from worlds.settings import Settings
+
+WORLD = "cart-pole"
+THESIS = {"engine": "equations", "start": "random", "cycles": BALANCED}
+TABLES = {"actor-critic-one-layer": "6.2", "actor-critic": "6.3"}
+RUNS = 30
+FAST, FAST_RUNS = "actor-critic-fast", 100  # Its runs are cheap, and its claim is about 99%.
+NEW_POLES = ("cart-pole,pole.length=2", "cart-pole,pole.mass=1")
+
+
+class Setup(Settings):
+    steps: int = Field(default=500_000, ge=1, le=10**8, description="in a run")
+    transfer: bool = Field(default=True, description="go on to a longer and a heavier pole")
+
+
+def _protocol(plan: Plan[Setup]) -> Findings:
+    labels = [choice.label for choice in plan.learners] or list(ONLINE)
+    cohorts = hold("learners", [_experiment(x, plan) for x in labels], plan.settings.steps, plan)
+    networks = [cohort for cohort in cohorts if isinstance(cohort.runs[0].policy.rule, TwoLayers)]
+    rows = []
+    for cohort in sorted(networks, key=lambda each: TABLES.get(each.label, "beyond")):
+        table = TABLES.get(cohort.label, "beyond")
+        rows += cohort.rows(table, ("trials", "median_trials", "steps"))
+    rows += [row for cohort in cohorts for row in cohort.rows("beyond", ("failures", "balanced"))]
+    sections = [
+        figures.learning_curves(cohorts),
+        figures.surfaces(cohorts),
+        *figures.hidden_units(networks),
+    ]
+
+    moved = []
+    if plan.settings.transfer and not plan.learners:
+        source = cohorts[labels.index("actor-critic")]
+        experiments = [_transfer(world, source, plan) for world in NEW_POLES]
+        moved = hold("transfer", experiments, plan.settings.steps, plan)
+        rows += [row for each in moved for row in each.rows("transfer", ("failures", "balanced"))]
+        sections.append(figures.transfer(moved))
+    records = [record for cohort in cohorts + moved for record in cohort.records()]
+    return Findings(rows, records, sections)
+
+
+def _experiment(label: str, plan: Plan[Setup]) -> Experiment:
+    scene = find_scene(WORLD, THESIS)
+    pupil = find_pupil(label, scene)
+    if isinstance(pupil.template.rule, TwoLayers):  # The thesis's runs go on after balancing.
+        scene = find_scene(WORLD, {**THESIS, "cycles": plan.settings.steps + 1})
+    runs = max(plan.runs, FAST_RUNS) if label == FAST and plan.runs >= RUNS else plan.runs
+    return Experiment(WORLD, scene, {label: [pupil.policy(plan.seed, n) for n in range(runs)]})
+
+
+def _transfer(world: str, source: Cohort, plan: Plan[Setup]) -> Experiment:
+    """Section 6.5: start afresh, with all that was learned, or with only its features."""
+    scene = find_scene(world, THESIS)
+    pupil = find_pupil(source.label, scene)
+    fresh = [pupil.policy(plan.seed, plan.runs + run) for run in range(plan.runs)]
+    trained = [run.policy for run in source.runs]
+    arms = {
+        source.label: fresh,
+        f"{source.label} (pretrained)": trained,
+        f"{source.label} (pretrained hidden units)": list(map(_with_features, fresh, trained)),
+    }
+    return Experiment(world, scene, arms, first_run=plan.runs)
+
+
+def _with_features(fresh: Policy, trained: Policy) -> Policy:
+    features = {name: trained.weights[name] for name in ("critic_hidden", "actor_hidden")}
+    return replace(fresh, weights={**fresh.weights, **features})
+
+
+STUDY = Study(
+    title="Balancing a pole from failure alone",
+    method=(
+        "Anderson (1986), chapter 6. A run is 500,000 steps of the thesis's equations. Each trial "
+        "starts at random, often beyond saving, and the only reinforcement is −1 at failure. "
+        "trials is the mean number in a run, so fewer is better, and steps is the mean length of "
+        "a run's last trial. A run has balanced once a trial lasts 100,000 steps; failures is the "
+        "median number before that, and is blank unless most runs balanced. Intervals are 99%. "
+        "The thesis gives none, so its own are worked out from the ten runs that it lists. "
+        "Our copy lacks its two-layer rates, so these come from Anderson's later program."
+    ),
+    runs=RUNS,
+    settings=Setup,
+    protocol=_protocol,
+    published=PUBLISHED,
+)

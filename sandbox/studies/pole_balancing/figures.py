@@ -1,0 +1,144 @@
+"""The thesis's Figures 6.3 and 6.5 to 6.9, and the later systems beside its own."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from learners.online.learner import Opinion
+from learners.online.policy import Policy
+from sandbox import look
+from sandbox.report.charts import chart, line_style, log_scale
+from sandbox.report.page import Section
+from sandbox.studies.cohorts import Cohort, plot_curves
+from worlds.arrays import Floats
+
+THETA, THETA_DOT = np.meshgrid(np.linspace(-0.21, 0.21, 61), np.linspace(-2, 2, 61))
+ASIDE = 1.6  # metres from the centre
+MOST_SURFACES, MOST_UNITS = 5, 6
+
+
+def learning_curves(cohorts: Sequence[Cohort]) -> Section:
+    with chart(1, 2, size=(9, 4)) as (figure, axes):
+        plot_curves(axes[0, 0], cohorts)
+        _plot_balanced(axes[0, 1], cohorts)
+        handles = axes[0, 0].get_legend_handles_labels()
+        figure.legend(*handles, loc="outside lower center", ncols=min(len(cohorts), 3))
+    text = (
+        "On the left, the mean length of each trial; as in the thesis, a run that had fewer trials "
+        "is extended at the length of its last. On the right, the share of runs that had balanced "
+        "after so many failures. The chapter's two networks run to the end, as they did in the "
+        "thesis, and the other learners stop when they have balanced."
+    )
+    return Section("Learning curves", [text], figure)
+
+
+def transfer(cohorts: Sequence[Cohort]) -> Section:
+    worlds = list(dict.fromkeys(cohort.world for cohort in cohorts))
+    with chart(1, len(worlds), size=(9, 3.4), sharey=True, sharex=True) as (figure, axes):
+        for ax, world in zip(axes[0], worlds, strict=True):
+            _plot_balanced(ax, [cohort for cohort in cohorts if cohort.world == world])
+            ax.set_title(world)
+            ax.label_outer()
+        figure.legend(*axes[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    text = (
+        "Section 6.5 expects training on one pole to speed learning on another, and expects the "
+        "hidden units' features to help even alone, but tests neither. Here each two-layer run "
+        "goes on to a pole twice as long, and to one ten times as heavy. It keeps all its weights, "
+        "or only those of its hidden units, and meets the same starts as a fresh network."
+    )
+    return Section("Transfer to another pole", [text], figure)
+
+
+def surfaces(cohorts: Sequence[Cohort]) -> Section:
+    shown = cohorts[:MOST_SURFACES]
+    size = (min(9, 1.5 + 3 * len(shown)), 4.6)
+    with chart(2, len(shown), size=size, sharex=True, sharey=True) as (figure, axes):
+        for (upper, lower), cohort in zip(axes.T, shown, strict=True):
+            policy = _best(cohort)
+            opinion = _survey(policy)
+            values = opinion.evaluations
+            _shade(upper, values, "viridis", values.min(), values.max())
+            upper.set_title(cohort.label.replace(",", ",\n"), fontsize=8.5, pad=14)
+            span = f"{values.min():,.2f} to {values.max():,.2f}"
+            upper.text(0.5, 1.02, span, transform=upper.transAxes, ha="center", fontsize=8)
+            pushes = _shade(lower, opinion.chances[:, 1], "RdBu", -0.2, 1.2)
+            for x, dashes in ((-ASIDE, "--"), (ASIDE, ":")):
+                chances = _survey(policy, x).chances[:, 1].reshape(THETA.shape)
+                if len(np.unique(chances)) > 20 and chances.min() < 0.5 < chances.max():
+                    style = {"colors": look.INK, "linestyles": dashes, "linewidths": 1.2}
+                    lower.contour(THETA, THETA_DOT, chances, [0.5], **style)
+        key = figure.colorbar(axes[0, 0].collections[0], ax=axes[0], label="evaluation")
+        key.set_ticks(key.mappable.get_clim(), labels=["least", "most"])
+        key = figure.colorbar(pushes, ax=axes[1], label="chance of pushing right")
+        key.ax.set_ylim(0, 1)
+    text = (
+        "Each learner's run with the longest last trial, with the cart at rest in the centre. A "
+        "good evaluation is a ridge that falls away where the pole both leans and moves outwards; "
+        "one layer can make only a plane. (That of boxes is the mean time to failure.) The lines "
+        f"show where a network changes its push with the cart {ASIDE} m to the left (dashed) and "
+        "to the right (dotted). To get back to the centre the pole must lean towards it, so the "
+        "dashed line should lie to the right of the dotted one."
+    )
+    return Section("Evaluation and action", [text], figure)
+
+
+def hidden_units(cohorts: Sequence[Cohort]) -> list[Section]:
+    """A section for the first learner whose critic has any."""
+    for cohort in cohorts:
+        policy = _best(cohort)
+        opinion = _survey(policy)
+        if opinion.critic_units.size:
+            return [_hidden_units(cohort.label, policy, opinion)]
+    return []
+
+
+def _hidden_units(label: str, policy: Policy, opinion: Opinion) -> Section:
+    layers = {"critic": opinion.critic_units, "actor": opinion.actor_units}
+    layers = {name: units for name, units in layers.items() if units.size}
+    columns = min(max(units.shape[1] for units in layers.values()), MOST_UNITS)
+    size = (min(9, 2 + 2 * columns), 0.4 + 2 * len(layers))
+    with chart(len(layers), columns, size=size, sharex=True, sharey=True) as (figure, axes):
+        for row, (name, units) in zip(axes, layers.items(), strict=True):
+            weights = policy.weights[f"{name}_output"][0, -units.shape[1] :]
+            for ax, unit in zip(row, np.argsort(-abs(weights)), strict=False):
+                shades = _shade(ax, units[:, unit], "viridis", 0, 1)
+                ax.set_title(f"{name} {unit + 1}: {weights[unit]:+.1f}")
+            for ax in row[len(weights) :]:
+                ax.set_visible(False)
+        figure.colorbar(shades, ax=axes, label="output")
+    text = (
+        f"The hidden units of the same run of {label}, each titled with its weight to the output. "
+        "A unit that is flat here acts as one more constant. One that changes towards a corner "
+        "gives the critic the bend that a plane lacks, as unit 3 did in the thesis."
+    )
+    return Section("What the hidden units learned", [text], figure)
+
+
+def _plot_balanced(ax: Any, cohorts: Sequence[Cohort]) -> None:
+    end = max(10, *(score.trials for cohort in cohorts for score in cohort.scores))
+    counts = np.geomspace(1, end, 400)
+    for index, cohort in enumerate(cohorts):
+        failures = np.array([score.failures for score in cohort.scores], dtype=float)
+        shares = (failures <= counts[:, None]).mean(axis=1)
+        ax.step(counts, shares, where="post", label=cohort.label, **line_style(index))
+    log_scale(ax.xaxis)
+    ax.set(xlabel="failures", ylabel="share of runs balanced", ylim=(-0.03, 1.03))
+    ax.grid(visible=True)
+
+
+def _best(cohort: Cohort) -> Policy:
+    return max(cohort.runs, key=lambda run: run.score().steps).policy
+
+
+def _survey(policy: Policy, x: float = 0.0) -> Opinion:
+    states = np.zeros((THETA.size, 4))
+    states[:, 0], states[:, 2], states[:, 3] = x, THETA.ravel(), THETA_DOT.ravel()
+    return policy.assess(states)
+
+
+def _shade(ax: Any, values: Floats, colours: str, low: float, high: float) -> Any:
+    ax.set(xlabel="θ (rad)", ylabel="dθ/dt (rad/s)", xticks=[-0.15, 0, 0.15], yticks=[-2, 0, 2])
+    ax.label_outer()
+    surface = values.reshape(THETA.shape)
+    return ax.pcolormesh(THETA, THETA_DOT, surface, cmap=colours, vmin=low, vmax=high)
