@@ -12,7 +12,7 @@ from sklearn.tree import DecisionTreeClassifier
 from learners import features
 from learners.arrays import Bools, Floats, Ints
 from learners.recoding import Recoder, candidates
-from learners.trees.information import NEGLIGIBLE, best_thresholds, entropy, midway
+from learners.trees.information import NEGLIGIBLE, SortedColumns, entropy, midway
 
 LEAVES = 8
 CHOOSING = 1000  # rows enough to choose a recoding
@@ -88,9 +88,10 @@ def _cuts(X: Floats, labels: Ints, classes: Sequence[int]) -> dict[int, tuple[Cu
     X, labels = X[:CHOOSING], labels[:CHOOSING]
     recipes = candidates(X, labels)
     table, costs = features.compute(X, recipes), _naming_bits(recipes, X.shape[1])
+    columns = SortedColumns(table)
 
     def best_two(members: Bools) -> tuple[Cut, Cut]:
-        found = best_thresholds(table, members.astype(np.int64))
+        found = columns.best_thresholds(members.astype(np.int64))
         worth, thresholds = found.gain * len(X) - costs, midway(found.below, found.above)
 
         def cut(column: int) -> Cut:

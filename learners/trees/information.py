@@ -35,13 +35,20 @@ def midway(below: Floats, above: Floats) -> Floats:
 
 def best_thresholds(X: Floats, labels: Ints, min_cases: int = 1) -> Thresholds:
     """For each column, the cut with the most gain that leaves `min_cases` on both sides."""
-    order = np.ascontiguousarray(X.T).argsort(axis=1)
-    values = np.take_along_axis(X.T, order, axis=1)
-    gain, n_below = _scan(
-        np.ascontiguousarray(values), labels[order], np.bincount(labels), min_cases
-    )
-    columns = np.arange(len(values))
-    return Thresholds(gain, n_below, values[columns, n_below - 1], values[columns, n_below])
+    return SortedColumns(X).best_thresholds(labels, min_cases)
+
+
+class SortedColumns:
+    """A table that is sorted once, to be cut for several sets of labels."""
+
+    def __init__(self, X: Floats) -> None:
+        self._order = np.ascontiguousarray(X.T).argsort(axis=1)
+        self._values = np.ascontiguousarray(np.take_along_axis(X.T, self._order, axis=1))
+
+    def best_thresholds(self, labels: Ints, min_cases: int = 1) -> Thresholds:
+        values, columns = self._values, np.arange(len(self._values))
+        gain, n_below = _scan(values, labels[self._order], np.bincount(labels), min_cases)
+        return Thresholds(gain, n_below, values[columns, n_below - 1], values[columns, n_below])
 
 
 @njit(cache=True)

@@ -130,7 +130,7 @@ def _words(sheet: Sheet, name: str) -> list[str]:
 
 
 def _as_numbers(columns: dict[str, Floats | list[str]], path: Path) -> dict[str, Floats]:
-    numeric = {}
+    numeric: dict[str, Floats] = {}
     for name, values in columns.items():
         if isinstance(values, list):
             cases, codes = Variable.of(name, values)

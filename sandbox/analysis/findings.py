@@ -10,7 +10,7 @@ from sandbox.tables import Table
 
 @dataclass(frozen=True)
 class Finding(Row):
-    """Its `world` is the file, and its `controller` the case, input or recoding that it is about."""
+    """Its `world` is the file, and its `controller` a case, an input or a recoding."""
 
     outcome: str | None = None  # the one that is to be told from the rest
     rule: str | None = None  # the test that does so

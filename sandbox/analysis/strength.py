@@ -1,6 +1,6 @@
 """Type-1 effects and recodings, scored by cross-validation and put into words."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,14 +11,25 @@ from sandbox.analysis.findings import Finding, Part
 from sandbox.analysis.glossary import explain
 from sandbox.intervals import Estimate, bootstrap
 from sandbox.tables import Table, with_interval
-from worlds.arrays import Floats
+from worlds.arrays import Floats, Ints
 
 MAX_ROWS = 2000
 MAX_OUTCOMES = 8  # that get a test of their own
+MAX_LEADS = 2
 FOLDS = 5
 FEW_ROWS, FEW_GROUPS = 30, 10  # below which the scores come with a warning
+AMPLE_ROWS = 500  # to place a small tree's thresholds
 STRONG = 0.8  # the share of information that counts as most of a rule
+NOTABLE = 0.25  # the gain in that share for which a recoding is pointed out
 VIEWS = ("best input", "all inputs", "with recodings")
+
+
+class Lead(NamedTuple):
+    """A recoding that is worth a sentence."""
+
+    gain: float
+    text: str
+    recipe: Ints
 
 
 class Trial:
@@ -41,7 +52,7 @@ class Trial:
         for view, guesses in found.items():
             scores = {
                 "information": self._information(guesses),
-                "error": self._ratio(1.0 * guesses.wrong, np.ones(len(self.X))),
+                "error": self._ratio(guesses.wrong.astype(float), np.ones(len(self.X))),
             }
             rows += [Finding(self.source, view, m, *scores[m], table="strength") for m in scores]
             cells.append([view, *(with_interval(*score[:3]) for score in scores.values())])
@@ -55,26 +66,34 @@ class Trial:
         # Of two outcomes, the test for the rarer is also the test for the other.
         classes = commonest[-1:] if len(commonest) == 2 else commonest[:MAX_OUTCOMES]
         found = exposures(self.X, self.labels, self.folds, classes.tolist())
-        rows, cells, remarks = [], [], []
+        rows, cells, leads = [], [], []
         for label, (plain, recoded) in zip(classes, found, strict=True):
             before = self._finding("inputs", cases[label], plain)
             after = self._finding("recodings", cases[label], recoded)
             rows += [before, after]
             repeats = f"{recoded.repeats} of {self.folds.max() + 1}"
             cells.append([cases[label], *_cells(before), *_cells(after), repeats])
-            if (after.value or 0) >= STRONG and self._gains(plain.guesses, recoded.guesses):
-                remarks.append(
-                    f"{after.controller} exposes the rule for {after.outcome}: it comes when "
-                    f"{after.rule}. " + "".join(explain(recoded.cut.recipe[None], self.examples))
-                )
+            gain = (after.value or 0) - (before.value or 0)
+            if gain >= NOTABLE and (after.value or 0) >= 0.5:
+                verb = "exposes" if self._gains(plain.guesses, recoded.guesses) else "may expose"
+                text = f"{after.controller} {verb} a rule: {after.outcome} when {after.rule}."
+                leads.append(Lead(gain, text, recoded.cut.recipe))
         header = ["outcome", "best input", "information", "best recoding", "information", "folds"]
         table = Table("One test for each outcome against the rest, on held-out rows", header, cells)
-        remarks = remarks or ["No single recoding clearly exposes an outcome that no input does."]
         footnote = (
             "Each fold chooses its own test, and the score is theirs. The test shown was chosen "
             "on all folds together; 'folds' counts those that chose the same recoding."
         )
-        return Part(rows, [table], [*remarks, footnote])
+        return Part(rows, [table], [*self._best_of(leads), footnote])
+
+    def _best_of(self, leads: list[Lead]) -> list[str]:
+        if len(self.X) < FEW_ROWS:
+            return []
+        if not leads:
+            return ["No single recoding shows much more of an outcome than the best input does."]
+        best = sorted(leads, key=lambda lead: -lead.gain)[:MAX_LEADS]
+        recipes = np.array([lead.recipe for lead in best])
+        return [*(lead.text for lead in best), *explain(recipes, self.examples)]
 
     def _finding(self, table: str, outcome: str, exposure: Exposure) -> Finding:
         recipe, threshold, above = exposure.cut
@@ -100,12 +119,13 @@ class Trial:
                 "The rule is type-1: a few thresholds on the inputs hold most of it. "
                 "Judging by the best input alone would have missed that."
             )
-        if self._gains(plain, recoded):
-            return (
-                "In these rows the rule is at least partly type-2: thresholds on the inputs miss "
-                "much of it, and recoding shows more."
-            )
-        return "Thresholds on the inputs miss much of the rule, and recoding is not clearly better."
+        verdict = (
+            "The rule looks type-2: thresholds on the inputs miss much, and recoding shows more."
+            if self._gains(plain, recoded)
+            else "Thresholds on the inputs miss much, and recoding is not clearly better."
+        )
+        caution = f" Under {AMPLE_ROWS} rows, that can also be for want of examples."
+        return verdict + caution * (len(self.X) < AMPLE_ROWS)
 
     def _scale(self) -> str:
         groups = self.groups.max() + 1

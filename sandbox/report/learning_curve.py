@@ -24,5 +24,8 @@ def plot_learning_curve(path: Path, learner: str, losses: ArrayLike) -> None:
         axes.set(title=learner, xlabel="epoch", ylabel="error on the training set")
         axes.grid()
         log_scale(axes.xaxis)
-        log_scale(axes.yaxis)
+        if 0 < 100 * errors.min() < errors.max():  # A log axis needs decades, and has no zero.
+            log_scale(axes.yaxis)
+        else:
+            axes.update_datalim([(1, 0)])
         figure.savefig(draft, dpi=160)

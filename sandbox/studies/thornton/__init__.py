@@ -1,0 +1,54 @@
+"""Thornton (1994): learners that manage avoidance and pursuit, and fail at conditional approach."""
+
+from dataclasses import replace
+
+from sandbox.comparison import hold
+from sandbox.results import Row
+from sandbox.studies.study import Findings, Plan, Study
+from sandbox.studies.thornton import line_up, report
+from sandbox.studies.thornton.line_up import LAYOUTS, Setup
+from sandbox.studies.thornton.published import PUBLISHED
+
+BASELINES = ("hand", "random")
+TABLES = ("2", "3", "consecutive", "others", "beyond")
+
+
+def _protocol(plan: Plan[Setup]) -> Findings:
+    parts = [("balanced", line_up.balanced(plan)), ("consecutive", [line_up.consecutive(plan)])]
+    parts += [("beyond", [contest]) for contest in line_up.beyond(plan)]
+    rows, records = [], []
+    for part, contests in parts:
+        teacher = contests[0].teacher.label
+        standings = hold(contests, plan.workers, f"{part}, from {teacher}")
+        records += [{"part": part, "teacher": teacher, **run} for run in standings.run_records]
+        for row in standings:
+            if part == "balanced":
+                rows.append(replace(row, table=_table(row)))
+            elif row.controller not in BASELINES:  # They score the same in every part.
+                rows.append(replace(row, table=part))
+    rows.sort(key=lambda row: TABLES.index(row.table))
+    return Findings(rows, records, report.sections(rows, plan.settings))
+
+
+def _table(row: Row) -> str:
+    layout = LAYOUTS[row.world]
+    tabulated = row.controller in BASELINES + layout.learners and row.metric in layout.metrics
+    return layout.table if tabulated else "others"
+
+
+STUDY = Study(
+    title="Thornton's three tasks",
+    method=(
+        "Thornton (1994), Tables 2 and 3. In each run every learner gets the same examples of the "
+        "hand rule, balanced over its situations, and then drives from fresh starts. Intervals are "
+        "95% bootstraps over runs; the paper gives means of ten runs, with no interval. Our "
+        "geometry was chosen to fit the hand and random rows, so where they agree that is "
+        "calibration, not replication. 'consecutive' repeats Table 2 with examples taken in "
+        "order, 'others' has the learners and metrics that the paper does not tabulate, and "
+        "'beyond' has methods that it did not try."
+    ),
+    runs=30,
+    settings=Setup,
+    protocol=_protocol,
+    published=PUBLISHED,
+)

@@ -1,0 +1,100 @@
+"""Who competes where, and with which of the paper's settings."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from pydantic import Field
+
+from learners.limits import MAX_EPOCHS
+from sandbox import plans
+from sandbox.comparison import Contest, make_contest
+from sandbox.drivers import refuse_online
+from sandbox.sampler import EXAMPLES
+from sandbox.studies.study import Plan
+from sandbox.training import Learner
+from worlds.settings import Settings
+
+APPROACH, AVOIDANCE, PURSUIT = "conditional-approach", "obstacle-avoidance", "pursuit"
+LAYERED = ("backprop", "quickprop", "conjugate-gradient")
+LEARNERS = (
+    *LAYERED,
+    "cascade-correlation",
+    "id3",
+    "c45",
+    "nearest-neighbours",
+    "classifier-system",
+)
+FROM_HAND = ("tree,recode=auto", "tree,recode=auto,dagger=true")
+FROM_EXPERT = "tree,recode=auto,dagger=true,ask=disputed,rounds=10,mirror=true"
+
+
+class Setup(Settings):
+    examples: plans.Size = EXAMPLES
+    epochs: int = Field(100_000, ge=1, le=MAX_EPOCHS, description="for a network in its table")
+    other_epochs: int = Field(10_000, ge=1, le=MAX_EPOCHS, description="for the other networks")
+
+
+class Layout(NamedTuple):
+    """What the paper tabulates for one world."""
+
+    table: str
+    learners: tuple[str, ...]
+    metrics: tuple[str, ...]
+
+
+_SECOND = ("quickprop", "c45", "nearest-neighbours", "classifier-system")
+_THIRD = ("conjugate-gradient", "id3", "nearest-neighbours", "classifier-system")
+LAYOUTS = {
+    APPROACH: Layout("2", _SECOND, ("error", "meal", "nip")),
+    AVOIDANCE: Layout("3", _THIRD, ("crash",)),
+    PURSUIT: Layout("3", _THIRD, ("distance",)),
+}
+
+
+def balanced(plan: Plan[Setup]) -> list[Contest]:
+    """The paper's experiment, with all of its learners in every world."""
+    return [
+        _contest(plan, world, _chosen(plan) or [*layout.learners, *LEARNERS])
+        for world, layout in LAYOUTS.items()
+    ]
+
+
+def consecutive(plan: Plan[Setup]) -> Contest:
+    learners = _chosen(plan) or LAYOUTS[APPROACH].learners
+    return _contest(plan, APPROACH, learners, sampling="consecutive")
+
+
+def beyond(plan: Plan[Setup]) -> list[Contest]:
+    """One contest for each teacher, or none if the user chose the learners."""
+    if plan.learners:
+        return []
+    expert = _contest(plan, APPROACH, [FROM_EXPERT], teacher="expert")
+    pupil = replace(expert.learners[0], label=f"{FROM_EXPERT} (taught by expert)")
+    return [_contest(plan, APPROACH, FROM_HAND), replace(expert, learners=[pupil])]
+
+
+def _chosen(plan: Plan[Setup]) -> list[str]:
+    for choice in plan.learners:
+        refuse_online(choice.label)
+    return [choice.label for choice in plan.learners]
+
+
+def _contest(plan: Plan[Setup], world: str, learners: Sequence[str], **options: Any) -> Contest:
+    shared = {"examples": plan.settings.examples, "runs": plan.runs, "seed": plan.seed}
+    wanted = plans.make_plan(None, {"learners": learners, **shared, **options})
+    contest = make_contest(world, wanted)
+    pupils = [_as_in_paper(learner, world, plan.settings) for learner in contest.learners]
+    return replace(contest, learners=pupils)
+
+
+def _as_in_paper(learner: Learner, world: str, setup: Setup) -> Learner:
+    """Only the networks' size and epochs differ from our defaults. A user's settings win."""
+    if learner.source not in LAYERED:
+        return learner
+    tabulated = learner.source in LAYOUTS[world].learners
+    paper = {
+        "hidden": 2 if world == AVOIDANCE else 9,
+        "epochs": setup.epochs if tabulated else setup.other_epochs,
+    }
+    return replace(learner, settings={**paper, **learner.settings})

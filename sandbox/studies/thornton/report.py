@@ -1,0 +1,134 @@
+"""The paper's claims, judged from the measured rows, and two figures."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sandbox import look
+from sandbox.report.charts import chart, colour
+from sandbox.report.page import Section
+from sandbox.results import Row
+from sandbox.studies.thornton.line_up import APPROACH, LAYOUTS, Setup
+from sandbox.studies.thornton.published import PUBLISHED
+from sandbox.tables import Table
+
+LEARNED = 0.8  # the share of the gap from random to hand that counts as learning a task
+
+# By metric, and then by learner.
+Means = dict[str, dict[str, float]]
+
+
+def sections(rows: Sequence[Row], setup: Setup) -> list[Section]:
+    main = [row for row in rows if row.table not in ("consecutive", "beyond")]
+    variant = _means([row for row in rows if row.table == "consecutive"], APPROACH)
+    return [_claims(main), _contrast(main), _meals(_means(main, APPROACH), variant), _cuts(setup)]
+
+
+def _means(rows: Sequence[Row], world: str) -> Means:
+    means: Means = {}
+    for row in rows:
+        if row.world == world and row.examples:
+            value = np.nan if row.value is None else row.value
+            means.setdefault(row.metric, {})[row.controller] = value
+    return means
+
+
+def _claims(rows: Sequence[Row]) -> Section:
+    claims: list[tuple[str, str, bool]] = []
+    for world in LAYOUTS:
+        gaps = list(_means(rows, world)["gap_closed"].values())
+        learned = sum(gap >= LEARNED for gap in gaps)
+        claims.append(
+            (
+                f"{'No' if world == APPROACH else 'Every'} learner manages {world}.",
+                f"{learned} of {len(gaps)} do; they close {min(gaps):.0%} to {max(gaps):.0%}.",
+                learned == (0 if world == APPROACH else len(gaps)),
+            )
+        )
+    means, tabulated = _means(rows, APPROACH), LAYOUTS[APPROACH].learners
+    if set(tabulated) <= set(means["error"]):
+        claims += _rankings(means, tabulated)
+    cells = [[claim, found, "yes" if holds else "no"] for claim, found, holds in claims]
+    text = (
+        f"To manage a task is to close {LEARNED:.0%} of the gap from random to hand. "
+        "These verdicts compare means, so a close ranking can change with the seed."
+    )
+    table = Table("Claims", ["the paper", "here", "reproduces"], cells)
+    return Section("What reproduces, and what does not", [text], tables=[table])
+
+
+def _rankings(means: Means, learners: Sequence[str]) -> list[tuple[str, str, bool]]:
+    """Three things that the paper reads from its Table 2."""
+
+    def reading(values: Means) -> list[str]:
+        nipped = [name for name in learners if values["nip"][name] > values["meal"][name]]
+        return [
+            f"Lowest error: {min(learners, key=values['error'].__getitem__)}.",
+            f"Most meals: {max(learners, key=values['meal'].__getitem__)}.",
+            f"More nips than meals: {', '.join(nipped) or 'none'}.",
+        ]
+
+    pairs = zip(reading(_published()), reading(means), strict=True)
+    return [(theirs, ours, theirs == ours) for theirs, ours in pairs]
+
+
+def _published() -> Means:
+    means: Means = {}
+    for (_, world, controller, metric), claim in PUBLISHED.items():
+        if world == APPROACH:
+            means.setdefault(metric, {})[controller] = claim.value
+    return means
+
+
+def _contrast(rows: Sequence[Row]) -> Section:
+    gaps = {(row.world, row.controller): row for row in rows if row.metric == "gap_closed"}
+    names = list(dict.fromkeys(name for _, name in gaps))
+    size = (9.5, 1.1 + 0.36 * len(names))
+    with chart(1, len(LAYOUTS), size, sharex=True, sharey=True) as (figure, [panels]):
+        for world, axes in zip(LAYOUTS, panels, strict=True):
+            for place, name in enumerate(names):
+                row = gaps[world, name]
+                axes.barh(place, row.value or 0, height=0.62, color=look.SKY)
+                axes.plot([row.low, row.high], [place, place], color=look.INK, linewidth=1.2)
+            axes.axvline(1, color=look.GREY, linewidth=0.8, linestyle="--")
+            axes.set_xticks([0, 0.5, 1], ["0%\nrandom", "50%", "100%\nhand"])
+            axes.set_yticks(range(len(names)), names)
+            axes.set(title=world, ylim=(len(names) - 0.5, -0.5))
+    text = (
+        "The share of the gap from random to hand that each learner closed. Obstacle avoidance "
+        "counts the worse of crashes and coverage, since standing still never crashes."
+    )
+    return Section("The tasks on one scale", [text], figure)
+
+
+def _meals(balanced: Means, consecutive: Means) -> Section:
+    panels = {"published": _published(), "balanced": balanced, "consecutive": consecutive}
+    with chart(1, len(panels), (9.5, 3.9), sharex=True, sharey=True) as (figure, [grid]):
+        for (title, means), axes in zip(panels.items(), grid, strict=True):
+            for index, name in enumerate(consecutive["meal"]):
+                if name in means["meal"]:
+                    style = {"color": colour(index), "marker": "osD^v"[index % 5], "s": 55}
+                    axes.scatter(means["nip"][name], means["meal"][name], label=name, **style)
+            axes.plot([0, 1], [0, 1], color=look.GREY, linewidth=0.8, linestyle="--")
+            axes.set(title=title, xlabel="nip", xlim=(0, 1), ylim=(0, 1), aspect=1)
+        grid[0].set_ylabel("meal")
+        figure.legend(*grid[-1].get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    text = (
+        "The top left corner is perfect, and the dashed line is no discrimination. A learner can "
+        "fail by stalling (bottom left) or by approaching everything (top right). The paper says "
+        "that its examples were balanced. We tried consecutive ones after seeing that balanced "
+        "ones gave too few errors and nips, so a closer match there is no test of the paper."
+    )
+    return Section("Meal against nip", [text], figure)
+
+
+def _cuts(setup: Setup) -> Section:
+    text = [
+        "The paper trains every network for at least 100,000 epochs. Here quickprop on conditional "
+        f"approach gets {setup.epochs:,}, and so does conjugate-gradient on the other two tasks, "
+        f"though it stops at a minimum. Every other layered network gets {setup.other_epochs:,}. "
+        "Cascade-correlation gets 200 for each phase, and up to 20 hidden units.",
+        "The classifier system gets 500 epochs with a generation every 50, where the paper has a "
+        "generation every 5,000. Settings given with -l replace any of these.",
+    ]
+    return Section("Training budgets", text)
