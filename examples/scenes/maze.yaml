@@ -1,7 +1,7 @@
-# A maze with a meal in each dead end. Keeping one wall in reach visits them all:
+# A maze with five meals. Keeping one wall in reach finds them all:
 #   animat watch examples/scenes/maze.yaml -c examples/wall_follower.py:steer --speed 2
 task: foraging
-cycles: 900
+cycles: 680
 arena: {width: 4, height: 3}
 animat:
   position: [0.5, 0.3]

@@ -49,7 +49,8 @@ def paint_arena(
         if trail is not None:
             paint_marks(canvas, lens, trail)
         if frame.robot:
-            paint_robot(canvas, lens, frame.robot, colour)
+            disagrees = trail is not None and flagged(trail[-1:], "disagreement").any()
+            paint_robot(canvas, lens, frame.robot, colour, disagrees)
 
 
 def paint_floor(canvas: Canvas, lens: Lens, frame: Frame) -> Rect:
@@ -91,7 +92,7 @@ def paint_shapes(
             _paint_disc(canvas, lens, shape, fill, edge, width)
 
 
-def paint_robot(canvas: Canvas, lens: Lens, pose: Pose, colour: str) -> None:
+def paint_robot(canvas: Canvas, lens: Lens, pose: Pose, colour: str, haloed: bool = False) -> None:
     """A disc with two wheels, and a dart that points ahead."""
     x, y = lens.pixel(pose.position)
     centre = Vector2(int(x), int(y))
@@ -99,6 +100,8 @@ def paint_robot(canvas: Canvas, lens: Lens, pose: Pose, colour: str) -> None:
     radius = min(max(pose.radius * lens.scale, least), 5000)
     ahead = Vector2(radius, 0).rotate_rad(-pose.heading)
     aside = ahead.rotate(90)
+    if haloed:  # It would hide the highlighter where it stands still.
+        canvas.disc(centre, radius + canvas.px(6), HIGHLIGHT, HIGHLIGHT, 1)
     canvas.disc(centre, radius, colour, mix(colour, look.INK, 0.45), canvas.px(1.2))
     for side in (aside, -aside):
         corners = ((-0.45, 0.8), (0.45, 0.8), (0.45, 1.02), (-0.45, 1.02))
@@ -130,7 +133,7 @@ def _paint_trail(canvas: Canvas, lens: Lens, trail: Floats, colour: str) -> None
     places, ink = lens.pixels(trail[:, :2]), mix(colour, look.INK, 0.12)
     shades = [pale(ink, 0.1 + 0.5 * age / FADES) for age in range(FADES + 1)]
     ages = np.minimum(np.arange(len(trail))[::-1] * FADES // TRAIL, FADES)
-    corners = _crossings(lens, trail, 5 * canvas.unit)  # Shorter segments look ragged.
+    corners = _crossings(lens, trail, 7 * canvas.unit)  # Shorter segments look ragged.
     for rows in stretches(trail):
         inner = corners[(corners > rows[0]) & (corners < rows[-1])].tolist()
         kept = [rows[0], *inner, rows[-1]]

@@ -59,8 +59,12 @@ class Camera:
         """Glide towards a view of all that matters, or cut to it in a new episode."""
         goal = _hull(np.vstack([extent(shot.frame, shot.trail) for shot in snapshots]))
         cut, self._episode = snapshots[0].episode != self._episode, snapshots[0].episode
-        gap = goal - self._box
-        self.glides = not cut and abs(gap).max() > 1e-3 * np.ptp(goal, axis=0).max()
+        gap, span = goal - self._box, np.ptp(self._box, axis=0).max()
+        spare = gap * [[1], [-1]] / span  # on each side; below zero, the goal sticks out
+        will_do = snapshots[0].frame.boundless and spare.min() > -0.04 and spare.max() < 0.3
+        if will_do and not (cut or self.glides):  # A view that never rests is tiring to watch.
+            return
+        self.glides = not cut and abs(gap).max() > 2e-3 * span
         self._box = self._box + gap * min(EASING * seconds, 1) if self.glides else goal
 
     def lens(self, rect: Rect, frame: Frame) -> Lens:

@@ -1,5 +1,6 @@
 """Finding a screen, and sizes that can be painted."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import environ
@@ -30,6 +31,10 @@ def display(advice: str, ends_unaided: bool = False) -> Iterator[None]:
 
     An invisible one is allowed only to a run that `ends_unaided`, and only if it was asked for.
     """
+    refusal = InputError(f"There is no display to open a window on. {advice}")
+    named = any(map(environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")))
+    if sys.platform == "linux" and not named:  # SDL's search would print errors of its own.
+        raise refusal
     try:
         try:
             pygame.display.init()
@@ -37,7 +42,7 @@ def display(advice: str, ends_unaided: bool = False) -> Iterator[None]:
             raise InputError(f"There is no display ({error}). {advice}") from None
         asked_for = environ.get("SDL_VIDEODRIVER") in INVISIBLE
         if not (is_visible() or (asked_for and ends_unaided)):
-            raise InputError(f"There is no display to open a window on. {advice}")
+            raise refusal
         if pygame.display.get_driver() == "x11":  # Else SDL copies through OpenGL, GPU or none.
             environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         yield

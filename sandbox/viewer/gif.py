@@ -1,5 +1,6 @@
 """Writing a GIF a picture at a time. Pillow's own `save_all` keeps every picture in memory."""
 
+import math
 from collections.abc import Iterable
 from functools import cache
 from typing import BinaryIO
@@ -54,8 +55,7 @@ def write_gif(file: BinaryIO, pictures: Iterable[tuple[pygame.Surface, float]]) 
 def _palette() -> Image.Image:
     """The look's colours, and the blends of them that smooth edges and faded trails need."""
     inks = (*look.SERIES, look.YELLOW, look.INK, look.GREY, look.ROLES["obstacle"])
-    colours = [look.WHITE, look.PAPER, look.FAINT, BACKGROUND, TRACK]
-    colours += [pale(ink, step / 10) for ink in inks for step in range(10)]
+    colours = [pale(ink, step / 10) for ink in inks for step in range(10)]
     colours += [mix(ink, look.INK, share) for ink in inks[:7] for share in (0.2, 0.45, 0.7)]
     colours += [
         pale(mix(ink, other, share), paleness)
@@ -63,6 +63,13 @@ def _palette() -> Image.Image:
         for other in (look.YELLOW, look.SKY)
         for share in (0.3, 0.65)
         for paleness in (0.1, 0.35, 0.6)
+    ]
+    # Pillow matches colours coarsely, so a near twin could take over a large flat area.
+    flats = [look.WHITE, look.PAPER, look.FAINT, BACKGROUND, TRACK]
+    colours = flats + [
+        colour
+        for colour in colours
+        if all(math.dist(pygame.Color(colour), pygame.Color(flat)) > 14 for flat in flats)
     ]
     palette = Image.new("P", (1, 1))
     colours += [look.INK] * (UNCHANGED - len(colours))

@@ -45,6 +45,7 @@ class Snapshot:
     senses: Floats
     decision: Decision | None
     totals: Mapping[str, float]  # of events, over the finished episodes and this one
+    settled: Mapping[str, float]  # over the finished episodes alone
     trail: Floats
     readings: Floats  # the latest senses, a row for each cycle
     lengths: Curve  # of the finished episodes
@@ -88,6 +89,7 @@ class Lane:
                 percept.values[0],
                 self._decision,
                 self._past if self.ending else self._totals(),
+                self._past,
                 self._trail.tail,
                 self._readings.tail,
                 self._lengths,

@@ -87,9 +87,7 @@ def _divide(card: Rect, place: str, aspect: float, unit: float, need: float) -> 
         counts = Rect(title.topright, (body.width - title.width, counts.height))
     free = body.bottom - counts.bottom - pad
     limits = BELOW_IN_A_ROW if body.width > ROW * unit else BELOW
-    least, most = (
-        (limits[0] * need * unit, limits[1] * unit) if place == "below" else [CAPTION * unit] * 2
-    )
+    least, most = (unit * (limit * need if place == "below" else CAPTION) for limit in limits)
     height = int(min(max(free - body.width / aspect, least), most))
     arena = Rect(body.left, counts.bottom, body.width, free - height)
     gap = pad if place == "below" else pad // 2

@@ -1,13 +1,13 @@
 """A race on a canvas: a title bar, and a card for each lane with its counts."""
 
 import math
-from collections.abc import Iterator
+import re
 from typing import NamedTuple
 
 from pygame import Rect
 
 from sandbox import look
-from sandbox.metrics import measure
+from sandbox.metrics import RATIOS, measure
 from sandbox.viewer.arena import paint_arena
 from sandbox.viewer.camera import Camera, Lens
 from sandbox.viewer.canvas import Canvas, mix
@@ -73,7 +73,7 @@ def paint_header(canvas: Canvas, title: str, progress: str, interfered: bool = F
     canvas.surface.fill(BACKGROUND)
     gap, height = canvas.px(GAP), canvas.px(HEADER)
     # Measured with wide numbers, so that it does not shuffle as they grow.
-    width = max(canvas.width_of(words, 14) for words in (progress, "episode 00   cycle 000"))
+    width = canvas.width_of(re.sub(r"\d+$", lambda digits: digits[0].zfill(3), progress), 14)
     right = canvas.rect.right - 2 * gap - width
     canvas.text(progress, (right, height / 2 + 1), 14, look.GREY)
     if interfered:
@@ -91,7 +91,7 @@ def paint_card(canvas: Canvas, pane: Pane, lane: Lane, shot: Snapshot, colour: s
     canvas.text(
         lane.label, (left + indent, middle), 17, bold=True, room=pane.title.width - 1.5 * indent
     )
-    _paint_counts(canvas, pane.counts, list(counts(lane, shot)), pane.counts.top == pane.title.top)
+    _paint_counts(canvas, pane.counts, counts(lane, shot), pane.counts.top == pane.title.top)
 
 
 def paint_ending(canvas: Canvas, arena: Rect, shot: Snapshot) -> None:
@@ -119,14 +119,11 @@ def pill(
     return rect
 
 
-def counts(lane: Lane, shot: Snapshot) -> Iterator[Count]:
+def counts(lane: Lane, shot: Snapshot) -> list[Count]:
     """The world's metrics so far, as `evaluate` defines them, and how often a teacher differs."""
     totals = shot.totals
     cycles = totals.get("cycle", 0)
-    metrics = [
-        Count(name, _number(measure(name, totals) if cycles else math.nan), look.MARKS.get(name))
-        for name in lane.world.spec.metrics
-    ]
+    metrics = [_count(name, shot) for name in lane.world.spec.metrics]
     if lane.teacher_label:
         share = f"{totals['disagreement'] / cycles:.0%}" if cycles else "–"
         metrics.insert(3, Count(f"≠ {lane.teacher_label}", share, (look.DISAGREEMENT, "o")))
@@ -135,7 +132,16 @@ def counts(lane: Lane, shot: Snapshot) -> Iterator[Count]:
             Count("trials", f"{shot.lengths.size:,}"),
             Count("steps in all", f"{cycles:,.0f}"),
         ]
-    yield from metrics
+    return metrics
+
+
+def _count(metric: str, shot: Snapshot) -> Count:
+    """Half an episode would drag down a mean over episodes, so its events are shown apart."""
+    by_cycle = metric in RATIOS and RATIOS[metric].per == "cycle"
+    totals = shot.totals if by_cycle or not shot.settled else shot.settled
+    value = measure(metric, totals) if "cycle" in totals else math.nan
+    fresh = shot.totals.get(metric, 0) - totals.get(metric, 0)
+    return Count(metric + f" +{fresh:.0f}" * bool(fresh), _number(value), look.MARKS.get(metric))
 
 
 def _paint_counts(canvas: Canvas, rect: Rect, shown: list[Count], flush_right: bool) -> None:

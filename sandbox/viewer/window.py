@@ -136,7 +136,7 @@ class Window:
             self._notice = ""
             lineup = self._reread()
             self.playback.change_race(lineup.race(self.playback.race.episode))
-            self._lineup = lineup
+            self._lineup, self.mouse.grip = lineup, None
             self.say("Reloaded.")
 
     def save_screenshot(self) -> None:

@@ -9,6 +9,7 @@ from sandbox.viewer import watch_learning
 from sandbox.viewer.arena import stretches
 from sandbox.viewer.lane import flagged
 from sandbox.viewer.lineup import Lineup
+from sandbox.viewer.panes import counts
 from sandbox.viewer.playback import Playback
 from sandbox.viewer.tapes import BINS, Curve, Tape
 
@@ -27,6 +28,12 @@ def test_counts_are_those_that_evaluate_gives():
     assert any(row.value for row in scores.rows)
     for row in scores.rows:
         assert measure(row.metric, shots[row.controller].totals) == pytest.approx(row.value)
+
+
+def test_half_an_episode_does_not_drag_down_the_counts():
+    race = Lineup.read("hanoi", "hand").race()
+    (shot,) = played(race, 7 + 3)
+    assert [count[:2] for count in counts(race.lanes[0], shot)] == [("steps", "7"), ("solved", "1")]
 
 
 def test_lanes_wait_for_each_other_and_meet_the_same_starts():

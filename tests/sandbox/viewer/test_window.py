@@ -172,6 +172,7 @@ def test_with_no_display_watch_points_to_save(animat, monkeypatch):
     assert "no display" in animat("record", "pursuit", "-c", "keyboard", "-o", "a.csv", code=2).err
 
     monkeypatch.delenv("SDL_VIDEODRIVER")
+    monkeypatch.setenv("DISPLAY", "gone")
     monkeypatch.setattr(pygame.display, "init", lambda: None)
     monkeypatch.setattr(pygame.display, "get_driver", lambda: "offscreen")  # SDL's own fallback
     assert "--save" in animat("watch", "pursuit", "--cycles", 20, code=2).err
