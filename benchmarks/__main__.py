@@ -8,12 +8,12 @@ from threadpoolctl import threadpool_limits
 PARTS = {
     "speed": "One core: cycles or epochs for each CPU-second",
     "commands": "Whole commands",
-    "viewer": "The viewer",
+    "viewer": "The viewer, in CPU time at 1280 × 720",
 }
 
 for part in sys.argv[1:] or PARTS:
     module = import_module(f"benchmarks.{part}")
-    print(f"\n{PARTS[part]}\n{'':<32}{'measured':<16}{'ratio':<30}target")
+    print(f"\n{PARTS[part]}\n{'':<34}{'measured':<16}{'ratio':<30}target")
     with threadpool_limits(1):
         for work, measured, ratio, target in module.measure():
-            print(f"{work:<32}{measured:<16}{ratio:<30}{target}", flush=True)
+            print(f"{work:<34}{measured:<16}{ratio:<30}{target}", flush=True)

@@ -1,17 +1,18 @@
-"""The viewer's speed and memory, in CPU time. Run: python benchmarks/viewer.py"""
+"""The viewer's speed and memory, in CPU time."""
 
 import gc
 import os
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import psutil
 from PIL import Image
 
 import sandbox
+from benchmarks.speed import Line
 from sandbox.viewer.display import display
 from sandbox.viewer.lineup import Lineup
 from sandbox.viewer.window import Window
@@ -41,19 +42,19 @@ def frames_per_second(world: str = "conditional-approach", frames: int = 1200) -
 
 
 def memory_growth(world: str = "conditional-approach", cycles: int = 8000) -> float:
-    """The share by which live objects grow over `cycles`, once the history is full."""
+    """The share by which resident memory grows over `cycles`, once the history is full."""
 
-    def blocks_after(count: int) -> int:
+    def bytes_after(count: int) -> int:
         for cycle in range(count):
             window.playback.forward()
             if cycle % 10 == 0:
                 window.paint(1 / 60)
         gc.collect()
-        return sys.getallocatedblocks()
+        return psutil.Process().memory_info().rss
 
     with _window(world, (640, 480)) as window:
-        before = blocks_after(4000)
-        return blocks_after(cycles) / before - 1
+        before = bytes_after(4000)
+        return bytes_after(cycles) / before - 1
 
 
 def gif_frames_per_second(world: str = "foraging", cycles: int = 300) -> float:
@@ -68,8 +69,8 @@ def gif_frames_per_second(world: str = "foraging", cycles: int = 300) -> float:
             return float(gif.n_frames / seconds)
 
 
-if __name__ == "__main__":
-    for name in ("conditional-approach", "obstacle-avoidance", "foraging"):
-        print(f"Four panes of {name}: {frames_per_second(name):.0f} frames a CPU-second")
-    print(f"Memory growth over 8,000 cycles: {memory_growth():+.1%}")
-    print(f"GIF at 800 x 800: {gif_frames_per_second():.0f} frames a CPU-second")
+def measure() -> Iterator[Line]:
+    for world in ("conditional-approach", "obstacle-avoidance", "foraging"):
+        yield f"four panes, {world}", f"{frames_per_second(world):.0f} frames/s", "", "60"
+    yield "memory over 8,000 cycles", f"{memory_growth():+.1%}", "", "flat"
+    yield "GIF at 800 × 800", f"{gif_frames_per_second():.0f} frames/s", "", "25"

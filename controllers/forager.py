@@ -22,6 +22,7 @@ class Forage(RuleTable):
                 "large thing close on the left: veer right": (1, 0.5),
                 "small thing to the left: turn to it": (0.4, 1),
                 "small thing to the right: turn to it": (1, 0.4),
+                "small thing ahead: go for it": (1, 1),
                 "nothing in the way: go forwards": (1, 1),
             }
         )
@@ -45,7 +46,14 @@ class Forage(RuleTable):
         close = to_large.min(axis=1) < self._length
         on_right = self._angles[to_large.argmin(axis=1)] < 0
         slack = math.radians(7)
-        tests = [blocked, close & on_right, close, bearing > slack, bearing < -slack]
+        tests = [
+            blocked,
+            close & on_right,
+            close,
+            bearing > slack,
+            bearing < -slack,
+            small.any(axis=1),
+        ]
         return np.select(tests, range(len(tests)), len(tests))
 
     def _are_small(self, distances: Floats) -> Bools:

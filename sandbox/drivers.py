@@ -92,5 +92,14 @@ def model_driver(label: str, model: "Model", scene: Scene, digest: str = "") -> 
     return Driver(label, model.controller, digest, model)
 
 
+def teacher_of(driver: Driver, scene: Scene) -> Driver | None:
+    """Only a built-in teacher is looked up: a model file must not name code to run."""
+    origin = driver.model.origin if driver.model else {}
+    name, taught_in = str(origin.get("teacher")), origin.get("scene")
+    same_task = isinstance(taught_in, dict) and taught_in.get("task") == scene.task
+    known = name in CONTROLLERS and CONTROLLERS[name].path(scene.task)
+    return find_driver(name, scene) if known and same_task else None
+
+
 def _scripted(script: Script, label: str, world: World[Any]) -> Controller:
     return UserController(script.load(), label, world)

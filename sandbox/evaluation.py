@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from controllers.catalogue import CONTROLLERS
 from sandbox.datasets import Dataset
-from sandbox.drivers import ControllerLike, Driver, find_driver
+from sandbox.drivers import ControllerLike, Driver, find_driver, teacher_of
 from sandbox.intervals import Estimate, bootstrap, share
 from sandbox.labels import by_label, listed
 from sandbox.metrics import Tally, measure, mistakes
@@ -63,7 +62,7 @@ def evaluate(
         for metric in spec.metrics:
             estimate = _estimate(metric, totals)._replace(n=episodes)
             rows.append(Row(str(world), driver.label, metric, *estimate))
-        if driver.model and (examiner := judge or _teacher_of(driver, scene)):
+        if driver.model and (examiner := judge or teacher_of(driver, scene)):
             unseen = unseen_examples(scene, examiner, "balanced", seed)
             wrong = mistakes(driver.model.predict(unseen.senses), unseen.actions, spec)
             rows.append(Row(str(world), driver.label, "error", *share(wrong)))
@@ -103,12 +102,3 @@ def _estimate(metric: str, blocks: dict[str, Floats]) -> Estimate:
         return measure(metric, dict(zip(blocks, resampled.sum(axis), strict=True)))
 
     return bootstrap(np.array(list(blocks.values())), statistic)
-
-
-def _teacher_of(driver: Driver, scene: Scene) -> Driver | None:
-    """Only a built-in teacher is looked up: a model file must not name code to run."""
-    origin = driver.model.origin if driver.model else {}
-    name, taught_in = str(origin.get("teacher")), origin.get("scene")
-    same_task = isinstance(taught_in, dict) and taught_in.get("task") == scene.task
-    known = name in CONTROLLERS and CONTROLLERS[name].path(scene.task)
-    return find_driver(name, scene) if known and same_task else None

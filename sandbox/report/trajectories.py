@@ -97,9 +97,9 @@ def _zoom(row: Sequence[Any], frame: Frame) -> None:
     view = Bbox.from_extents(*frame.view)
     used = Bbox.intersection(Bbox.union([axes.dataLim for axes in row]), view) or view
     share = max(used.width / view.width, used.height / view.height)
-    centre, half = used.get_points().mean(axis=0), view.size * share * 0.6
+    centre, half = used.get_points().mean(axis=0), np.multiply(view.size, share * 0.6)
     if share > 0.7:
-        centre, half = view.get_points().mean(axis=0), view.size * 0.52
+        centre, half = view.get_points().mean(axis=0), np.multiply(view.size, 0.52)
     xlim, ylim = np.transpose([centre - half, centre + half])
     for axes in row:
         axes.set(xlim=xlim, ylim=ylim)

@@ -102,7 +102,7 @@ class Film:
             import imageio_ffmpeg
         except ImportError:
             raise InputError(
-                "MP4 needs the video extra: pip install 'animat-sandbox[video]'. Or save a .gif."
+                'MP4 needs the video extra: pip install ".[video]". Or save a .gif.'
             ) from None
         interval = self._rhythm[1]
         interval /= math.ceil(interval * 10)  # Players stumble below ten pictures a second.

@@ -8,8 +8,7 @@ from typing import Self
 from controllers.keyboard import keyboard_for
 from learners.online.catalogue import ONLINE
 from sandbox.choices import Choice
-from sandbox.drivers import ControllerLike, Driver, find_driver
-from sandbox.evaluation import _teacher_of
+from sandbox.drivers import ControllerLike, Driver, find_driver, teacher_of
 from sandbox.labels import by_label, listed
 from sandbox.learning import learning_driver
 from sandbox.scenes import Changes, find_scene
@@ -54,7 +53,7 @@ class Lineup:
     def race(self, episode: int = 0, trail: int = TRAIL) -> Race:
         lanes = [
             Lane(
-                make_world(self.scene, 1, self.seed), driver, _teacher_of(driver, self.scene), trail
+                make_world(self.scene, 1, self.seed), driver, teacher_of(driver, self.scene), trail
             )
             for driver in self.drivers
         ]

@@ -136,12 +136,13 @@ def counts(lane: Lane, shot: Snapshot) -> list[Count]:
 
 
 def _count(metric: str, shot: Snapshot) -> Count:
-    """Half an episode would drag down a mean over episodes, so its events are shown apart."""
+    """Half an episode would drag down a mean over episodes, so only the count has it."""
     by_cycle = metric in RATIOS and RATIOS[metric].per == "cycle"
     totals = shot.totals if by_cycle or not shot.settled else shot.settled
     value = measure(metric, totals) if "cycle" in totals else math.nan
-    fresh = shot.totals.get(metric, 0) - totals.get(metric, 0)
-    return Count(metric + f" +{fresh:.0f}" * bool(fresh), _number(value), look.MARKS.get(metric))
+    mark = look.MARKS.get(metric)
+    name = f"{metric} ×{shot.totals.get(metric, 0):.0f}" if mark else metric
+    return Count(name, _number(value), mark)
 
 
 def _paint_counts(canvas: Canvas, rect: Rect, shown: list[Count], flush_right: bool) -> None:

@@ -94,9 +94,9 @@ class Solver:
             ]
             for other, contact in self.space.shape_query(shape):
                 sunk += [other for point in contact.points if point.distance < -deep]
-            for other in sunk:
-                if other and other is not shape and not other.sensor:
-                    return f"{names[shape]} overlaps {names[other]}"
+            for host in sunk:
+                if host and host is not shape and not host.sensor:
+                    return f"{names[shape]} overlaps {names[host]}"
         return None
 
     def _add(self, index: int) -> None:

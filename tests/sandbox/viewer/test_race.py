@@ -33,7 +33,10 @@ def test_counts_are_those_that_evaluate_gives():
 def test_half_an_episode_does_not_drag_down_the_counts():
     race = Lineup.read("hanoi", "hand").race()
     (shot,) = played(race, 7 + 3)
-    assert [count[:2] for count in counts(race.lanes[0], shot)] == [("steps", "7"), ("solved", "1")]
+    assert [count[:2] for count in counts(race.lanes[0], shot)] == [
+        ("steps", "7"),
+        ("solved ×1", "1"),
+    ]
 
 
 def test_lanes_wait_for_each_other_and_meet_the_same_starts():
