@@ -9,7 +9,7 @@ import numpy as np
 
 from learners.online.policy import Policy
 from sandbox.intervals import Estimate
-from sandbox.report.charts import line_style, log_scale
+from sandbox.report.charts import DASHES, colour, log_scale
 from sandbox.results import Row
 from sandbox.studies.study import Plan, Published
 from sandbox.trials import Run, Score, estimates, practise
@@ -104,10 +104,15 @@ def as_published(estimate: Estimate) -> Published:
     return Published(value, min(value - low, high - value))
 
 
+def stroke(index: int) -> dict[str, Any]:
+    """Dashes as well as colours, since curves that stay at zero lie on top of each other."""
+    return {"color": colour(index), "linestyle": DASHES[index % len(DASHES)]}
+
+
 def plot_curves(ax: Any, cohorts: Sequence[Cohort]) -> None:
     trials = max(score.trials + 1 for cohort in cohorts for score in cohort.scores)
     for index, cohort in enumerate(cohorts):
-        ax.plot(*cohort.curve(trials), label=cohort.label, **line_style(index))
+        ax.plot(*cohort.curve(trials), label=cohort.label, **stroke(index))
     log_scale(ax.xaxis)
     log_scale(ax.yaxis)
     ax.set(xlabel="trial", ylabel="steps in a trial")

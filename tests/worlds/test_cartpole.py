@@ -153,6 +153,11 @@ def test_passing_a_limit_is_a_failure(state):
     assert outcome.terminated[0] and outcome.events["failure"][0]
 
 
+@pytest.mark.parametrize(("wanted", "given"), [(1e9, 10), (-np.inf, -10), (np.nan, 0)])
+def test_the_motor_gives_only_what_it_can(wanted, given):
+    assert (replay([0] * 4, [wanted]) == replay([0] * 4, [given])).all()
+
+
 def test_running_out_of_time_is_no_failure():
     world, percept = world_at((0, 0, 0, 0), cycles=1)
     outcome = world.step(percept, np.zeros((1, 1)))

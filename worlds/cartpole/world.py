@@ -32,7 +32,7 @@ class CartPole(World[CartPoleScene]):
             actions=(Channel("force", -scene.force, scene.force),),
             metrics=("steps",),
             goals={"steps": HIGH},
-            test_episodes=10,
+            test_episodes=5,  # A good one is long, and they differ little.
             choices=(-scene.force, scene.force),
             lesson_cycles=scene.lesson_cycles,
         )
@@ -85,7 +85,8 @@ def _load(loads: Floats, arenas: Ints, actions: Floats, winds: Floats, full: flo
     """The forces that the motor can give, which are also noted in `loads` with the winds."""
     forces = np.empty(len(arenas))
     for row, arena in enumerate(arenas):
-        forces[row] = min(max(actions[row, 0], -full), full)
+        wanted = actions[row, 0]
+        forces[row] = 0.0 if np.isnan(wanted) else min(max(wanted, -full), full)
         loads[arena, 0], loads[arena, 1] = forces[row], winds[row]
     return forces
 

@@ -33,7 +33,7 @@ def transfer(cohorts: Sequence[Cohort], disks: int) -> Section:
         "learning for the next, although its first move there is wrong. Here each two-layer run "
         f"gets three more inputs, with weights of zero, and goes on to {disks} disks. It solves "
         f"the puzzle {trained.mean():,.0f} times on average, and a fresh network "
-        f"{fresh.mean():,.0f} times."
+        f"{fresh.mean():,.0f} times. The steps spent on the smaller puzzle are not counted."
     )
     return Section("Transfer to one more disk", [text], _curves(cohorts, disks))
 

@@ -49,7 +49,8 @@ def _protocol(plan: Plan[Setup]) -> Findings:
         source = cohorts[labels.index("actor-critic")]
         experiments = [_transfer(world, source, plan) for world in NEW_POLES]
         moved = hold("transfer", experiments, plan.settings.steps, plan)
-        rows += [row for each in moved for row in each.rows("transfer", ("failures", "balanced"))]
+        metrics = ("failures", "balanced", "steps")
+        rows += [row for cohort in moved for row in cohort.rows("transfer", metrics)]
         sections.append(figures.transfer(moved))
     records = [record for cohort in cohorts + moved for record in cohort.records()]
     return Findings(rows, records, sections)

@@ -8,9 +8,10 @@ import numpy as np
 from learners.online.learner import Opinion
 from learners.online.policy import Policy
 from sandbox import look
-from sandbox.report.charts import chart, line_style, log_scale
+from sandbox.report.charts import chart, log_scale
 from sandbox.report.page import Section
-from sandbox.studies.cohorts import Cohort, plot_curves
+from sandbox.studies.cohorts import Cohort, plot_curves, stroke
+from sandbox.tables import number
 from worlds.arrays import Floats
 
 THETA, THETA_DOT = np.meshgrid(np.linspace(-0.21, 0.21, 61), np.linspace(-2, 2, 61))
@@ -45,7 +46,8 @@ def transfer(cohorts: Sequence[Cohort]) -> Section:
         "Section 6.5 expects training on one pole to speed learning on another, and expects the "
         "hidden units' features to help even alone, but tests neither. Here each two-layer run "
         "goes on to a pole twice as long, and to one ten times as heavy. It keeps all its weights, "
-        "or only those of its hidden units, and meets the same starts as a fresh network."
+        "or only those of its hidden units, and meets the same starts as a fresh network. "
+        "Runs that never learned the first pole are included."
     )
     return Section("Transfer to another pole", [text], figure)
 
@@ -60,7 +62,7 @@ def surfaces(cohorts: Sequence[Cohort]) -> Section:
             values = opinion.evaluations
             _shade(upper, values, "viridis", values.min(), values.max())
             upper.set_title(cohort.label.replace(",", ",\n"), fontsize=8.5, pad=14)
-            span = f"{values.min():,.2f} to {values.max():,.2f}"
+            span = f"{number(values.min())} to {number(values.max())}"
             upper.text(0.5, 1.02, span, transform=upper.transAxes, ha="center", fontsize=8)
             pushes = _shade(lower, opinion.chances[:, 1], "RdBu", -0.2, 1.2)
             for x, dashes in ((-ASIDE, "--"), (ASIDE, ":")):
@@ -102,15 +104,15 @@ def _hidden_units(label: str, policy: Policy, opinion: Opinion) -> Section:
         for row, (name, units) in zip(axes, layers.items(), strict=True):
             weights = policy.weights[f"{name}_output"][0, -units.shape[1] :]
             for ax, unit in zip(row, np.argsort(-abs(weights)), strict=False):
-                shades = _shade(ax, units[:, unit], "viridis", 0, 1)
+                shades = _shade(ax, units[:, unit], "viridis", units.min(), units.max())
                 ax.set_title(f"{name} {unit + 1}: {weights[unit]:+.1f}")
             for ax in row[len(weights) :]:
                 ax.set_visible(False)
-        figure.colorbar(shades, ax=axes, label="output")
+            figure.colorbar(shades, ax=row, label="output")
     text = (
         f"The hidden units of the same run of {label}, each titled with its weight to the output. "
-        "A unit that is flat here acts as one more constant. One that changes towards a corner "
-        "gives the critic the bend that a plane lacks, as unit 3 did in the thesis."
+        "A unit that is level over most states and changes towards one corner gives the critic "
+        "the bend that a plane lacks, as unit 3 did in the thesis. The actor needs no such bend."
     )
     return Section("What the hidden units learned", [text], figure)
 
@@ -121,7 +123,7 @@ def _plot_balanced(ax: Any, cohorts: Sequence[Cohort]) -> None:
     for index, cohort in enumerate(cohorts):
         failures = np.array([score.failures for score in cohort.scores], dtype=float)
         shares = (failures <= counts[:, None]).mean(axis=1)
-        ax.step(counts, shares, where="post", label=cohort.label, **line_style(index))
+        ax.step(counts, shares, where="post", label=cohort.label, **stroke(index))
     log_scale(ax.xaxis)
     ax.set(xlabel="failures", ylabel="share of runs balanced", ylim=(-0.03, 1.03))
     ax.grid(visible=True)
