@@ -11,7 +11,7 @@ from worlds.arrays import Bools, Floats, Ints
 from worlds.dice import Dice
 from worlds.frame import Frame, Point, Polygon, Role, Shape
 from worlds.settings import Scene, one_of
-from worlds.world import HIGH, LOW, Channel, Percept, Spec, World
+from worlds.world import LOW, Channel, Percept, Spec, World
 
 MOVES = tuple(permutations(range(3), 2))  # from and to; the action is the position here, plus 1
 GOAL = 2  # the peg
@@ -61,7 +61,7 @@ class Hanoi(World[HanoiScene]):
             senses=tuple(Channel(f"x{bit + 1}", 0, 1) for bit in range(3 * scene.disks)),
             actions=(Channel("move", 1, len(MOVES)),),
             metrics=("steps", "solved"),
-            goals={"steps": LOW, "solved": HIGH},
+            goals={"steps": LOW},
             choices=tuple(float(move + 1) for move in range(len(MOVES))),
         )
 
