@@ -28,4 +28,5 @@ def plot_learning_curve(path: Path, learner: str, losses: ArrayLike) -> None:
             log_scale(axes.yaxis)
         else:
             axes.update_datalim([(1, 0)])
+            axes.autoscale_view()
         figure.savefig(draft, dpi=160)
