@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any, Self
 
-from worlds.errors import InputError
+from worlds.errors import InputError, suggest
+from worlds.settings import ModelT, check
 
 WORDS = {"true": True, "false": False, "none": None, "null": None}
 
@@ -29,6 +30,16 @@ class Choice:
                 raise InputError(f"{label}: {key} is given twice. Keep one.")
             settings[key] = _literal(value.strip())
         return cls(label, name.strip(), settings)
+
+    def checked(self, kind: type[ModelT], defaults: Mapping[str, Any] | None = None) -> ModelT:
+        """These settings as a `kind`, for a learner whose settings are all numbers."""
+        for key, value in self.settings.items():
+            if key not in kind.model_fields:
+                hint = suggest(key, kind.model_fields)
+                raise InputError(f"{self.label}: {key} is not a setting of {self.name}. {hint}")
+            if isinstance(value, bool):
+                raise InputError(f"{self.label}: {key} must be a number, got {value}")
+        return check(kind, {**(defaults or {}), **self.settings}, lambda _: self.label)
 
 
 def sweep(labels: Iterable[str], values: Mapping[str, Sequence[Any]]) -> list[str]:

@@ -96,7 +96,7 @@ def untimed(world: str | Path, changes: Changes = None) -> dict[str, Any]:
     return {"cycles": BALANCED, **asked} if usual else asked
 
 
-class Learner(Learning):
+class Apprentice(Learning):
     """A controller that learns as it drives, and can hand over what it knows."""
 
     def __init__(self, pupil: Pupil, seed: int, world: World[Any]) -> None:
@@ -110,7 +110,7 @@ class Learner(Learning):
 
 def learning_driver(label: str, scene: Scene, seed: int, start_from: Model | None = None) -> Driver:
     """In a world made with the same seed, episodes 0, 1, 2… repeat the first run of `learn`."""
-    return Driver(label, partial(Learner, find_pupil(label, scene, start_from), seed))
+    return Driver(label, partial(Apprentice, find_pupil(label, scene, start_from), seed))
 
 
 def _practise(

@@ -1,20 +1,18 @@
 """An online learner as users name it, checked against its world before any work is done."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from controllers.online import COURSES, problem_of
 from learners.online.catalogue import ONLINE
-from learners.online.learner import Rule
 from learners.online.policy import Policy
 from sandbox.choices import Choice
 from sandbox.models import Model
 from sandbox.scenes import spec_of
 from worlds.dice import derive
 from worlds.errors import InputError, suggest
-from worlds.settings import Scene, check
+from worlds.settings import Scene
 
 
 @dataclass(frozen=True)
@@ -57,7 +55,7 @@ def find_pupil(label: str, scene: Scene, start_from: Model | None = None) -> Pup
         settings = known.rule.model_dump()
         problem = known.problem._replace(choices=problem.choices)  # Its weights need its scaling.
 
-    rule = _rule(choice, settings)
+    rule = choice.checked(ONLINE[choice.name].load(), settings)
     try:
         weights = rule.start(problem, np.random.default_rng(0))
     except ValueError as error:
@@ -67,14 +65,3 @@ def find_pupil(label: str, scene: Scene, start_from: Model | None = None) -> Pup
             raise InputError(f"{label}: is not the size of the --from model. Change only rates.")
         weights = known.weights
     return Pupil(label, Policy(choice.name, rule, problem, weights), experienced=bool(known))
-
-
-def _rule(choice: Choice, defaults: Mapping[str, object]) -> Rule:
-    kind = ONLINE[choice.name].load()
-    for key, value in choice.settings.items():
-        if key not in kind.model_fields:
-            hint = suggest(key, kind.model_fields)
-            raise InputError(f"{choice.label}: {key} is not a setting of {choice.name}. {hint}")
-        if isinstance(value, bool):
-            raise InputError(f"{choice.label}: {key} must be a number, got {value}")
-    return check(kind, {**defaults, **choice.settings}, lambda _: choice.label)  # type: ignore[type-var]

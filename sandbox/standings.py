@@ -94,7 +94,8 @@ class Standings(Results):
 
         def worst_share(resampled: Floats, axis: int) -> Any:
             own, hand, chance = resampled.mean(axis)
-            return ((own - chance) / np.where(hand > chance, hand - chance, np.nan)).min(axis=0)
+            gaps = np.where(hand > chance, hand - chance, np.nan)  # Where hand is no better, none.
+            return np.fmin.reduce((own - chance) / gaps)
 
         return bootstrap(scores, worst_share)
 

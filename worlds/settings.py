@@ -18,6 +18,7 @@ from pydantic_core import ErrorDetails, PydanticCustomError
 from worlds.errors import InputError, suggest
 
 Place = tuple[str | int, ...]
+ModelT = TypeVar("ModelT", bound=BaseModel)
 SettingsT = TypeVar("SettingsT", bound="Settings")
 Positive = Annotated[float, Field(gt=0, le=1e6)]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -80,9 +81,7 @@ def or_word(word: str) -> WrapValidator:
     return WrapValidator(validate)
 
 
-def check(
-    kind: type[SettingsT], given: Mapping[str, Any], source: Callable[[Place], str]
-) -> SettingsT:
+def check(kind: type[ModelT], given: Mapping[str, Any], source: Callable[[Place], str]) -> ModelT:
     """Build `kind`, or explain the first fault. `source` says where a key was written."""
     try:
         return kind.model_validate(given)

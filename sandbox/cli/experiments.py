@@ -30,7 +30,7 @@ def evaluate(
     world: options.World,
     controllers: options.Controllers = None,
     episodes: Annotated[
-        int | None, Option(min=1, metavar="N", help="[default: 100; conditional-approach 1000]")
+        int | None, Option(min=1, metavar="N", help="[default: 25 to 1000, by world]")
     ] = None,
     teacher: Annotated[
         str | None, Option(metavar="CONTROLLER", help="Measure a model's error against this.")
@@ -77,7 +77,7 @@ def compare(
     runs: Runs = None,
     episodes: Annotated[
         int | None,
-        Option(min=1, metavar="N", help="For each run. [default: 20; conditional-approach 200]"),
+        Option(min=1, metavar="N", help="For each run. [default: 5 to 200, by world]"),
     ] = None,
     teacher: Annotated[str | None, Option(metavar="CONTROLLER", help="[default: hand]")] = None,
     sampling: options.Sampling = None,

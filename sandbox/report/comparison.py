@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from sandbox import look
@@ -88,14 +87,14 @@ def _common_scale(standings: Standings, examples: int) -> Section:
                     axes.annotate(f"{row.value:.0%}", (max(end, 1), place), **label)
             axes.axvline(1, color=look.GREY, linewidth=0.8, linestyle="--")
             axes.set_xticks([0, 0.5, 1], ["0%\nrandom", "50%", "100%\nhand"])
+            axes.tick_params(labelbottom=True)
             axes.set_yticks(range(len(names)), names)
             axes.set_ylim(len(names) - 0.5, -0.5)
             axes.margins(x=0.22)
-    text = (
-        f"The share of the gap from random to hand that each learner closed, from {examples} "
-        "examples. Obstacle avoidance counts the worse of crashes and coverage, since standing "
-        "still would win on crashes alone."
-    )
+    text = f"The share of the gap from random to hand that was closed, from {examples} examples."
+    for world, spec in standings.specs.items():
+        if len(spec.goals) > 1:
+            text += f" {world} counts the worse of {' and '.join(spec.goals)}."
     return Section(title, [text], figure)
 
 
@@ -153,9 +152,7 @@ def _drives(contest: "Contest", standings: Standings) -> Section:
         scores = standings.scores(contest.world, (learner.label, examples), goal)
         pupils.append(contest.pupil(learner, examples, int(np.argsort(scores)[len(scores) // 2])))
     *fixed, chance = sorted(contest.drivers, key=lambda driver: driver.label == "random")
-    figure: Figure | None = trajectories(
-        contest.scene, [*fixed, *pupils, chance], contest.plan.seed
-    )
+    figure = trajectories(contest.scene, [*fixed, *pupils, chance], contest.plan.seed)
     text = f"Every controller meets the same starts. A learner shows its median run by {goal}."
     return Section(f"Sample trajectories: {contest.world}", [text], figure)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib import patches
@@ -13,44 +13,75 @@ from sandbox import look
 from sandbox.drivers import Driver
 from sandbox.report.charts import chart
 from sandbox.rollout import Rollout
+from worlds.arrays import Floats
 from worlds.catalogue import make_world
 from worlds.dice import derive
-from worlds.frame import Disc, Frame, Line, Polygon
+from worlds.frame import Disc, Frame, Line, Point, Polygon
 from worlds.settings import Scene
+from worlds.world import Spec, World
 
 EPISODES = 2
 MAX_CYCLES = 1000
 
 
-def trajectories(scene: Scene, drivers: Sequence[Driver], seed: int) -> Figure:
+class Episode(NamedTuple):
+    frames: list[Frame]
+    senses: list[Floats]
+    marks: list[tuple[str, Point | None]]
+
+
+def trajectories(scene: Scene, drivers: Sequence[Driver], seed: int) -> Figure | None:
+    """A robot's path from above, or else the senses over time. A puzzle has neither."""
     world = make_world(scene, 1, derive(seed, "pictures"))
+    rows = [[_play(world, driver, number) for driver in drivers] for number in range(EPISODES)]
+    opening = rows[0][0].frames[0]
+    if not opening.focus:
+        return None
     side = min(9.5 / len(drivers), 2.6)
-    with chart(EPISODES, len(drivers), (side * len(drivers), side * EPISODES + 0.4)) as (
-        figure,
-        grid,
-    ):
-        for episode, row in enumerate(grid):
-            for driver, axes in zip(drivers, row, strict=True):
-                rollout = Rollout(world, driver.build(world), [[episode]])
-                frames, marks = [world.frame(0)], []
-                for cycle in islice(rollout, MAX_CYCLES):
-                    frames.append(world.frame(0))
-                    events = cycle.outcome.events
-                    marks += [(e, frames[-1].focus) for e in look.MARKS if np.any(events.get(e, 0))]
-                _draw(axes, frames, marks)
-                if episode == 0:
-                    axes.set_title(driver.label.replace(",", "\n"), fontsize=8.5)
-            _zoom(row, frames[0])
+    size = side * len(drivers), side * EPISODES + 0.5
+    with chart(EPISODES, len(drivers), size, sharex="row", sharey="row") as (figure, grid):
+        for row, episodes in zip(grid, rows, strict=True):
+            for axes, episode in zip(row, episodes, strict=True):
+                if opening.robot:
+                    _draw(axes, episode.frames, episode.marks)
+                else:
+                    _plot_senses(axes, episode.senses, world.spec)
+            if opening.robot:
+                _zoom(row, opening)
+        for axes, driver in zip(grid[0], drivers, strict=True):
+            axes.set_title(driver.label.replace(",", "\n"), fontsize=8.5)
         keys = {line.get_label(): line for axes in grid.flat for line in axes.lines}
         figure.legend(handles=keys.values(), loc="outside lower center", ncols=6)
     return figure
 
 
-def _draw(axes: Any, frames: list[Frame], marks: list[tuple[str, Any]]) -> None:
+def _play(world: World[Any], driver: Driver, number: int) -> Episode:
+    rollout = Rollout(world, driver.build(world), [[number]])
+    episode = Episode([world.frame(0)], [rollout.percept.values[0]], [])
+    for _, _, (percept, events, *_), _ in islice(rollout, MAX_CYCLES):
+        episode.frames.append(frame := world.frame(0))
+        episode.senses.append(percept.values[0])
+        episode.marks.extend(
+            (name, frame.focus) for name in look.MARKS if any(events.get(name, ()))
+        )
+    return episode
+
+
+def _plot_senses(axes: Any, senses: list[Floats], spec: Spec) -> None:
+    """Positions only, as shares of their limits. Under full pushes, speeds are a blur."""
+    for (name, _, high), values in zip(spec.senses, np.transpose(senses), strict=True):
+        if not name.endswith("_dot"):
+            axes.plot(values / high, linewidth=1, label=name)
+    axes.set(xlabel="cycle", ylim=(-1.1, 1.1))
+    axes.set_yticks([-1, 0, 1], ["limit", "0", "limit"])
+    axes.grid(axis="y")
+
+
+def _draw(axes: Any, frames: list[Frame], marks: list[tuple[str, Point | None]]) -> None:
     for shape in frames[-1].shapes:
         colour = look.ROLES[shape.role]
         match shape:
-            case _ if shape.role in ("ray", "hit", "reach", "force"):
+            case _ if shape.role in ("ray", "hit", "reach"):
                 pass
             case Disc(_, centre, radius):
                 axes.add_patch(patches.Circle(centre, radius, color=colour, alpha=0.6, linewidth=0))
@@ -75,7 +106,13 @@ def _draw(axes: Any, frames: list[Frame], marks: list[tuple[str, Any]]) -> None:
         if places := [place for name, place in marks if name == event and place]:
             edge = colour if symbol == "x" else look.INK
             style = {"color": colour, "markeredgecolor": edge, "markeredgewidth": 0.7}
-            axes.plot(*np.transpose(places), symbol, markersize=5, label=event, **style)
+            axes.plot(
+                *np.transpose(places),
+                symbol,
+                markersize=9 if symbol == "*" else 5,
+                label=event,
+                **style,
+            )
     axes.set(aspect=1, xticks=[], yticks=[], facecolor=look.PAPER)
     axes.spines[:].set_visible(False)
 
@@ -101,8 +138,7 @@ def _zoom(row: Sequence[Any], frame: Frame) -> None:
     if share > 0.7:
         centre, half = view.get_points().mean(axis=0), np.multiply(view.size, 0.52)
     xlim, ylim = np.transpose([centre - half, centre + half])
-    for axes in row:
-        axes.set(xlim=xlim, ylim=ylim)
+    row[0].set(xlim=xlim, ylim=ylim)
 
 
 def _in_view(point: Any, frame: Frame) -> bool:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import cast
 
 from controllers.online import COURSES
-from sandbox.learning import MAX_STEPS, Learner, learning_driver
+from sandbox.learning import MAX_STEPS, Apprentice, learning_driver
 from sandbox.models import Model
 from sandbox.scenes import Changes, find_scene
 from sandbox.trials import BALANCED
@@ -42,4 +42,4 @@ def watch_learning(
         window = Window(lineup, until=is_done)
         with suppress(KeyboardInterrupt):  # Like closing the window, it keeps what was learned.
             window.run()
-    return cast(Learner, window.playback.race.lanes[0].controller).model()
+    return cast(Apprentice, window.playback.race.lanes[0].controller).model()

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from learners.hidden_units.network import Parameters
 from sandbox.choices import Choice
 from worlds.errors import InputError, suggest
-from worlds.settings import check
 
 LearnerT = TypeVar("LearnerT", bound=Parameters)
 
@@ -17,17 +16,10 @@ def build(choices: Iterable[Choice], kinds: Mapping[str, type[LearnerT]]) -> dic
     return {choice.label: _build(choice, kinds) for choice in choices}
 
 
-def _build(choice: Choice, kinds: Mapping[str, Any]) -> Any:
+def _build(choice: Choice, kinds: Mapping[str, type[LearnerT]]) -> LearnerT:
     if choice.name not in kinds:
         raise InputError(f"'{choice.name}' is not a rule here. {suggest(choice.name, kinds)}")
-    kind = kinds[choice.name]
-    for key, value in choice.settings.items():
-        if key not in kind.model_fields:
-            hint = suggest(key, kind.model_fields)
-            raise InputError(f"{choice.label}: {key} is not a setting of {choice.name}. {hint}")
-        if isinstance(value, bool):
-            raise InputError(f"{choice.label}: {key} must be a number, got {value}")
-    return check(kind, choice.settings, lambda _: choice.label)
+    return choice.checked(kinds[choice.name])
 
 
 @contextmanager
