@@ -58,7 +58,7 @@ def disputed(
 ) -> Ints:
     """The rows of `states` to ask about: where learners of resampled examples disagree.
 
-    This is query by bagging (Abe and Mamitsuka 1998). With no examples yet, it spreads out.
+    This is known as query by bagging. With no examples yet, it spreads out.
     """
     rng = np.random.default_rng(derive(seed, "asking"))
     if known is None:
