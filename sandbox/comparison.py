@@ -10,7 +10,7 @@ from sandbox.drivers import ControllerLike, Driver, find_driver, model_driver
 from sandbox.evaluation import play, unseen_examples
 from sandbox.files import write_csv, write_text
 from sandbox.folders import ResultFolder
-from sandbox.labels import by_label, listed
+from sandbox.labels import by_label, digest_of, listed
 from sandbox.metrics import measure, mistakes
 from sandbox.plans import Plan, make_plan
 from sandbox.sampler import Sampling, sample
@@ -171,5 +171,5 @@ def _request(contests: Sequence[Contest]) -> dict[str, Any]:
     return {
         "settings": contests[0].plan.model_dump(mode="json"),
         "scenes": {contest.world: contest.scene.model_dump(mode="json") for contest in contests},
-        "code": {item.label: item.digest for item in named if item.digest},
+        "code": {item.label: digest for item in named if (digest := digest_of(item.source))},
     }

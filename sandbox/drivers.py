@@ -1,6 +1,5 @@
 """A controller as users name it, resolved into something that any worker can build."""
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -14,7 +13,7 @@ from controllers.user import UserController
 from learners.catalogue import SUPERVISED
 from learners.online.catalogue import ONLINE
 from sandbox.choices import Choice
-from sandbox.labels import digest_of, label_of
+from sandbox.labels import label_of
 from sandbox.scenes import spec_of
 from worlds.errors import InputError, suggest
 from worlds.settings import Scene
@@ -31,7 +30,7 @@ ControllerLike: TypeAlias = "str | Path | Model | Callable[..., Any]"
 class Driver:
     label: str  # as the user typed it
     build: Callable[[World[Any]], Controller]
-    digest: str = ""  # of the user's file behind it, to notice a change
+    source: Any = None  # the user's script, file or object behind it, to notice a change
     model: "Model | None" = None
 
 
@@ -39,9 +38,9 @@ def find_driver(given: ControllerLike, scene: Scene, seed: int = 0) -> Driver:
     """A learner is trained on the spot, from `seed`, on examples of the hand rule."""
     label = label_of(given)
     if callable(given):
-        return Driver(label, partial(UserController, given, label), digest_of(given))
+        return Driver(label, partial(UserController, given, label), given)
     if not isinstance(given, str | Path):
-        return model_driver(label, given, scene, digest_of(given))
+        return model_driver(label, given, scene, given)
 
     name = Choice.parse(label).name
     if label in CONTROLLERS:
@@ -60,16 +59,13 @@ def find_driver(given: ControllerLike, scene: Scene, seed: int = 0) -> Driver:
         from sandbox.training import find_learner
 
         model = teach(scene, find_learner(label), find_driver("hand", scene), seed=seed)
-        return model_driver(label, model, scene, script.digest if script else "")
+        return model_driver(label, model, scene, script)
     if script and name == label:
-        return Driver(label, partial(_scripted, script, label), script.digest)
+        return Driver(label, partial(_scripted, script, label), script)
     if label.endswith(".npz") or Path(label).is_file():
         from sandbox.models import Model
 
-        model = Model.load(label)
-        return model_driver(
-            label, model, scene, hashlib.sha256(Path(label).read_bytes()).hexdigest()
-        )
+        return model_driver(label, Model.load(label), scene, Path(label))
     if label == "keyboard":
         raise InputError("'keyboard' needs a window: use it with watch or record.")
     raise InputError(
@@ -87,9 +83,9 @@ def refuse_online(label: str) -> None:
         )
 
 
-def model_driver(label: str, model: "Model", scene: Scene, digest: str = "") -> Driver:
+def model_driver(label: str, model: "Model", scene: Scene, source: Any = None) -> Driver:
     model.check_fits(spec_of(scene), label)
-    return Driver(label, model.controller, digest, model)
+    return Driver(label, model.controller, source, model)
 
 
 def teacher_of(driver: Driver, scene: Scene) -> Driver | None:

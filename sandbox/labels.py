@@ -2,12 +2,17 @@
 
 import hashlib
 import inspect
+import pickle
+import uuid
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 import cloudpickle
+
+from controllers.scripts import Script
 
 
 def listed(given: Any) -> list[Any]:
@@ -35,13 +40,20 @@ def by_label(things: Iterable[Any], taken: dict[str, Any] | None = None) -> dict
     return found
 
 
-def digest_of(thing: Any) -> str:
-    """A fingerprint of a function's or class's source, and of an object's state."""
-    is_code = inspect.isroutine(thing) or inspect.isclass(thing)
+def digest_of(source: Any) -> str | None:
+    """A fingerprint of what the user brought: a script, a file or an object. None for a name."""
+    if source is None or isinstance(source, str):
+        return None
+    if isinstance(source, Script):
+        return source.digest
+    if isinstance(source, Path):
+        return hashlib.sha256(source.read_bytes()).hexdigest()
     try:
-        source = inspect.getsource(thing if is_code else type(thing))
-    except (OSError, TypeError):
-        source = ""
-    closure = [cell.cell_contents for cell in getattr(thing, "__closure__", None) or ()]
-    state = (closure, getattr(thing, "__defaults__", None)) if is_code else thing
-    return hashlib.sha256(source.encode() + cloudpickle.dumps(state)).hexdigest()
+        content = cloudpickle.dumps(source)
+    except (TypeError, pickle.PicklingError):
+        return uuid.uuid4().hex  # It cannot be recognised again, so its job cannot be resumed.
+    with suppress(OSError, TypeError):  # An importable class or function pickles as its name only.
+        content += inspect.getsource(
+            source if hasattr(source, "__name__") else type(source)
+        ).encode()
+    return hashlib.sha256(content).hexdigest()

@@ -50,7 +50,7 @@ class Sheet:
                 raise InputError(
                     f"{path}, row {number}: has an open quote that runs into later rows."
                 )
-            repeats_header = _heading(cells[0]) == header[0] and _headings(cells) == header
+            repeats_header = heading(cells[0]) == header[0] and _headings(cells) == header
             if any(cells) and not repeats_header:
                 rows.append((cells + [""] * len(header))[: len(header)])
                 numbers.append(number)
@@ -133,9 +133,9 @@ def _records(text: str, separator: str, path: Path) -> Iterator[tuple[int, list[
 
 
 def _headings(cells: list[str]) -> list[str]:
-    return [_heading(cell) for cell in cells]
+    return [heading(cell) for cell in cells]
 
 
-def _heading(cell: str) -> str:
+def heading(cell: str) -> str:
     words = re.sub(r"^([a-z])[\s_]+(\d+)$", r"\1\2", cell.lower())  # "V 1" is v1
     return "_".join(words.replace("-", " ").split())

@@ -37,10 +37,18 @@ def tabulate(rows: Iterable[Row]) -> list[Table]:
         groups.setdefault(f"Table {row.table}" if numbered else row.table or row.world, []).append(
             row
         )
-    return [
-        (_beside_published if any(row.verdict for row in group) else _by_metric)(title, group)
-        for title, group in groups.items()
-    ]
+    return [table for title, group in groups.items() for table in _tables(title, group)]
+
+
+def _tables(title: str, rows: list[Row]) -> list[Table]:
+    if any(row.verdict for row in rows):
+        return [_beside_published(title, rows)]
+    worlds: dict[str, list[Row]] = {}
+    for row in rows:
+        worlds.setdefault(row.world, []).append(row)
+    if len({frozenset(row.metric for row in own) for own in worlds.values()}) == 1:
+        return [_by_metric(title, rows)]
+    return [_by_metric(f"{title}: {world}", own) for world, own in worlds.items()]
 
 
 def _by_metric(title: str, rows: list[Row]) -> Table:

@@ -14,7 +14,8 @@ from learners.catalogue import configure, make_estimator
 from learners.imitator import Imitator
 from sandbox.choices import Choice
 from sandbox.datasets import Dataset
-from sandbox.labels import digest_of, label_of
+from sandbox.drivers import refuse_online
+from sandbox.labels import label_of
 from sandbox.mirror import with_mirror_images
 from sandbox.models import Model
 from worlds.dice import derive
@@ -43,13 +44,6 @@ class Learner:
     source: Any  # a catalogue name, a user's `Script`, or an estimator to copy
     settings: Mapping[str, Any] = field(default_factory=dict)
     method: Method = field(default_factory=Method)
-
-    @property
-    def digest(self) -> str:
-        """A fingerprint of the user's code behind it, if there is any."""
-        if isinstance(self.source, str):
-            return ""
-        return self.source.digest if isinstance(self.source, Script) else digest_of(self.source)
 
     def estimator(self, seed: int) -> Any:
         source = self.source.load() if isinstance(self.source, Script) else self.source
@@ -83,6 +77,7 @@ class Learner:
 def find_learner(given: Any, **method: Any) -> Learner:
     """Resolve a name or an estimator. Its own settings, as in `tree,recode=auto`, beat `method`."""
     if isinstance(given, str):
+        refuse_online(given)
         choice = Choice.parse(given)
         source = Script.read(choice.name) if names_script(choice.name) else choice.name
         settings = dict(choice.settings)

@@ -12,7 +12,7 @@ import numpy as np
 from learners.prototypes import MAX_PROTOTYPES, group
 from learners.saved import LARGEST_DATUM
 from sandbox.datasets import ACTION_NAMES, BOOKKEEPING, find_layout
-from sandbox.sheets import MAX_COLUMNS, Sheet, _heading, to_number
+from sandbox.sheets import MAX_COLUMNS, Sheet, heading, to_number
 from worlds.arrays import Floats, Ints
 from worlds.errors import InputError, suggest
 
@@ -46,7 +46,7 @@ class Examples:
 
 
 def read_examples(path: Path, targets: Sequence[str] = ()) -> Examples:
-    targets = list(dict.fromkeys(map(_heading, targets)))
+    targets = list(dict.fromkeys(map(heading, targets)))
     sheet = Sheet.read(path, ACTION_NAMES | set(targets))
     named = [name for name in sheet.header if name]
     for name in targets:

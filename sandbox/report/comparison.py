@@ -15,6 +15,7 @@ from sandbox.report.trajectories import trajectories
 from sandbox.results import Row
 from sandbox.standings import HAND, RANDOM, Entrant, Standings
 from sandbox.tables import Table, tabulate, with_interval
+from sandbox.training import Method
 
 if TYPE_CHECKING:
     from sandbox.comparison import Contest
@@ -28,11 +29,12 @@ def write_comparison_report(
     plan = contests[0].plan
     sizes = ", ".join(map(str, sorted(plan.examples)))
     drawn = "gathered by DAgger" if plan.dagger else f"by {plan.sampling} sampling"
-    changes = "".join(f" Scenes have {key}={value}." for key, value in plan.set.items())
+    method = plan.model_dump(include=set(Method.model_fields) - {"dagger"}, exclude_defaults=True)
+    changes = "".join(f", with {key}={value}" for key, value in (method | plan.set).items())
     lead = (
         f"{plan.runs} runs from seed {plan.seed}. Each learner gets {sizes} examples of "
-        f"'{plan.teacher}', {drawn}{', with automatic recodings' * (plan.recode == 'auto')}, "
-        f"and then drives from fresh starts.{changes} Intervals are 95%, over runs."
+        f"'{plan.teacher}', {drawn}{changes}, "
+        "and then drives from fresh starts. Intervals are 95%, over runs."
     )
     sections = [_common_scale(standings, max(plan.examples))]
     if len(plan.examples) > 1 and plan.learners:

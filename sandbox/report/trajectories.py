@@ -12,7 +12,7 @@ from matplotlib.transforms import Bbox
 from sandbox import look
 from sandbox.drivers import Driver
 from sandbox.report.charts import chart
-from sandbox.rollout import Rollout
+from sandbox.rollout import Rollout, deal
 from worlds.arrays import Floats
 from worlds.catalogue import make_world
 from worlds.dice import derive
@@ -32,8 +32,8 @@ class Episode(NamedTuple):
 
 def trajectories(scene: Scene, drivers: Sequence[Driver], seed: int) -> Figure | None:
     """A robot's path from above, or else the senses over time. A puzzle has neither."""
-    world = make_world(scene, 1, derive(seed, "pictures"))
-    rows = [[_play(world, driver, number) for driver in drivers] for number in range(EPISODES)]
+    world = make_world(scene, EPISODES, derive(seed, "pictures"))
+    rows = list(zip(*(_play(world, driver) for driver in drivers), strict=True))
     opening = rows[0][0].frames[0]
     if not opening.focus:
         return None
@@ -55,16 +55,19 @@ def trajectories(scene: Scene, drivers: Sequence[Driver], seed: int) -> Figure |
     return figure
 
 
-def _play(world: World[Any], driver: Driver, number: int) -> Episode:
-    rollout = Rollout(world, driver.build(world), [[number]])
-    episode = Episode([world.frame(0)], [rollout.percept.values[0]], [])
-    for _, _, (percept, events, *_), _ in islice(rollout, MAX_CYCLES):
-        episode.frames.append(frame := world.frame(0))
-        episode.senses.append(percept.values[0])
-        episode.marks.extend(
-            (name, frame.focus) for name in look.MARKS if any(events.get(name, ()))
-        )
-    return episode
+def _play(world: World[Any], driver: Driver) -> list[Episode]:
+    """Episode n in arena n. Frames are costly, so a quiet stretch gets only some."""
+    rollout = Rollout(world, driver.build(world), deal(range(EPISODES), EPISODES))
+    episodes = [Episode([world.frame(n)], [rollout.percept.values[n]], []) for n in range(EPISODES)]
+    for number, (_, _, (percept, events, *_), ended) in enumerate(islice(rollout, MAX_CYCLES)):
+        for row, arena in enumerate(percept.arenas):
+            frames, senses, marks = episodes[arena]
+            senses.append(percept.values[row])
+            happened = [name for name in look.MARKS if name in events and events[name][row]]
+            if happened or ended[row] or number % 3 == 0:
+                frames.append(world.frame(arena))
+                marks.extend((name, frames[-1].focus) for name in happened)
+    return episodes
 
 
 def _plot_senses(axes: Any, senses: list[Floats], spec: Spec) -> None:
@@ -106,13 +109,8 @@ def _draw(axes: Any, frames: list[Frame], marks: list[tuple[str, Point | None]])
         if places := [place for name, place in marks if name == event and place]:
             edge = colour if symbol == "x" else look.INK
             style = {"color": colour, "markeredgecolor": edge, "markeredgewidth": 0.7}
-            axes.plot(
-                *np.transpose(places),
-                symbol,
-                markersize=9 if symbol == "*" else 5,
-                label=event,
-                **style,
-            )
+            size = 9 if symbol == "*" else 5
+            axes.plot(*np.transpose(places), symbol, markersize=size, label=event, **style)
     axes.set(aspect=1, xticks=[], yticks=[], facecolor=look.PAPER)
     axes.spines[:].set_visible(False)
 

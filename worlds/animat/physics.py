@@ -13,8 +13,7 @@ from worlds.animat.things import Things
 from worlds.frame import Point
 
 ANIMAT = 1  # a collision type
-SOLID, OTHER = 1, 2  # filter categories
-ONLY_SOLIDS = pymunk.ShapeFilter(mask=SOLID)
+ONLY_SOLIDS, NOT_SOLID = pymunk.ShapeFilter(mask=1), pymunk.ShapeFilter(categories=2)
 SLOP = 0.005  # resting overlap, in body lengths
 JAM = 0.1  # an overlap this deep, in body lengths, is more than contact
 EDIBLE = ("food", "hazard")
@@ -34,7 +33,7 @@ class Solver:
         self._body = pymunk.Body(1, math.inf)  # the wheels alone decide the heading
         self._disc = pymunk.Circle(self._body, animat.length / 2)
         self._disc.collision_type = ANIMAT
-        self._disc.filter = pymunk.ShapeFilter(categories=OTHER)
+        self._disc.filter = NOT_SOLID
         self.space.add(self._body, self._disc)
 
         self._indices: dict[pymunk.Shape, int] = {}
@@ -55,8 +54,15 @@ class Solver:
         halves = [things.table[arena, index, 3:].min() for index in self._movables]
         self._longest_substep = min([animat.length / 2, *halves]) / 2
 
-    def move(self, start: Point, step: Point) -> tuple[Point | None, bool, list[int]]:
-        """Try one cycle's move: where it ends (None if undone), any crash, and what was eaten."""
+    def move(self, pose: list[float], move: list[float]) -> tuple[list[float], bool, list[int]]:
+        """Try to add `move` to `pose`: the pose that results, any crash, and what was eaten."""
+        start, step = (pose[0], pose[1]), (move[0], move[1])
+        stops, moves = self._animat.contact == "stop", step != (0, 0)
+        if stops and moves and not self._movables:
+            # A stuck animat asks this every cycle, and one query is far cheaper than stepping.
+            end = start[0] + step[0], start[1] + step[1]
+            if self.space.point_query_nearest(end, self._animat.length / 2, ONLY_SOLIDS):
+                return pose, True, []
         self._stand_at(start)
         substeps = max(1, math.ceil(math.hypot(*step) / self._longest_substep - 1e-9))
         # Set once: setting it again for each substep would discard the solver's answer.
@@ -65,17 +71,17 @@ class Solver:
         crashed = False
         for _ in range(substeps):
             self.space.step(1)
-            crashed = step != (0, 0) and not self._fixed.isdisjoint(self._touching)
-            if crashed and self._animat.contact == "stop":
-                return None, True, []
+            crashed = moves and not self._fixed.isdisjoint(self._touching)
+            if crashed and stops:
+                return pose, True, []
         eaten = sorted({self._indices[shape] for shape in self._touching if shape.sensor})
         if self._touching and not self._settle():
-            return None, True, []
+            return pose, True, []
         for index, body in self._movables.items():
             row = self._things.table[self._arena, index]
             row[:3] = *body.position, body.angle
             self._things.wrap(row[:2])
-        return self._body.position, crashed, eaten
+        return [*self._body.position, pose[2] + move[2]], crashed, eaten
 
     def overlap(self, position: Point) -> str | None:
         """Say what is sunk in what, if the animat at `position` or a movable thing is."""
@@ -103,22 +109,28 @@ class Solver:
         things, kind = self._things, self._things.kinds[index]
         x, y, angle, half_width, _ = things.table[self._arena, index].tolist()
         # In a wrapping arena fixed things are tiled, and a movable one is fetched to the animat.
-        for dx, dy in things.images[: 1 if kind.thing.movable else None].tolist():
-            body = (
-                pymunk.Body() if kind.thing.movable else pymunk.Body(body_type=pymunk.Body.STATIC)
-            )
-            body.position, body.angle = (x + dx, y + dy), angle
+        body, places = (
+            self.space.static_body,
+            [(x + dx, y + dy) for dx, dy in things.images.tolist()],
+        )
+        if kind.thing.movable:
+            body, places, angle = pymunk.Body(), [(0, 0)], 0
+            self._movables[index] = body
+            self.space.add(body)
+        for place in places:
             shape: pymunk.Shape
             if kind.thing.shape == "circle":
-                shape = pymunk.Circle(body, half_width)
+                shape = pymunk.Circle(body, half_width, place)
             else:
-                shape = pymunk.Poly(body, things.corners(self._arena, index, placed=False))
+                corners = things.corners(self._arena, index, placed=False)
+                shape = pymunk.Poly(
+                    body, corners, pymunk.Transform.translation(*place).rotated(angle)
+                )
             if kind.thing.movable:
                 shape.mass = 1
-                self._movables[index] = body
-            shape.sensor = kind.role in EDIBLE
-            shape.filter = pymunk.ShapeFilter(categories=OTHER if shape.sensor else SOLID)
-            self.space.add(body, shape)
+            if kind.role in EDIBLE:
+                shape.sensor, shape.filter = True, NOT_SOLID
+            self.space.add(shape)
             self._indices[shape] = index
 
     def _stand_at(self, position: Point) -> None:

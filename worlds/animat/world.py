@@ -130,21 +130,15 @@ class AnimatWorld(World[SceneT]):
         free &= self.scene.physics.skip_free_motion
 
         crash, meal, nip = np.zeros((3, len(arenas)))
-        for row in (~free).nonzero()[0].tolist():
-            arena, (x, y, _), (dx, dy, _) = (
-                int(arenas[row]),
-                poses[row].tolist(),
-                moves[row].tolist(),
-            )
-            end, crash[row], eaten = self._solver(arena).move((x, y), (dx, dy))
-            if end is None:
-                ends[row] = poses[row]
-            else:
-                ends[row, 0], ends[row, 1] = end
-            for index in eaten:
-                (meal if self.things.kinds[index].role == "food" else nip)[row] += 1
-                self.poses[arena] = ends[row]
-                self._regrow(index, percept, row)
+        if len(rows := (~free).nonzero()[0]):
+            attempts = zip(*(part[rows].tolist() for part in (arenas, poses, moves)), strict=True)
+            results = [self._solver(arena).move(pose, move) for arena, pose, move in attempts]
+            ends[rows], crash[rows], meals = zip(*results, strict=True)
+            for row, eaten in zip(rows.tolist(), meals, strict=True):
+                for index in eaten:
+                    (meal if self.things.kinds[index].role == "food" else nip)[row] += 1
+                    self.poses[arenas[row]] = ends[row]
+                    self._regrow(index, percept, row)
         self.things.wrap(ends[:, :2])
         self.poses[arenas] = ends
 
