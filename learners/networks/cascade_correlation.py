@@ -28,6 +28,8 @@ class CascadeCorrelation(Network):
     `hidden` units. Each phase is at most `epochs` of quickprop, with weight `decay`.
     """
 
+    _standardises = False
+
     def __init__(
         self,
         hidden: int = 20,

@@ -15,8 +15,6 @@ class ConjugateGradient(Network):
     `decay` pulls the weights towards zero. Without it a long line search can saturate the units.
     """
 
-    _standardises = True
-
     def __init__(
         self,
         hidden: int = 9,

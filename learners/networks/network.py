@@ -27,9 +27,9 @@ class Network(Regressor):
     with the outputs scaled to 0..1.
     """
 
-    # Batch training of a hidden layer crawls along the valley that uncentred inputs make. It
-    # can work on standard scores instead, which are then folded into the weights.
-    _standardises: ClassVar[bool] = False
+    # Uncentred inputs make a valley, in which a hidden layer crawls or else saturates. So it
+    # trains on standard scores, which are then folded into the weights.
+    _standardises: ClassVar[bool] = True
 
     @abstractmethod
     def _train(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:

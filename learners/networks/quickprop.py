@@ -31,8 +31,6 @@ class Quickprop(Network):
     at most `growth` (μ) times the last one, and `decay` pulls the weights towards zero.
     """
 
-    _standardises = True
-
     def __init__(
         self,
         hidden: int = 9,

@@ -218,3 +218,11 @@ def test_enough_examples_teach_conditional_approach():
     results = sandbox.compare("conditional-approach", ["tree", "nearest-neighbours"], examples=1280)
     learned = [row.value for row in results if row.examples and row.metric == "discrimination"]
     assert min(learned) >= 0.70
+
+
+def test_backprop_learns_to_turn_from_seven_nearly_equal_rays():
+    for seed in range(6):
+        data = sandbox.record("obstacle-avoidance,animat.rays.count=7", seed=seed)
+        model = sandbox.train("backprop,epochs=2000", data, seed=seed)
+        (_, clear), (_, blocked) = model.predict([[0.4] * 7, [0.95] * 7])
+        assert clear > 0.9 > 0.1 > blocked
