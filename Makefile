@@ -11,9 +11,9 @@ compare: .venv/.installed  # the main job; pass options as ARGS="--runs 5"
 test: .venv/.installed-dev
 	$(BIN)/pytest -q -n auto --dist loadfile $(ARGS)
 
-test-slow: .venv/.installed-dev  # full reproductions, installs, and kernels without the compiler
+test-slow: .venv/.installed-dev  # full reproductions, installs, and kernels with their indices checked
 	$(BIN)/pytest -q -m slow $(ARGS)
-	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -q tests/worlds/test_contract.py tests/worlds/test_dice.py
+	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=.venv/checked $(BIN)/pytest -q tests/worlds tests/learners
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

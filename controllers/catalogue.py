@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from worlds.world import World
 
 ANY = "any"
+KEYBOARD = "keyboard"  # It needs a window, so only the viewer builds it.
 
 
 class Entry(NamedTuple):

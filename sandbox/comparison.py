@@ -6,18 +6,21 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from controllers.catalogue import CONTROLLERS
+from learners.catalogue import SUPERVISED
 from sandbox.drivers import ControllerLike, Driver, find_driver, model_driver
 from sandbox.evaluation import play, unseen_examples
 from sandbox.files import write_csv, write_text
 from sandbox.folders import ResultFolder
 from sandbox.labels import by_label, digest_of, listed
 from sandbox.metrics import measure, mistakes
+from sandbox.models import Model
 from sandbox.plans import Plan, make_plan
 from sandbox.sampler import Sampling, sample
 from sandbox.scenes import Changes, find_scene, spec_of
 from sandbox.standings import Record, Standings
 from sandbox.teaching import teach
-from sandbox.training import Learner, Method, Recode, find_learner
+from sandbox.training import LearnerChoice, Method, Recode, find_learner
 from sandbox.workers import Progress, Workers
 from worlds.dice import derive
 from worlds.documents import write_document
@@ -34,7 +37,7 @@ class Contest:
     plan: Plan
     teacher: Driver
     drivers: Sequence[Driver]
-    learners: Sequence[Learner]
+    learners: Sequence[LearnerChoice]
 
     def run(self, run: int) -> list[Record]:
         """One record for each controller, and for each learner and number of examples."""
@@ -56,7 +59,7 @@ class Contest:
                 records.append({**record, "error": float(wrong.mean())})
         return records
 
-    def pupil(self, learner: Learner, examples: int, run: int) -> Driver:
+    def pupil(self, learner: LearnerChoice, examples: int, run: int) -> Driver:
         """The very model that `run` trained."""
         sampling, seed = self.plan.sampling, self._seed(run)
         model = teach(self.scene, learner, self.teacher, examples, sampling, seed)
@@ -103,7 +106,7 @@ def compare(
     What is left as None comes from the YAML file `plan`, or else from the defaults in `Plan`.
     With `output`, the rows and a report are kept in that folder.
     """
-    objects: dict[str, Any] = {"hand": "hand", "random": "random"}
+    objects: dict[str, Any] = {name: name for name in (*CONTROLLERS, *SUPERVISED)}
 
     def labels(given: Any) -> Any:
         return None if given is None else list(by_label(listed(given), objects))
@@ -126,14 +129,14 @@ def compare(
     contests = [make_contest(world, wanted, objects) for world in wanted.worlds]
     folder = None
     if output:
-        folder = ResultFolder.open(Path(output), _request(contests), resume=resume, force=force)
-        write_text(folder.path / "comparison.yaml", write_document(wanted))
+        folder = ResultFolder(Path(output), _request(contests), resume=resume, force=force)
 
     standings = hold(contests, Workers(jobs, scheduler, progress, folder))
     if folder:
         from sandbox.report.comparison import write_comparison_report
 
         standings.folder = folder.path
+        write_text(folder.path / "comparison.yaml", write_document(wanted))
         write_csv(folder.path / "runs.csv", standings.run_records)
         write_csv(folder.path / "summary.csv", standings.records())
         write_csv(folder.path / "differences.csv", map(vars, standings.pairs()))
@@ -154,6 +157,12 @@ def make_contest(world: str, plan: Plan, objects: dict[str, Any] | None = None) 
         label: replace(find_driver(objects.get(label, label), scene, plan.seed), label=label)
         for label in dict.fromkeys(["hand", plan.teacher, *plan.controllers, "random"])
     }
+    for label in plan.controllers:
+        if drivers[label].model and not isinstance(drivers[label].source, Path | Model):
+            raise InputError(
+                f"-c {label}: would be trained just once, and its intervals would mislead. "
+                f"Give a learner as -l {label}."
+            )
     if both := set(drivers) & set(plan.learners):
         raise InputError(f"'{both.pop()}' is both a learner and a controller. Give it as one.")
     return Contest(world, scene, plan, drivers[plan.teacher], list(drivers.values()), learners)
@@ -167,7 +176,7 @@ def hold(contests: Sequence[Contest], workers: Workers, label: str = "runs") -> 
 
 def _request(contests: Sequence[Contest]) -> dict[str, Any]:
     """All that decides the rows, so that a job is resumed only if none of it has changed."""
-    named: list[Driver | Learner] = [*contests[0].drivers, *contests[0].learners]
+    named: list[Driver | LearnerChoice] = [*contests[0].drivers, *contests[0].learners]
     return {
         "settings": contests[0].plan.model_dump(mode="json"),
         "scenes": {contest.world: contest.scene.model_dump(mode="json") for contest in contests},

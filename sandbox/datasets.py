@@ -1,7 +1,6 @@
 """Examples: each pairs an action with the senses from just before it."""
 
 import json
-import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,9 +9,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
+from learners.saved import LARGEST_DATUM
 from sandbox.files import claim, replacing
 from sandbox.sheets import Sheet
 from worlds.arrays import Floats
+from worlds.cartpole.scene import SENSES
 from worlds.errors import InputError
 from worlds.text import read_bytes
 
@@ -29,7 +30,8 @@ class Layout(NamedTuple):
     actions: tuple[str, ...]
     senses: tuple[str, ...] = ()
     numbered: str = ""  # or else the senses are this word followed by 1, 2, 3…
-    largest: float = math.inf
+    sense_range: tuple[float, float] = (-LARGEST_DATUM, LARGEST_DATUM)
+    action_range: tuple[float, float] = (-LARGEST_DATUM, LARGEST_DATUM)
 
     def senses_in(self, header: list[str]) -> tuple[str, ...]:
         if not self.numbered:
@@ -41,8 +43,8 @@ class Layout(NamedTuple):
 
 
 LAYOUTS = (
-    Layout(("d1", "d2"), numbered="v", largest=1),
-    Layout(("force",), ("x", "x_dot", "theta", "theta_dot")),
+    Layout(("d1", "d2"), numbered="v", sense_range=(0, 1), action_range=(-1, 1)),
+    Layout(("force",), SENSES),
     Layout(("move",), numbered="x"),
 )
 ACTION_NAMES = frozenset(name for layout in LAYOUTS for name in layout.actions)
@@ -63,6 +65,12 @@ class Dataset:
     def __repr__(self) -> str:
         names = f"{', '.join(self.sense_names)} -> {', '.join(self.action_names)}"
         return f"<Dataset of {len(self)} examples: {names}>"
+
+    @property
+    def choices(self) -> list[float]:
+        """The values of a lone action, if they are few enough to be choices rather than amounts."""
+        values = np.unique(self.actions)
+        return values.tolist() if len(self.action_names) == 1 and len(values) <= 6 else []
 
     def columns(self) -> dict[str, list[Any]]:
         values = np.hstack([self.senses, self.actions]).T.tolist()
@@ -101,8 +109,10 @@ class Dataset:
             hint = f"Is it one of {', '.join(others)}?" if others else "Add it."
             raise InputError(f"{path}: has no column {missing[0]}. {hint}")
         values = sheet.numbers(names)
-        for row, index in np.argwhere(abs(values) > min(layout.largest, 1e30))[:1]:
-            fault = f"{values[row, index]:g} is more than this column can hold. Correct it."
+        ranges = [layout.sense_range] * len(senses) + [layout.action_range] * len(layout.actions)
+        low, high = np.transpose(ranges)
+        for row, index in np.argwhere((values < low) | (values > high))[:1]:
+            fault = f"must be from {low[index]:g} to {high[index]:g}, got {values[row, index]:g}."
             raise sheet.error(row, names[index], fault)
         counters = {name: sheet.column(name) for name in BOOKKEEPING if name in sheet.header}
         bookkeeping = {

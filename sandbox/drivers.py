@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from controllers.catalogue import CONTROLLERS, make_controller
+from controllers.catalogue import CONTROLLERS, KEYBOARD, make_controller
 from controllers.controller import Controller
 from controllers.scripts import Script, names_script
 from controllers.user import UserController
@@ -37,7 +37,10 @@ class Driver:
 def find_driver(given: ControllerLike, scene: Scene, seed: int = 0) -> Driver:
     """A learner is trained on the spot, from `seed`, on examples of the hand rule."""
     label = label_of(given)
+    if hasattr(given, "fit") and not isinstance(given, str | Path):
+        raise InputError(f"{label}: is a learner. Pass the model that sandbox.train makes of it.")
     if callable(given):
+        label += "()" * (label in CONTROLLERS)  # A dataset must not take it for the built-in.
         return Driver(label, partial(UserController, given, label), given)
     if not isinstance(given, str | Path):
         return model_driver(label, given, scene, given)
@@ -66,11 +69,11 @@ def find_driver(given: ControllerLike, scene: Scene, seed: int = 0) -> Driver:
         from sandbox.models import Model
 
         return model_driver(label, Model.load(label), scene, Path(label))
-    if label == "keyboard":
+    if label == KEYBOARD:
         raise InputError("'keyboard' needs a window: use it with watch or record.")
     raise InputError(
         f"'{label}' is not a controller, a learner, a model (.npz) or file.py:function. "
-        + suggest(label, [*CONTROLLERS, "keyboard", *SUPERVISED])
+        + suggest(label, [*CONTROLLERS, KEYBOARD, *SUPERVISED])
     )
 
 

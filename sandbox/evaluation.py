@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from learners.online.policy import Policy
 from sandbox.datasets import Dataset
 from sandbox.drivers import ControllerLike, Driver, find_driver, teacher_of
 from sandbox.intervals import Estimate, bootstrap, share
@@ -44,7 +45,8 @@ def evaluate(
 ) -> Results:
     """The world's metrics for each controller, on the same starts, with 95% intervals.
 
-    A model also gets its `error` against `teacher`, by default the built-in rule that taught it.
+    A model trained on examples also gets its `error` against `teacher`, which is by default the
+    built-in rule that taught it.
     """
     scene = find_scene(world, changes)
     spec = spec_of(scene)
@@ -62,8 +64,10 @@ def evaluate(
         for metric in spec.metrics:
             estimate = _estimate(metric, totals)._replace(n=episodes)
             rows.append(Row(str(world), driver.label, metric, *estimate))
-        if driver.model and (examiner := judge or teacher_of(driver, scene)):
-            unseen = unseen_examples(scene, examiner, "balanced", seed)
+        imitates = driver.model and not isinstance(driver.model.policy, Policy)
+        if driver.model and imitates and (examiner := judge or teacher_of(driver, scene)):
+            sampling = driver.model.origin.get("sampling", "balanced")
+            unseen = unseen_examples(scene, examiner, sampling, seed)
             wrong = mistakes(driver.model.predict(unseen.senses), unseen.actions, spec)
             rows.append(Row(str(world), driver.label, "error", *share(wrong)))
     return Results(rows)

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from worlds.arrays import Floats
 
 RESAMPLES = 2000
+FEW = 30
 
 
 class Estimate(NamedTuple):
@@ -39,7 +40,10 @@ def bootstrap(
     spread = spread[~np.isnan(spread)]
     tails = [(1 - level) / 2, (1 + level) / 2]
     low, high = np.quantile(spread, tails, method="nearest") if len(spread) else (np.nan, np.nan)
-    return Estimate(_finite(statistic(data, axis=-1)), _finite(low), _finite(high), n)
+    value = statistic(data, axis=-1)
+    if n < FEW and np.isfinite(value):
+        low, high = value + (np.array([low, high]) - value) * _widening(n, tails[1])
+    return Estimate(_finite(value), _finite(low), _finite(high), n)
 
 
 def normal_interval(samples: ArrayLike, level: float = 0.99) -> Estimate:
@@ -60,6 +64,13 @@ def share(successes: ArrayLike, level: float = 0.95) -> Estimate:
     centre, margin = (p + k / 2) / (1 + k), (k * p * (1 - p) + k * k / 4) ** 0.5 / (1 + k)
     low, high = np.clip([centre - margin, centre + margin], [0, p], [p, 1])
     return Estimate(_finite(p), _finite(low), _finite(high), n)
+
+
+def _widening(n: int, quantile: float) -> float:
+    """Resampling a few values understates their spread. For a mean, this gives Student's t."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(n - 1, quantile) / NormalDist().inv_cdf(quantile) * (n / (n - 1)) ** 0.5)
 
 
 def _finite(value: float) -> float | None:

@@ -13,7 +13,7 @@ from learners.online.policy import Policy
 from sandbox.drivers import Driver
 from sandbox.labels import listed
 from sandbox.models import Model
-from sandbox.pupils import Pupil, find_pupil
+from sandbox.novices import Novice, find_novice
 from sandbox.results import Results, Row
 from sandbox.scenes import Changes, find_scene, spec_of
 from sandbox.trials import BALANCED, Run, estimates, practise
@@ -58,8 +58,8 @@ def learn(
     """Let each learner practise in `world` for `steps`, or until it has balanced the pole."""
     scene = find_scene(world, untimed(world, changes))
     known = Model.load(start_from) if isinstance(start_from, str | Path) else start_from
-    pupils = [find_pupil(label, scene, known) for label in dict.fromkeys(listed(learners))]
-    if not pupils:
+    novices = [find_novice(label, scene, known) for label in dict.fromkeys(listed(learners))]
+    if not novices:
         raise InputError("learn needs at least one learner.")
     steps = COURSES[scene.task].steps if steps is None else steps
     for name, number, most in (("steps", steps, MAX_STEPS), ("runs", runs, MAX_RUNS)):
@@ -71,18 +71,20 @@ def learn(
     batches = [range(first, min(first + size, runs)) for first in range(0, runs, size)]
     workers, goal = Workers(jobs, scheduler, progress), spec_of(scene).goals["steps"]
     rows, histories, models = [], {}, {}
-    for pupil in pupils:
+    for novice in novices:
         if len(batches) == 1 and not scheduler:
-            done = _practise(scene, pupil, batches[0], steps, seed, progress)
+            done = _practise(scene, novice, batches[0], steps, seed, progress)
         else:
-            calls = [(scene, pupil, batch, steps, seed) for batch in batches]
-            parts = workers.stream(_practise, calls, pupil.label, ordered=True)
+            calls = [(scene, novice, batch, steps, seed) for batch in batches]
+            parts = workers.stream(_practise, calls, novice.label, ordered=True)
             done = [run for part in parts for run in part]
         scores = [run.score() for run in done]
-        rows += [Row(str(world), pupil.label, m, *e) for m, e in estimates(scores).items()]
+        for metric, estimate in estimates(scores).items():
+            if scene.cycles >= BALANCED or metric not in ("balanced", "failures"):
+                rows.append(Row(str(world), novice.label, metric, *estimate))
         best = int(np.argmax([goal * score.steps for score in scores]))
-        histories[pupil.label] = done
-        models[pupil.label] = _model(pupil.label, done[best].policy, scene, seed, best)
+        histories[novice.label] = done
+        models[novice.label] = _model(novice.label, done[best].policy, scene, seed, best)
     return Learned(rows, histories, models)
 
 
@@ -99,8 +101,10 @@ def untimed(world: str | Path, changes: Changes = None) -> dict[str, Any]:
 class Apprentice(Learning):
     """A controller that learns as it drives, and can hand over what it knows."""
 
-    def __init__(self, pupil: Pupil, seed: int, world: World[Any]) -> None:
-        super().__init__(pupil.label, [pupil.policy(seed, run) for run in range(world.size)], world)
+    def __init__(self, novice: Novice, seed: int, world: World[Any]) -> None:
+        super().__init__(
+            novice.label, [novice.policy(seed, run) for run in range(world.size)], world
+        )
         self._scene, self._seed = world.scene, seed
 
     def model(self) -> Model:
@@ -110,14 +114,19 @@ class Apprentice(Learning):
 
 def learning_driver(label: str, scene: Scene, seed: int, start_from: Model | None = None) -> Driver:
     """In a world made with the same seed, episodes 0, 1, 2… repeat the first run of `learn`."""
-    return Driver(label, partial(Apprentice, find_pupil(label, scene, start_from), seed))
+    return Driver(label, partial(Apprentice, find_novice(label, scene, start_from), seed))
 
 
 def _practise(
-    scene: Scene, pupil: Pupil, runs: range, steps: int, seed: int, progress: Progress | None = None
+    scene: Scene,
+    novice: Novice,
+    runs: range,
+    steps: int,
+    seed: int,
+    progress: Progress | None = None,
 ) -> list[Run]:
-    policies = [pupil.policy(seed, run) for run in runs]
-    return practise(scene, pupil.label, policies, runs, steps, seed, progress)
+    policies = [novice.policy(seed, run) for run in runs]
+    return practise(scene, novice.label, policies, runs, steps, seed, progress)
 
 
 def _model(label: str, policy: Policy, scene: Scene, seed: int, run: int) -> Model:

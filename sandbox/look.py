@@ -1,7 +1,5 @@
 """One look for the viewer and the reports, on Okabe and Ito's colour-blind-safe palette."""
 
-from typing import NamedTuple
-
 from worlds.frame import Role
 
 BLUE, ORANGE, GREEN, PURPLE = "#0072B2", "#E69F00", "#009E73", "#CC79A7"
@@ -37,13 +35,3 @@ MARKS = {
     "solved": (GREEN, "*"),
 }
 DISAGREEMENT = YELLOW  # a highlighter under the trail, where a learner parted from its teacher
-
-
-class Pace(NamedTuple):
-    """Cycles a second."""
-
-    watched: float = 30
-    driven: float = 15  # slow enough for a person at the keys
-
-
-PACES = {"cart-pole": Pace(50, 6.25), "hanoi": Pace(2, 4)}  # by task, where the usual is wrong

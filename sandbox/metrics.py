@@ -1,6 +1,6 @@
 """The one definition of each metric, for the viewer, the tables and the reports."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,16 +38,14 @@ def measure(metric: str, totals: Mapping[str, Any]) -> Any:
 
 def mistakes(answers: Floats, wanted: Floats, spec: Spec) -> Bools:
     """Which answers count towards `error`: the wrong choice, or any drive off by over 0.1."""
-    if spec.choices:
-        nearest = [abs(actions - spec.choices).argmin(axis=1) for actions in (answers, wanted)]
+    return off_target(np.clip(answers, *spec.action_range), wanted, spec.choices)
+
+
+def off_target(answers: Floats, wanted: Floats, choices: Sequence[float] = ()) -> Bools:
+    if choices:
+        nearest = [abs(actions - choices).argmin(axis=1) for actions in (answers, wanted)]
         return np.asarray(nearest[0] != nearest[1])
-    return off_target(np.clip(answers, *spec.action_range), wanted)
-
-
-def off_target(answers: Floats, wanted: Floats) -> Bools:
-    """Which rows are off by more than a tenth of full scale, which for a drive is 1."""
-    tolerance = 0.1 * max(1, abs(wanted).max()) + 1e-9
-    return np.asarray((abs(answers - wanted) > tolerance).any(axis=1))
+    return np.asarray((abs(answers - wanted) > 0.1 + 1e-9).any(axis=1))
 
 
 class Tally:

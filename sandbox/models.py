@@ -49,7 +49,7 @@ class Model:
     origin: Mapping[str, Any] = field(default_factory=dict, repr=False)
 
     def predict(self, senses: ArrayLike) -> Floats:
-        """Actions (n, actions) for senses (n, senses)."""
+        """Actions (n, actions) for senses (n, senses), heedless of legality and past moves."""
         return self.policy.predict(np.atleast_2d(np.asarray(senses, dtype=float)))
 
     def controller(self, world: World[Any]) -> Controller:

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
+from learners.prototypes import MAX_PROTOTYPES
 from sandbox.datasets import Dataset
 from sandbox.drivers import ControllerLike, Driver, find_driver
 from sandbox.rollout import Rollout, deal
@@ -24,7 +25,6 @@ Sampling = Literal["balanced", "random", "consecutive"]
 EXAMPLES = 80  # Thornton's training set
 POOL = 20_000  # the fewest cycles that a sample is drawn from
 SEARCH = 50  # cycles to play for each example before giving up on a rare situation
-MAX_KINDS = 32  # a teacher with more distinct actions than this counts as continuous
 MAX_LESSON = 10_000  # cycles recorded from one episode
 
 
@@ -78,7 +78,7 @@ def sample(
         kinds = world.situations(pool.senses, pool.actions) if balancing else None
         if balancing and kinds is None:
             kinds = _distinct(pool.actions)
-            balancing = kinds.max() < MAX_KINDS
+            balancing = kinds.max() < MAX_PROTOTYPES  # With more, a teacher is continuous.
         if kinds is None or not balancing:
             kinds = np.zeros(len(pool.episodes), dtype=np.int64)
 

@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Self
 
@@ -108,17 +108,26 @@ def _find_header(text: str, path: Path, expected: Collection[str]) -> tuple[str,
     opening = text[: 10**6]
     best, best_score = (",", 0, [""]), (0, 1)
     for separator in SEPARATORS:
-        for number, cells in islice(_records(opening, separator, path), MAX_TITLE_ROWS):
+        early = [
+            row for row in islice(_records(opening, separator, path), MAX_TITLE_ROWS) if any(row[1])
+        ]
+        for (number, cells), (_, below) in pairwise([*early, (0, [])]):
             if len(cells) > MAX_COLUMNS:
                 raise InputError(f"{path}: has more than the limit of {MAX_COLUMNS:,} columns.")
             names = _headings(cells)
-            score = sum(name in expected for name in names), sum(map(bool, names))
-            if score > best_score and all(math.isnan(to_number(cell)) for cell in cells):
+            # In a table of words, an expected name may be only a value.
+            known = sum(name in expected for name in names) * _holds_numbers(below)
+            score = known, sum(map(bool, names))
+            if score > best_score and not _holds_numbers(cells):
                 best, best_score = (separator, number, names), score
     if not best[1]:
         fault = "has no header row" if text.strip() else "is empty"
         raise InputError(f"{path}: {fault}. It should begin with column names, like v1,v2,d1,d2.")
     return best
+
+
+def _holds_numbers(cells: list[str]) -> bool:
+    return not all(math.isnan(to_number(cell)) for cell in cells)
 
 
 def _records(text: str, separator: str, path: Path) -> Iterator[tuple[int, list[str]]]:

@@ -9,7 +9,7 @@ from sandbox.datasets import Dataset
 from sandbox.drivers import Driver, model_driver
 from sandbox.models import Model
 from sandbox.sampler import EXAMPLES, Sampling, sample
-from sandbox.training import Learner
+from sandbox.training import LearnerChoice
 from worlds.arrays import Floats, Ints
 from worlds.dice import derive
 from worlds.settings import Scene
@@ -20,7 +20,7 @@ CANDIDATES = 3000  # visited states, among which a round chooses
 
 def teach(
     scene: Scene,
-    learner: Learner,
+    learner: LearnerChoice,
     teacher: Driver,
     examples: int = EXAMPLES,
     sampling: Sampling = "balanced",
@@ -31,7 +31,9 @@ def teach(
     return learner.fit(sample(scene, teacher, examples, sampling, seed), seed)
 
 
-def dagger(scene: Scene, learner: Learner, teacher: Driver, examples: int, seed: int) -> Model:
+def dagger(
+    scene: Scene, learner: LearnerChoice, teacher: Driver, examples: int, seed: int
+) -> Model:
     """DAgger (Ross, Gordon and Bagnell 2011): label the states that the learner gets into.
 
     The teacher drives the first round. States are never balanced, because that would peek at
@@ -54,7 +56,7 @@ def dagger(scene: Scene, learner: Learner, teacher: Driver, examples: int, seed:
 
 
 def disputed(
-    states: Floats, learner: Learner, known: Dataset | None, count: int, seed: int
+    states: Floats, learner: LearnerChoice, known: Dataset | None, count: int, seed: int
 ) -> Ints:
     """The rows of `states` to ask about: where learners of resampled examples disagree.
 

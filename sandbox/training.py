@@ -39,7 +39,7 @@ class Method(Settings):
 
 
 @dataclass(frozen=True)
-class Learner:
+class LearnerChoice:
     label: str  # as the user typed it
     source: Any  # a catalogue name, a user's `Script`, or an estimator to copy
     settings: Mapping[str, Any] = field(default_factory=dict)
@@ -74,7 +74,7 @@ class Learner:
         return InputError(f"{self.label}: {error}" if plain else blame(error, self.label))
 
 
-def find_learner(given: Any, **method: Any) -> Learner:
+def find_learner(given: Any, **method: Any) -> LearnerChoice:
     """Resolve a name or an estimator. Its own settings, as in `tree,recode=auto`, beat `method`."""
     if isinstance(given, str):
         refuse_online(given)
@@ -82,9 +82,9 @@ def find_learner(given: Any, **method: Any) -> Learner:
         source = Script.read(choice.name) if names_script(choice.name) else choice.name
         settings = dict(choice.settings)
         method |= {key: settings.pop(key) for key in Method.model_fields if key in settings}
-        learner = Learner(given, source, settings)
+        learner = LearnerChoice(given, source, settings)
     else:
-        learner = Learner(label_of(given), given)
+        learner = LearnerChoice(label_of(given), given)
     learner.estimator(seed=0)  # Refuse a wrong name or setting before any work is done.
     checked = check(Method, method, lambda _: learner.label)
     if not checked.dagger and (checked.rounds, checked.ask) != (Method().rounds, Method().ask):

@@ -35,6 +35,7 @@ def test_commands_run(animat, page):
     assert len(commands) >= 4
     for command in commands:
         assert animat(*command, *quicker.get(command[0], [])).out
+        assert "-o" not in command or Path(command[command.index("-o") + 1]).exists()
 
 
 def test_python_page_runs(tmp_path):

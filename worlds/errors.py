@@ -10,6 +10,7 @@ class InputError(ValueError):
 
 def suggest(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest of the `known` names, or else all of them."""
-    names = list(known)
-    nearest = get_close_matches(word.lower(), names, n=1)
-    return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(names)}."
+    names = {name.lower(): name for name in known}
+    if nearest := get_close_matches(word.lower(), names, n=1):
+        return f"Did you mean '{names[nearest[0]]}'?"
+    return f"Choose from: {', '.join(names.values())}."

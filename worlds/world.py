@@ -82,6 +82,8 @@ class World(ABC, Generic[SceneT]):
 
     def reset(self, arenas: Ints, episodes: Ints) -> Percept:
         """Begin the numbered `episodes` in `arenas`."""
+        if len(arenas) != len(episodes) or not ((arenas >= 0) & (arenas < self.size)).all():
+            raise ValueError(f"arenas must be below {self.size}, each with an episode: {arenas}")
         self.start(arenas, episodes)
         return self.sense(arenas, episodes, np.zeros(len(arenas), dtype=np.int64))
 

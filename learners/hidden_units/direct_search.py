@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import Field
 
-from learners.hidden_units.lesson import Floats, Lesson
+from learners.arrays import Floats
+from learners.hidden_units.lesson import Lesson
 from learners.hidden_units.network import Network, Positive, Rule
 from learners.hidden_units.single_layer import Perceptron
 

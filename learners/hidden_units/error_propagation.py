@@ -7,8 +7,10 @@ from numba import njit
 from pydantic import Field
 from scipy.special import expit
 
-from learners.hidden_units.lesson import Floats, Lesson
-from learners.hidden_units.network import Network, Rate, Rule, Share
+from learners.arrays import Floats
+from learners.hidden_units.lesson import Lesson
+from learners.hidden_units.network import Network, Rule, Share
+from learners.settings import Rate
 
 
 class Rosenblatt(Rule):

@@ -8,11 +8,12 @@ from abc import ABC, abstractmethod
 from typing import Annotated, NamedTuple
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
-from learners.hidden_units.lesson import Floats, Lesson
+from learners.arrays import Floats
+from learners.hidden_units.lesson import Lesson
+from learners.settings import Parameters
 
-Rate = Annotated[float, Field(ge=0, le=1e6)]
 Positive = Annotated[float, Field(gt=0, le=1e6)]
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -21,12 +22,6 @@ class Network(NamedTuple):
     hidden: Floats  # (n_hidden, n_inputs)
     direct: Floats  # (n_inputs,): from the inputs to the output unit
     output: Floats  # (n_hidden,): from the hidden units to the output unit
-
-
-class Parameters(BaseModel):
-    """A learner's settings, checked when it is made. Weights are kept elsewhere."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
 class Rule(Parameters, ABC):

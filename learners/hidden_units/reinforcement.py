@@ -11,8 +11,10 @@ import numpy as np
 from numba import njit
 from scipy.special import expit
 
-from learners.hidden_units.lesson import Floats, Ints, Lesson
-from learners.hidden_units.network import Network, Positive, Rate, Rule, Share
+from learners.arrays import Floats, Ints
+from learners.hidden_units.lesson import Lesson
+from learners.hidden_units.network import Network, Positive, Rule, Share
+from learners.settings import Rate
 
 RUNAWAY = 1e3  # no sound predictor of a number between 0 and 1 has a weight this large
 

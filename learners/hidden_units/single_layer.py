@@ -6,9 +6,11 @@ import numpy as np
 from numba import njit
 from scipy.special import expit
 
-from learners.hidden_units.lesson import Floats, Lesson
-from learners.hidden_units.network import Parameters, Rate, Share
+from learners.arrays import Floats
+from learners.hidden_units.lesson import Lesson
+from learners.hidden_units.network import Share
 from learners.hidden_units.reinforcement import reinforce_layer
+from learners.settings import Parameters, Rate
 
 # Sums that should be exactly 0 are common, and with a rate such as 0.01 rounding would decide
 # them. So a perceptron fires only above this share of its rate.

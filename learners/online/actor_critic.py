@@ -16,15 +16,15 @@ from learners.online.learner import (
     Decision,
     Fading,
     Feedback,
-    Learner,
+    OnlineLearner,
     Opinion,
     Problem,
-    Rate,
     Rule,
     Situation,
     Weights,
     check_sane,
 )
+from learners.settings import Rate
 
 CONSTANT = 0.5  # x₀
 FIRST_WEIGHTS = 0.1  # either side of zero
@@ -75,7 +75,7 @@ class OneLayer(TwoLayers):
     actor_rate: Rate = 0.5
 
 
-class ActorCritic(Learner[TwoLayers]):
+class ActorCritic(OnlineLearner[TwoLayers]):
     def __init__(self, rule: TwoLayers, problem: Problem, weights: Sequence[Weights]) -> None:
         super().__init__(rule, problem, weights)
         self._critic = self.weights["critic_hidden"], self.weights["critic_output"]

@@ -11,15 +11,15 @@ from learners.online.learner import (
     Decision,
     Fading,
     Feedback,
-    Learner,
+    OnlineLearner,
     Opinion,
     Problem,
-    Rate,
     Rule,
     Situation,
     Weights,
     check_sane,
 )
+from learners.settings import Rate
 
 # Barto, Sutton and Anderson's cuts in x, ẋ, θ and θ̇.
 CUTS = (
@@ -49,7 +49,7 @@ class AseAce(Rule):
         return AseAceLearner(self, problem, weights)
 
 
-class AseAceLearner(Learner[AseAce]):
+class AseAceLearner(OnlineLearner[AseAce]):
     def __init__(self, rule: AseAce, problem: Problem, weights: Sequence[Weights]) -> None:
         super().__init__(rule, problem, weights)
         self._tables = self.weights["actor"], self.weights["critic"]
@@ -95,7 +95,7 @@ class Boxes(Rule):
         return BoxesLearner(self, problem, weights)
 
 
-class BoxesLearner(Learner[Boxes]):
+class BoxesLearner(OnlineLearner[Boxes]):
     def __init__(self, rule: Boxes, problem: Problem, weights: Sequence[Weights]) -> None:
         super().__init__(rule, problem, weights)
         self._totals = tuple(self.weights[name] for name in ("lives", "entries", "trials"))

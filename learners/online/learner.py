@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from learners.arrays import Bools, Floats, Ints
+from learners.settings import Parameters
 
-Rate = Annotated[float, Field(ge=0, le=1e6)]
 Fading = Annotated[float, Field(ge=0, lt=1)]
 Weights = Mapping[str, Floats]  # all that one run has learned
 
@@ -55,24 +55,20 @@ class Opinion(NamedTuple):
     actor_units: Floats
 
 
-class Rule(BaseModel, ABC):
-    """A learner's settings, checked when it is made."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
-
+class Rule(Parameters, ABC):
     @abstractmethod
     def start(self, problem: Problem, rng: np.random.Generator) -> Weights:
         """One run's first weights. Raises ValueError if the rule does not suit the problem."""
 
     @abstractmethod
-    def learner(self, problem: Problem, weights: Sequence[Weights]) -> "Learner[Any]":
+    def learner(self, problem: Problem, weights: Sequence[Weights]) -> "OnlineLearner[Any]":
         """A learner with one run for each of `weights`, which are copied."""
 
 
 RuleT = TypeVar("RuleT", bound=Rule)
 
 
-class Learner(ABC, Generic[RuleT]):
+class OnlineLearner(ABC, Generic[RuleT]):
     """`weights` has the run on its first axis.
 
     Kernels do not check bounds, so situations must match the problem and name existing runs.

@@ -24,15 +24,15 @@ from learners.online.learner import (
     Decision,
     Fading,
     Feedback,
-    Learner,
+    OnlineLearner,
     Opinion,
     Problem,
-    Rate,
     Rule,
     Situation,
     Weights,
     check_sane,
 )
+from learners.settings import Rate
 
 FAINT_GRADIENT = 0.02  # one this long earns half a step
 MAX_SENSES = 20
@@ -63,7 +63,7 @@ class NaturalActorCritic(Rule):
         return NaturalLearner(self, problem, weights)
 
 
-class NaturalLearner(Learner[NaturalActorCritic]):
+class NaturalLearner(OnlineLearner[NaturalActorCritic]):
     def __init__(
         self, rule: NaturalActorCritic, problem: Problem, weights: Sequence[Weights]
     ) -> None:

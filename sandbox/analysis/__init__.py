@@ -6,7 +6,7 @@ from pathlib import Path
 from sandbox.analysis.examples import read_examples
 from sandbox.analysis.findings import Analysis, Part
 from sandbox.analysis.probabilities import probabilities
-from sandbox.analysis.strength import Trial
+from sandbox.analysis.strength import CrossValidation
 from sandbox.labels import listed
 from worlds.dice import derive
 
@@ -22,12 +22,12 @@ def analyse(data: str | Path, targets: str | Sequence[str] = (), *, seed: int = 
         f"{source}: {len(examples.inputs):,} rows of {', '.join(examples.columns)} -> "
         f"{', '.join(examples.targets)}, with {len(examples.outcome.cases)} outcomes.{left_out}"
     )
-    trial = Trial(examples, source, derive(seed, "folds"))
+    folds = CrossValidation(examples, source, derive(seed, "folds"))
     return Analysis(
         [
             Part(remarks=[opening]),
             *probabilities(examples, source),
-            trial.strength(),
-            trial.recodings(),
+            folds.strength(),
+            folds.recodings(),
         ]
     )

@@ -32,7 +32,7 @@ class Lead(NamedTuple):
     recipe: Ints
 
 
-class Trial:
+class CrossValidation:
     """A shuffled sample of the rows, dealt into folds a whole episode or stretch at a time."""
 
     def __init__(self, examples: Examples, source: str, seed: int) -> None:

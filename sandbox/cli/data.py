@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import sandbox
+from controllers.catalogue import KEYBOARD
 from sandbox.cli import options
 from sandbox.cli.terminal import note, say
 from worlds.errors import InputError
@@ -30,7 +31,7 @@ def record(
     wishes: dict[str, Any] = {"examples": examples, "sampling": sampling}
     given = {name: value for name, value in wishes.items() if value is not None}
     changes = options.changes(assignments)
-    if controller == "keyboard":
+    if controller == KEYBOARD:
         from sandbox.viewer import record_keyboard
 
         if given.pop("sampling", "consecutive") != "consecutive":
@@ -73,7 +74,7 @@ def train(
     if output:
         model.save(output, force)
 
-    wrong = off_target(model.predict(data.senses), data.actions).sum()
+    wrong = off_target(model.predict(data.senses), data.actions, data.choices).sum()
     columns = f"{', '.join(data.sense_names)} -> {', '.join(data.action_names)}"
     say(f"Trained {learner} on {len(data)} examples of {columns}. It gets {wrong} of them wrong.")
     if rules:

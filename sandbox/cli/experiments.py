@@ -38,7 +38,7 @@ def evaluate(
     seed: options.Seed = 0,
     assignments: options.Set = None,
     batch: Annotated[
-        int, Option(min=1, metavar="N", help="Arenas in lockstep. It never changes a result.")
+        int, Option(min=1, metavar="N", help="Arenas in lockstep. Only speed depends on it.")
     ] = 1024,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
@@ -170,5 +170,7 @@ def _swept(learners: list[str] | None, sweeps: list[str] | None) -> list[str]:
         key, _, listed = text.partition("=")
         if not (key and listed and learners):
             raise InputError(f"--sweep {text}: write it like -l backprop --sweep rate=0.1,0.5.")
+        if key in values:
+            raise InputError(f"--sweep {key}: is given twice. List all its values in one.")
         values[key] = listed.split(",")
     return sweep(learners or (), values)

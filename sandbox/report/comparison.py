@@ -80,24 +80,30 @@ def _common_scale(standings: Standings, examples: int) -> Section:
         return Section(title)
     with _panels(standings, 1.1 + 0.42 * len(names), sharex=True, sharey=True) as (figure, grid):
         for world, axes in _each_world(standings, grid):
-            for place, row in enumerate(gaps[world]):
-                if row.value is not None:
-                    end = max(row.value, row.high or 0, 0)
-                    axes.barh(place, row.value, height=0.62, color=colour(place))
-                    axes.plot([row.low, row.high], [place, place], color=look.INK, linewidth=1.2)
-                    label = {"xytext": (4, 0), "textcoords": "offset points", "va": "center"}
-                    axes.annotate(f"{row.value:.0%}", (max(end, 1), place), **label)
-            axes.axvline(1, color=look.GREY, linewidth=0.8, linestyle="--")
-            axes.set_xticks([0, 0.5, 1], ["0%\nrandom", "50%", "100%\nhand"])
-            axes.tick_params(labelbottom=True)
-            axes.set_yticks(range(len(names)), names)
-            axes.set_ylim(len(names) - 0.5, -0.5)
-            axes.margins(x=0.22)
+            plot_gaps(axes, gaps[world])
     text = f"The share of the gap from random to hand that was closed, from {examples} examples."
     for world, spec in standings.specs.items():
         if len(spec.goals) > 1:
             text += f" {world} counts the worse of {' and '.join(spec.goals)}."
     return Section(title, [text], figure)
+
+
+def plot_gaps(axes: Any, rows: Sequence[Row]) -> None:
+    """A bar for each row of `gap_closed`, from random at 0 to hand at 1."""
+    names = [row.controller for row in rows]
+    for place, row in enumerate(rows):
+        if row.value is not None:
+            end = max(row.value, row.high or 0, 0)
+            axes.barh(place, row.value, height=0.62, color=colour(place))
+            axes.plot([row.low, row.high], [place, place], color=look.INK, linewidth=1.2)
+            label = {"xytext": (4, 0), "textcoords": "offset points", "va": "center"}
+            axes.annotate(f"{row.value:.0%}", (max(end, 1), place), **label)
+    axes.axvline(1, color=look.GREY, linewidth=0.8, linestyle="--")
+    axes.set_xticks([0, 0.5, 1], ["0%\nrandom", "50%", "100%\nhand"])
+    axes.tick_params(labelbottom=True)
+    axes.set_yticks(range(len(names)), names)
+    axes.set_ylim(len(names) - 0.5, -0.5)
+    axes.margins(x=0.22)
 
 
 def _learning_curves(standings: Standings) -> Section:

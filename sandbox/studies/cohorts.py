@@ -11,7 +11,7 @@ from learners.online.policy import Policy
 from sandbox.intervals import Estimate
 from sandbox.report.charts import DASHES, colour, log_scale
 from sandbox.results import Row
-from sandbox.studies.study import Plan, Published
+from sandbox.studies.study import Published, Request
 from sandbox.trials import Run, Score, estimates, practise
 from worlds.arrays import Floats
 from worlds.settings import Scene
@@ -65,12 +65,14 @@ class Cohort:
 
 
 def hold(
-    label: str, experiments: Sequence[Experiment], steps: int, plan: Plan[Any]
+    label: str, experiments: Sequence[Experiment], steps: int, request: Request[Any]
 ) -> list[Cohort]:
     """A cohort for each arm of each experiment."""
-    calls = [(experiment, steps, plan.seed) for experiment in experiments]
+    calls = [(experiment, steps, request.seed) for experiment in experiments]
     cohorts = []
-    for experiment, records in zip(experiments, plan.workers.map(label, _job, calls), strict=True):
+    for experiment, records in zip(
+        experiments, request.workers.map(label, _job, calls), strict=True
+    ):
         done = iter(records)
         for name, policies in experiment.arms.items():
             cohorts.append(Cohort(experiment.world, name, [_run(next(done), p) for p in policies]))

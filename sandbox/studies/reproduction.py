@@ -6,13 +6,14 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
+from controllers.scripts import Script, names_script
 from sandbox.choices import Choice
 from sandbox.files import write_csv
 from sandbox.folders import ResultFolder
 from sandbox.report.page import Section, write_report
 from sandbox.results import Results, Row
 from sandbox.studies.catalogue import STUDIES
-from sandbox.studies.study import Plan, Published, Study
+from sandbox.studies.study import Published, Request, Study
 from sandbox.tables import tabulate
 from sandbox.workers import Progress, Workers
 from worlds.documents import Document
@@ -50,13 +51,12 @@ def reproduce(
         raise InputError(f"runs must be at least 1, got {runs}")
     choices = [Choice.parse(label) for label in dict.fromkeys(learners)]
 
-    request = {"study": name, "runs": runs, "seed": seed, "learners": list(learners)}
-    request["settings"] = settings.model_dump(mode="json")
-    folder = (
-        ResultFolder.open(Path(output), request, resume=resume, force=force) if output else None
-    )
+    asked = {"study": name, "runs": runs, "seed": seed, "learners": list(learners)}
+    asked["settings"] = settings.model_dump(mode="json")
+    asked["code"] = {c.name: Script.read(c.name).digest for c in choices if names_script(c.name)}
+    folder = ResultFolder(Path(output), asked, resume=resume, force=force) if output else None
     workers = Workers(jobs, scheduler, progress, folder)
-    findings = study.protocol(Plan(runs, seed, settings, choices, workers))
+    findings = study.protocol(Request(runs, seed, settings, choices, workers))
 
     # A changed protocol is no longer the published experiment.
     published = study.published if settings == study.settings() else {}

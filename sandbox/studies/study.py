@@ -17,7 +17,7 @@ class Published(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Plan(Generic[SettingsT]):
+class Request(Generic[SettingsT]):
     """What the user asked for."""
 
     runs: int
@@ -40,6 +40,6 @@ class Study(Generic[SettingsT]):
     method: str  # a paragraph: the source, the protocol and the kind of interval
     runs: int
     settings: type[SettingsT]
-    protocol: Callable[[Plan[SettingsT]], Findings]
+    protocol: Callable[[Request[SettingsT]], Findings]
     # By (table, world, controller, metric). Used for display and verdicts, never by a protocol.
     published: Mapping[tuple[str, str, str, str], Published] = field(default_factory=dict)

@@ -16,11 +16,9 @@ from worlds.arrays import Floats, Ints
 from worlds.frame import Disc, Frame, Line, Polygon, Pose, Shape
 
 FLOOR = look.WHITE
-OUTSIDE = look.PAPER
 GRID = pale(look.FAINT, 0.62)
 HIGHLIGHT = pale(look.DISAGREEMENT, 0.3)
 SMALLEST_ROBOT = 8.5  # its radius in units; a smaller one is drawn this large
-LINE_WIDTHS = {"wall": 3, "pole": 7, "force": 3, "agent": 3}
 FADES = 5
 
 
@@ -167,7 +165,7 @@ def _paint_line(canvas: Canvas, lens: Lens, line: Line, colour: str) -> None:
     elif line.role == "ray":
         canvas.line(points, mix(colour, look.GREY, 0.12))
     else:
-        canvas.line(points, colour, canvas.px(LINE_WIDTHS.get(line.role, 2)))
+        canvas.line(points, colour, canvas.px(3))
 
 
 def _paint_dashes(canvas: Canvas, ends: tuple[tuple[int, int], ...], colour: str) -> None:

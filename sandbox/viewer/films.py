@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pygame
 
-from sandbox import look
+from controllers.catalogue import KEYBOARD
 from sandbox.drivers import ControllerLike
 from sandbox.files import claim, replacing
 from sandbox.labels import listed
@@ -20,7 +20,8 @@ from sandbox.viewer.canvas import blank
 from sandbox.viewer.display import Size, check_size
 from sandbox.viewer.figure import figure
 from sandbox.viewer.gif import write_gif
-from sandbox.viewer.lineup import KEYBOARD, Lineup
+from sandbox.viewer.lineup import Lineup
+from sandbox.viewer.paces import PACES, Pace
 from sandbox.viewer.panes import paint_race
 from sandbox.viewer.playback import INTERVAL, check_time
 from sandbox.viewer.race import Race
@@ -89,7 +90,7 @@ class Film:
     @property
     def _rhythm(self) -> tuple[int, float]:
         """Cycles and seconds from one picture to the next."""
-        rate = look.PACES.get(self._lineup.scene.task, look.Pace()).watched * self.speed
+        rate = PACES.get(self._lineup.scene.task, Pace()).watched * self.speed
         stride = max(round(rate / FPS), 1)
         return stride, stride / rate
 

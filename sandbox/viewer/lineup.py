@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
+from controllers.catalogue import KEYBOARD
 from controllers.keyboard import keyboard_for
 from learners.online.catalogue import ONLINE
 from sandbox.choices import Choice
@@ -20,7 +21,6 @@ from worlds.errors import InputError
 from worlds.settings import Scene
 
 MAX_LANES = 9
-KEYBOARD = "keyboard"
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from controllers.keyboard import Keyboard
-from sandbox import look
 from sandbox.viewer.lane import Lane, Snapshot
+from sandbox.viewer.paces import PACES, Pace
 from worlds.errors import InputError
 from worlds.frame import Disc
 from worlds.settings import Scene
 
-MAX_LANES = 9
 MAX_EPISODE = 10**12
 HISTORY = (100, 2000)  # the fewest and the most moments that are kept
 HISTORY_POINTS = 400_000  # between those, about this many corners of shapes: some 60 MB
@@ -31,7 +30,7 @@ class Race:
         self.title, self.lanes = title, lanes
         self.scene: Scene = lanes[0].world.scene
         self.spec = lanes[0].world.spec
-        self.pace = look.PACES.get(self.scene.task, look.Pace())
+        self.pace = PACES.get(self.scene.task, Pace())
         self.interfered = False
         self.cycles = 0
         self.driven = next((lane for lane in lanes if isinstance(lane.controller, Keyboard)), None)

@@ -5,13 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
+from controllers.catalogue import KEYBOARD
 from controllers.keyboard import keyboard_for
 from sandbox.datasets import Dataset, claim_dataset
 from sandbox.drivers import Driver
 from sandbox.scenes import Changes, find_scene, spec_of
 from sandbox.sheets import MAX_ROWS
 from sandbox.viewer.display import display
-from sandbox.viewer.lineup import KEYBOARD, Lineup
+from sandbox.viewer.lineup import Lineup
 from sandbox.viewer.playback import after
 from sandbox.viewer.window import Window
 from worlds.arrays import Floats

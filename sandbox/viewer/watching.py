@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from controllers.catalogue import KEYBOARD
 from sandbox.drivers import ControllerLike
 from sandbox.labels import listed
 from sandbox.scenes import Changes, find_scene
 from sandbox.viewer.display import Size, check_size, display
 from sandbox.viewer.films import film
-from sandbox.viewer.lineup import KEYBOARD, Lineup
+from sandbox.viewer.lineup import Lineup
 from sandbox.viewer.playback import after, check_time
 from sandbox.viewer.window import Window
 

@@ -1,9 +1,13 @@
 """Users' own functions, classes and files, through the real commands."""
 
+import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
+RUN = Path(__file__).parents[2] / "run.py"
 SHORT = ("--episodes", 4, "--set", "cycles=60", "--json")
 AVOID = "def steer(senses):\n    return (0.3, 0) if max(senses.rays) > 0.8 else (1, 1)\n"
 
@@ -44,9 +48,20 @@ def test_file_may_import_its_neighbours_and_sees_their_edits(animat):
 
 def test_printing_does_not_spoil_json(animat):
     Path("robot.py").write_text(
-        "print('loaded')\ndef steer(senses):\n    print('hi')\n    return 1, 1\n"
+        "print('loaded')\ndef steer(senses):\n    print('hello')\n    return 1, 1\n"
     )
-    assert animat("evaluate", "pursuit", "-c", "robot.py:steer", *SHORT).rows
+    job = [
+        "evaluate",
+        "pursuit,cycles=1",
+        "-c",
+        "robot.py:steer",
+        "--episodes",
+        "1100",
+        "--jobs",
+        "2",
+    ]
+    run = subprocess.run([sys.executable, RUN, *job, "--json"], capture_output=True, text=True)
+    assert json.loads(run.stdout)[0]["n"] == run.stderr.count("hello") == 1100
 
 
 @pytest.mark.parametrize(

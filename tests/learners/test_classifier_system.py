@@ -76,6 +76,8 @@ def test_rules_that_match_nothing_die_out_and_breeding_goes_on():
     run_epochs(rules, X, np.array([0, 1]), np.ones((80_000, 1), np.int64), 0.1, rng)
     assert 0 < rules.strength[1] < 1 < rules.strength[0]
     breed(rules, turnover=0.9, mutation=0.1, reach=0.1, rng=rng)
+    assert (rules.strength > 0).all()  # A roulette wheel with no weight would give NaN.
+    assert (rules.low <= rules.high).all()
 
 
 def test_training_lowers_the_error():

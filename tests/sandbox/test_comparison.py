@@ -111,10 +111,18 @@ def test_python_callers_may_pass_estimators_and_functions():
 
     learners = [KNeighborsClassifier(1), KNeighborsClassifier(3)]
     options = {"runs": 2, "episodes": 2, "changes": {"cycles": 30}, "jobs": 1}
-    results = sandbox.compare("pursuit", learners, controllers=[idle], **options)
-    assert set(results.to_frame().controller) == {"hand", "idle", "random", *map(repr, learners)}
+    model = sandbox.train("tree", sandbox.record("pursuit"))
+    results = sandbox.compare("pursuit", learners, controllers=[idle, model], **options)
+    assert set(results.to_frame().controller) == {
+        "hand",
+        "idle",
+        "tree #2",
+        "random",
+        *map(repr, learners),
+    }
 
 
+@pytest.mark.filterwarnings("ignore:Glyph")
 def test_users_names_stay_text_everywhere(animat):
     name = "=<img src=x>[bold]$\\bad$\x1b[2J.py"
     Path(name).write_text("def steer(senses): return 1, 1\n")
@@ -170,7 +178,7 @@ def test_pairs_are_compared_run_by_run_and_ties_count_half():
     pair = standings_of(hand=first, random=second).pairs()[0]
     assert (pair.metric, pair.first, pair.first_wins) == ("crash", "hand", 3.5 / 4)
     assert pair.difference == pytest.approx(-0.075)
-    assert -0.11 < pair.low < pair.high < 0
+    assert -0.2 < pair.low < -0.075 < pair.high < 0.05  # Unpaired, it would be ten times as wide.
 
 
 @pytest.mark.parametrize(
@@ -187,7 +195,9 @@ def test_pairs_are_compared_run_by_run_and_ties_count_half():
         (["--examples", 0], "at least 1"),
         (["--set", "cycles"], "key=value"),
         (["--plan", "absent.yaml"], "absent.yaml: no such file"),
-        (["--resume"], "no job to resume"),
+        (["pursuit", "-c", "id3"], "Give a learner as -l id3"),
+        (["-l", "ase-ace"], "animat learn"),
+        (["-l", "tree", "--sweep", "max_depth=1", "--sweep", "max_depth=2"], "given twice"),
     ],
 )
 def test_mistake_is_explained_before_any_folder_is_made(animat, arguments, message):

@@ -66,7 +66,8 @@ def test_dataset_as_really_saved_reads_the_same(read, saved):
         (CLEAN.replace(",0.3,0", ""), "row 3, column d1: is empty"),
         ("Title\n\n" + CLEAN.replace("0.85", "#N/A"), "row 5, column v2: '#N/A' is not a number"),
         (CLEAN.replace("0.85", "inf"), "row 3, column v2"),
-        (CLEAN.replace("0.85", "85"), "row 3, column v2: 85 is more than"),
+        (CLEAN.replace("0.85", "85"), "row 3, column v2: must be from 0 to 1, got 85"),
+        (CLEAN.replace("0.85", "-0.85"), "row 3, column v2: must be from 0 to 1"),
         (CLEAN.replace(".", ","), "row 2: has 5 cells under 4 headings"),
         (CLEAN.replace("0.85", '"1,000"'), "row 3, column v2: '1,000' could mean 1.000 or 1000"),
         (CLEAN.replace("v1", "w1"), "no column v1. Is it one of w1"),
@@ -132,3 +133,9 @@ def test_interrupted_write_leaves_the_old_file_and_nothing_else(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         data.save(tmp_path / "data.csv", force=True)
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("data.csv", CLEAN)]
+
+
+def test_word_that_is_also_an_action_name_does_not_make_its_row_the_header(tmp_path):
+    (tmp_path / "words.csv").write_text("weather,action\nsun,stay\nrain,move\nfog,stay\n")
+    sheet = sheets.Sheet.read(tmp_path / "words.csv", expected=["move"])
+    assert (sheet.header, len(sheet.rows)) == (["weather", "action"], 3)

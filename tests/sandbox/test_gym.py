@@ -4,8 +4,9 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 from sandbox import InputError
+from worlds.catalogue import TASKS
 
-NAMES = ["ConditionalApproach", "Pursuit", "ObstacleAvoidance", "Foraging", "CartPole", "Hanoi"]
+NAMES = [task.title().replace("-", "") for task in TASKS]
 
 
 def gym_id(name):

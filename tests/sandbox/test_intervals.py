@@ -29,3 +29,9 @@ def test_normal_interval_uses_the_99_percent_point():
 def test_share_agrees_with_scipys_wilson_interval(successes):
     expected = stats.binomtest(successes, 30).proportion_ci(method="wilson")
     assert share(np.arange(30) < successes)[1:3] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("n", [3, 10])
+def test_interval_of_a_few_runs_covers_the_truth_about_as_often_as_it_says(n):
+    estimates = map(bootstrap, np.random.default_rng(n).normal(size=(300, n)))
+    assert 0.91 < np.mean([low < 0 < high for _, low, high, _ in estimates]) < 0.99

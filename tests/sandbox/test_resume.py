@@ -76,3 +76,12 @@ def test_resume_refuses_an_edited_scene(animat):
     animat(*job)
     Path("scene.yaml").write_text("task: pursuit\ncycles: 21\n")
     assert "scenes changed" in animat(*job, "--resume", code=2).err
+
+
+def test_job_that_fails_at_once_destroys_nothing_and_blocks_nothing(animat, whole):
+    before = {file.name: file.read_bytes() for file in Path("whole").iterdir()}
+    animat("reproduce", "features", "-l", "perceptrn", "-o", "whole", "--force", code=2)
+    assert {file.name: file.read_bytes() for file in Path("whole").iterdir()} == before
+
+    animat("reproduce", "features", "-l", "perceptrn", "-o", "new", code=2)
+    assert animat(*JOB, "--jobs", 1, "-o", "new").rows == whole

@@ -13,12 +13,14 @@ from worlds.animat.things import Kind
 from worlds.animat.world import Events
 from worlds.arrays import Bools, Floats, Ints
 from worlds.dice import Dice
+from worlds.errors import InputError
 from worlds.frame import Disc, Frame, Role
 from worlds.settings import ORDERED, Settings, or_word
 from worlds.world import HIGH, Percept
 
 STILL = 0.1  # drives weaker than this count as standing still
 NEAR = 0.7  # a reading from here up counts as close range
+TRIES = 100  # directions in which to look for room for the target
 TARGET = 0  # its index among the things
 Lengths = Annotated[tuple[Length, Length], ORDERED]
 
@@ -68,7 +70,8 @@ class ConditionalApproach(EditableWorld[ApproachScene]):
 
     def place_own_things(self, arenas: Ints, episodes: Ints) -> None:
         target = self.scene.target
-        sizes, gaps, bearings = self._targets.uniform(episodes, np.zeros_like(episodes), 3).T
+        draws = self._targets.uniform(episodes, np.zeros_like(episodes), 2 + TRIES)
+        sizes, gaps, bearings = draws[:, 0], draws[:, 1], draws[:, 2:] * math.tau
         small, large = (
             np.interp(sizes, (0, 1), r) for r in (target.small_radius, target.large_radius)
         )
@@ -76,10 +79,12 @@ class ConditionalApproach(EditableWorld[ApproachScene]):
         if target.radius != "alternate":
             radii[:] = target.radius
         distances = np.interp(gaps, (0, 1), target.start_gap) + radii
-        directions = np.column_stack([np.cos(bearings * math.tau), np.sin(bearings * math.tau)])
-        places = self.poses[arenas, :2] + distances[:, None] * directions
-        if target.position != "random":
-            places[:] = target.position
+        if target.position == "random":
+            directions = np.stack([np.cos(bearings), np.sin(bearings)], axis=2)
+            around = self.poses[arenas, None, :2] + distances[:, None, None] * directions
+            places = self._first_with_room(around, arenas)
+        else:
+            places = np.tile(target.position, (len(arenas), 1))
         self.things.wrap(places)
         self.things.table[arenas, TARGET, :2] = places
         self.things.table[arenas, TARGET, 3:] = radii[:, None]
@@ -123,6 +128,22 @@ class ConditionalApproach(EditableWorld[ApproachScene]):
     def own_layout(self, arena: int) -> dict[str, dict[str, Any]]:
         x, y, _, radius, _ = self.things.table[arena, TARGET].tolist()
         return {"target": {"position": rounded(x, y), "radius": round(radius, 6)}}
+
+    def _first_with_room(self, places: Floats, arenas: Ints) -> Floats:
+        """Of each arena's `places` (n, TRIES, 2), the first that would hold any target."""
+        target, things = self.scene.target, self.things
+        room = target.large_radius[1] if target.radius == "alternate" else target.radius
+        things.wrap(places)
+        clear = things.are_clear(places.reshape(-1, 2), np.repeat(arenas, TRIES), room)
+        clear = clear.reshape(-1, TRIES)
+        if self.scene.arena.boundary == "walls":
+            clear &= ((places > 0) & (places < things.extent)).all(axis=2)
+        if not clear.any(axis=1).all():
+            raise InputError(
+                "there is no room for the target. Use a larger arena, fewer objects, "
+                "or a smaller target.start_gap or target.large_radius."
+            )
+        return np.asarray(places[np.arange(len(arenas)), clear.argmax(axis=1)])
 
     def _is_small(self, radii: Floats) -> Bools:
         return radii < (self.scene.target.small_radius[1] + self.scene.target.large_radius[0]) / 2

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import yaml
 
-from learners.hidden_units.network import Parameters
+from learners.settings import Parameters
 from sandbox.choices import Choice
 from sandbox.results import Row
 from sandbox.studies.counting.line_up import build

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TypeVar
 
-from learners.hidden_units.network import Parameters
+from learners.settings import Parameters
 from sandbox.choices import Choice
 from worlds.errors import InputError, suggest
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from learners.hidden_units.network import Parameters
+from learners.settings import Parameters
 from sandbox.choices import Choice
 from sandbox.report.charts import chart, line_style
 from sandbox.report.page import Section

@@ -15,7 +15,7 @@ from sandbox.studies.counting.runs import Runs, batches, score
 from sandbox.studies.counting.sweeps import sweep_sections
 from sandbox.studies.features.figures import learning_curves
 from sandbox.studies.features.tasks import Phase, Setup, Task, tasks
-from sandbox.studies.study import Findings, Plan, Study
+from sandbox.studies.study import Findings, Request, Study
 from worlds.dice import derive
 
 KINDS: Mapping[str, type[Layer]] = {"perceptron": Perceptron, "arp": RewardPenaltyLayer}
@@ -23,17 +23,17 @@ CLAIMS = Claims(__name__, KINDS)
 JOB = 10**6  # steps of each phase, for a job of about half a second
 
 
-def _protocol(plan: Plan[Setup]) -> Findings:
-    choices = plan.learners or [Choice.parse(name) for name in KINDS]
+def _protocol(request: Request[Setup]) -> Findings:
+    choices = request.learners or [Choice.parse(name) for name in KINDS]
     layers = build(choices, KINDS)
     rows: list[Row] = []
     records: list[dict[str, Any]] = []
     curves, steps = [], {}
-    for task in tasks(plan.settings):
+    for task in tasks(request.settings):
         chosen = {each.label: layers[each.label] for each in choices if each.name == task.learner}
         if not chosen:
             continue
-        results = _measure(task, chosen, plan)
+        results = _measure(task, chosen, request)
         for runs in (runs for phases in results for runs in phases):
             rows += runs.rows(task.table if runs.plain else "sweep", task.metrics)
             records += runs.records()
@@ -45,11 +45,11 @@ def _protocol(plan: Plan[Setup]) -> Findings:
     return Findings(rows, records, [*sweep_sections(layers, rows, claims), *curves])
 
 
-def _measure(task: Task, layers: Mapping[str, Layer], plan: Plan[Setup]) -> list[list[Runs]]:
+def _measure(task: Task, layers: Mapping[str, Layer], request: Request[Setup]) -> list[list[Runs]]:
     """For each learner, its runs of each phase."""
-    jobs = batches(plan.runs, JOB // task.steps)
-    calls = [(layer, task, plan.seed, job) for layer in layers.values() for job in jobs]
-    done = iter(plan.workers.map(task.name, _job, calls))
+    jobs = batches(request.runs, JOB // task.steps)
+    calls = [(layer, task, request.seed, job) for layer in layers.values() for job in jobs]
+    done = iter(request.workers.map(task.name, _job, calls))
     results = []
     for label in layers:
         by_run = [scores for _ in jobs for scores in next(done)]

@@ -9,13 +9,13 @@ from learners.online.policy import Policy
 from sandbox.drivers import find_driver
 from sandbox.evaluation import play
 from sandbox.intervals import normal_interval, share
-from sandbox.pupils import find_pupil
+from sandbox.novices import find_novice
 from sandbox.results import Row
 from sandbox.scenes import find_scene
 from sandbox.studies.cohorts import LEVEL, Cohort, Experiment, hold
 from sandbox.studies.hanoi import figures
 from sandbox.studies.hanoi.published import PUBLISHED
-from sandbox.studies.study import Findings, Plan, Study
+from sandbox.studies.study import Findings, Request, Study
 from worlds.dice import derive
 from worlds.settings import Scene, Settings
 
@@ -29,25 +29,25 @@ class Setup(Settings):
     transfer: bool = Field(default=True, description="go on to one more disk")
 
 
-def _protocol(plan: Plan[Setup]) -> Findings:
-    setup = plan.settings
+def _protocol(request: Request[Setup]) -> Findings:
+    setup = request.settings
     world, scene = _puzzle(setup.disks)
-    labels = [choice.label for choice in plan.learners] or list(TABLES)
+    labels = [choice.label for choice in request.learners] or list(TABLES)
     experiments = [
-        Experiment(world, scene, {label: _fresh(label, scene, plan, 0)}) for label in labels
+        Experiment(world, scene, {label: _fresh(label, scene, request, 0)}) for label in labels
     ]
-    cohorts = hold("learners", experiments, setup.steps, plan)
+    cohorts = hold("learners", experiments, setup.steps, request)
     rows = [row for c in cohorts for row in _rows(c, TABLES.get(c.label, "beyond"), setup.disks)]
-    rows += [_baseline(name, world, scene, plan) for name in ("random", "hand")]
+    rows += [_baseline(name, world, scene, request) for name in ("random", "hand")]
     sections = [
         figures.learning_curves(cohorts, setup.disks),
         figures.evaluations(cohorts, setup.disks),
     ]
 
     moved = []
-    if setup.transfer and not plan.learners:
-        experiment = _transfer(cohorts[labels.index("actor-critic")], plan)
-        moved = hold("transfer", [experiment], setup.steps, plan)
+    if setup.transfer and not request.learners:
+        experiment = _transfer(cohorts[labels.index("actor-critic")], request)
+        moved = hold("transfer", [experiment], setup.steps, request)
         rows += [row for cohort in moved for row in _rows(cohort, "transfer", setup.disks + 1)]
         sections.append(figures.transfer(moved, setup.disks + 1))
     records = [record for cohort in cohorts + moved for record in cohort.records()]
@@ -60,9 +60,9 @@ def _puzzle(disks: int) -> tuple[str, Scene]:
     return world, find_scene(world, {"cycles": 10**9})
 
 
-def _fresh(label: str, scene: Scene, plan: Plan[Setup], first_run: int) -> list[Policy]:
-    pupil = find_pupil(label, scene)
-    return [pupil.policy(plan.seed, first_run + run) for run in range(plan.runs)]
+def _fresh(label: str, scene: Scene, request: Request[Setup], first_run: int) -> list[Policy]:
+    novice = find_novice(label, scene)
+    return [novice.policy(request.seed, first_run + run) for run in range(request.runs)]
 
 
 def _rows(cohort: Cohort, table: str, disks: int) -> list[Row]:
@@ -71,19 +71,19 @@ def _rows(cohort: Cohort, table: str, disks: int) -> list[Row]:
     return [*rows, Row(cohort.world, cohort.label, "optimal", *optimal, table=table)]
 
 
-def _baseline(name: str, world: str, scene: Scene, plan: Plan[Setup]) -> Row:
-    episodes = range(BASELINE_EPISODES * plan.runs)
-    tally = play(scene, find_driver(name, scene), episodes, derive(plan.seed, "testing"))
+def _baseline(name: str, world: str, scene: Scene, request: Request[Setup]) -> Row:
+    episodes = range(BASELINE_EPISODES * request.runs)
+    tally = play(scene, find_driver(name, scene), episodes, derive(request.seed, "testing"))
     estimate = normal_interval(tally.totals["cycle"], LEVEL)
     return Row(world, name, "steps", *estimate, table="baselines")
 
 
-def _transfer(source: Cohort, plan: Plan[Setup]) -> Experiment:
-    world, scene = _puzzle(plan.settings.disks + 1)
-    fresh = _fresh(source.label, scene, plan, plan.runs)
+def _transfer(source: Cohort, request: Request[Setup]) -> Experiment:
+    world, scene = _puzzle(request.settings.disks + 1)
+    fresh = _fresh(source.label, scene, request, request.runs)
     trained = [_with_new_disk(run.policy, new) for run, new in zip(source.runs, fresh, strict=True)]
     arms = {source.label: fresh, f"{source.label} (pretrained)": trained}
-    return Experiment(world, scene, arms, first_run=plan.runs)
+    return Experiment(world, scene, arms, first_run=request.runs)
 
 
 def _with_new_disk(trained: Policy, larger: Policy) -> Policy:

@@ -9,7 +9,7 @@ from sandbox.studies.counting.sweeps import sweep_sections
 from sandbox.studies.multiplexer import report
 from sandbox.studies.multiplexer.expressions import feature_section
 from sandbox.studies.multiplexer.protocol import Setup, measure
-from sandbox.studies.study import Findings, Plan, Study
+from sandbox.studies.study import Findings, Request, Study
 
 KINDS = {name: entry.load() for name, entry in RULES.items()}
 CLAIMS = Claims(__name__, KINDS)
@@ -20,23 +20,25 @@ LARGER = Setup(address_bits=3, hidden_units=8, steps=1_000_000)
 LARGER_RUNS = 10
 
 
-def _protocol(plan: Plan[Setup]) -> Findings:
-    setup = plan.settings
-    rules = build(plan.learners or [Choice.parse(name) for name in RULES], KINDS)
-    results = measure(rules, setup, plan.runs, plan.seed, plan.workers)
+def _protocol(request: Request[Setup]) -> Findings:
+    setup = request.settings
+    rules = build(request.learners or [Choice.parse(name) for name in RULES], KINDS)
+    results = measure(rules, setup, request.runs, request.seed, request.workers)
     rows = [row for runs in results for row in runs.rows("4.11" if runs.plain else "sweep")]
     claims = CLAIMS.matching(rules, {setup.world: setup.steps} if setup.hidden_units == 4 else {})
     rows = [claims.beside(row) if row.table == "sweep" else row for row in rows]
 
     sections = sweep_sections(rules, rows, claims)
-    whole_table = not plan.learners and setup == Setup()
+    whole_table = not request.learners and setup == Setup()
     if whole_table:
         sections.append(report.against_thesis(results, CLAIMS.by_key("4.11")))
     sections.append(report.learning_curves(results))
-    described = ["rumelhart", "arp-penalty-prediction"] if not plan.learners else _best(results)
-    sections.append(feature_section({label: rules[label] for label in described}, plan))
+    described = ["rumelhart", "arp-penalty-prediction"] if not request.learners else _best(results)
+    sections.append(feature_section({label: rules[label] for label in described}, request))
     if whole_table:
-        larger = measure(rules, LARGER, min(plan.runs, LARGER_RUNS), plan.seed, plan.workers)
+        larger = measure(
+            rules, LARGER, min(request.runs, LARGER_RUNS), request.seed, request.workers
+        )
         rows += [row for runs in larger for row in runs.rows("beyond")]
         sections.append(report.larger_task(results, larger, LARGER))
         results += larger

@@ -8,7 +8,7 @@ from learners.hidden_units.network import Rule
 from sandbox.choices import Choice
 from sandbox.report.page import Section
 from sandbox.studies.multiplexer.protocol import Setup, train
-from sandbox.studies.study import Plan
+from sandbox.studies.study import Request
 from sandbox.tables import Table
 from worlds.arrays import Bools
 from worlds.multiplexer import Multiplexer
@@ -68,10 +68,10 @@ def _write(letter: str, term: Term) -> str:
     return "".join(literals).translate(SUBSCRIPTS)
 
 
-def feature_section(rules: Mapping[str, Rule], plan: Plan[Setup]) -> Section:
-    calls = [(label, rule, plan.settings, plan.seed) for label, rule in rules.items()]
-    tables = [Table(*parts) for parts in plan.workers.map("expressions", _describe, calls)]
-    task = Multiplexer(plan.settings.address_bits)
+def feature_section(rules: Mapping[str, Rule], request: Request[Setup]) -> Section:
+    calls = [(label, rule, request.settings, request.seed) for label, rule in rules.items()]
+    tables = [Table(*parts) for parts in request.workers.map("expressions", _describe, calls)]
+    task = Multiplexer(request.settings.address_bits)
     text = (
         "The patterns for which each unit is more on than off, in the first run, as in the "
         "thesis's Tables 4.12 and 4.13. The address bits are a and the data bits d; ∨ is "

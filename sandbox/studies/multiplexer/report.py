@@ -74,7 +74,7 @@ def agreement(results: Sequence[Runs], published: Table411) -> str:
     return (
         f"The interval of μ meets the published one for "
         f"{sum(row.verdict == 'agrees' for row in rows)} of {len(rows)} rules. "
-        f"Two lie near the edge, and miss on some seeds: {' and '.join(FRAGILE)}. Here {outcomes}."
+        f"Of those that miss, or that are known to lie near the edge: {outcomes}."
     )
 
 

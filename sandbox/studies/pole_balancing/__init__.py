@@ -7,12 +7,12 @@ from pydantic import Field
 from learners.online.actor_critic import TwoLayers
 from learners.online.catalogue import ONLINE
 from learners.online.policy import Policy
-from sandbox.pupils import find_pupil
+from sandbox.novices import find_novice
 from sandbox.scenes import find_scene
 from sandbox.studies.cohorts import Cohort, Experiment, hold
 from sandbox.studies.pole_balancing import figures
 from sandbox.studies.pole_balancing.published import PUBLISHED
-from sandbox.studies.study import Findings, Plan, Study
+from sandbox.studies.study import Findings, Request, Study
 from sandbox.trials import BALANCED
 from worlds.settings import Settings
 
@@ -29,9 +29,11 @@ class Setup(Settings):
     transfer: bool = Field(default=True, description="go on to a longer and a heavier pole")
 
 
-def _protocol(plan: Plan[Setup]) -> Findings:
-    labels = [choice.label for choice in plan.learners] or list(ONLINE)
-    cohorts = hold("learners", [_experiment(x, plan) for x in labels], plan.settings.steps, plan)
+def _protocol(request: Request[Setup]) -> Findings:
+    labels = [choice.label for choice in request.learners] or list(ONLINE)
+    cohorts = hold(
+        "learners", [_experiment(x, request) for x in labels], request.settings.steps, request
+    )
     networks = [cohort for cohort in cohorts if isinstance(cohort.runs[0].policy.rule, TwoLayers)]
     rows = []
     for cohort in sorted(networks, key=lambda each: TABLES.get(each.label, "beyond")):
@@ -45,10 +47,10 @@ def _protocol(plan: Plan[Setup]) -> Findings:
     ]
 
     moved = []
-    if plan.settings.transfer and not plan.learners:
+    if request.settings.transfer and not request.learners:
         source = cohorts[labels.index("actor-critic")]
-        experiments = [_transfer(world, source, plan) for world in NEW_POLES]
-        moved = hold("transfer", experiments, plan.settings.steps, plan)
+        experiments = [_transfer(world, source, request) for world in NEW_POLES]
+        moved = hold("transfer", experiments, request.settings.steps, request)
         metrics = ("failures", "balanced", "steps")
         rows += [row for cohort in moved for row in cohort.rows("transfer", metrics)]
         sections.append(figures.transfer(moved))
@@ -56,27 +58,27 @@ def _protocol(plan: Plan[Setup]) -> Findings:
     return Findings(rows, records, sections)
 
 
-def _experiment(label: str, plan: Plan[Setup]) -> Experiment:
+def _experiment(label: str, request: Request[Setup]) -> Experiment:
     scene = find_scene(WORLD, THESIS)
-    pupil = find_pupil(label, scene)
-    if isinstance(pupil.template.rule, TwoLayers):  # The thesis's runs go on after balancing.
-        scene = find_scene(WORLD, {**THESIS, "cycles": plan.settings.steps + 1})
-    runs = max(plan.runs, FAST_RUNS) if label == FAST and plan.runs >= RUNS else plan.runs
-    return Experiment(WORLD, scene, {label: [pupil.policy(plan.seed, n) for n in range(runs)]})
+    novice = find_novice(label, scene)
+    if isinstance(novice.template.rule, TwoLayers):  # The thesis's runs go on after balancing.
+        scene = find_scene(WORLD, {**THESIS, "cycles": request.settings.steps + 1})
+    runs = max(request.runs, FAST_RUNS) if label == FAST and request.runs >= RUNS else request.runs
+    return Experiment(WORLD, scene, {label: [novice.policy(request.seed, n) for n in range(runs)]})
 
 
-def _transfer(world: str, source: Cohort, plan: Plan[Setup]) -> Experiment:
+def _transfer(world: str, source: Cohort, request: Request[Setup]) -> Experiment:
     """Section 6.5: start afresh, with all that was learned, or with only its features."""
     scene = find_scene(world, THESIS)
-    pupil = find_pupil(source.label, scene)
-    fresh = [pupil.policy(plan.seed, plan.runs + run) for run in range(plan.runs)]
+    novice = find_novice(source.label, scene)
+    fresh = [novice.policy(request.seed, request.runs + run) for run in range(request.runs)]
     trained = [run.policy for run in source.runs]
     arms = {
         source.label: fresh,
         f"{source.label} (pretrained)": trained,
         f"{source.label} (pretrained hidden units)": list(map(_with_features, fresh, trained)),
     }
-    return Experiment(world, scene, arms, first_run=plan.runs)
+    return Experiment(world, scene, arms, first_run=request.runs)
 
 
 def _with_features(fresh: Policy, trained: Policy) -> Policy:

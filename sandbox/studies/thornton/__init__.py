@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sandbox.comparison import hold
 from sandbox.results import Row
-from sandbox.studies.study import Findings, Plan, Study
+from sandbox.studies.study import Findings, Request, Study
 from sandbox.studies.thornton import line_up, report
 from sandbox.studies.thornton.line_up import LAYOUTS, Setup
 from sandbox.studies.thornton.published import PUBLISHED
@@ -13,13 +13,16 @@ BASELINES = ("hand", "random")
 TABLES = ("2", "3", "consecutive", "others", "beyond")
 
 
-def _protocol(plan: Plan[Setup]) -> Findings:
-    parts = [("balanced", line_up.balanced(plan)), ("consecutive", [line_up.consecutive(plan)])]
-    parts += [("beyond", [contest]) for contest in line_up.beyond(plan)]
+def _protocol(request: Request[Setup]) -> Findings:
+    parts = [
+        ("balanced", line_up.balanced(request)),
+        ("consecutive", [line_up.consecutive(request)]),
+    ]
+    parts += [("beyond", [contest]) for contest in line_up.beyond(request)]
     rows, records = [], []
     for part, contests in parts:
         teacher = contests[0].teacher.label
-        standings = hold(contests, plan.workers, f"{part}, from {teacher}")
+        standings = hold(contests, request.workers, f"{part}, from {teacher}")
         records += [{"part": part, "teacher": teacher, **run} for run in standings.run_records]
         for row in standings:
             if part == "balanced":
@@ -27,7 +30,7 @@ def _protocol(plan: Plan[Setup]) -> Findings:
             elif row.controller not in BASELINES:  # They score the same in every part.
                 rows.append(replace(row, table=part))
     rows.sort(key=lambda row: TABLES.index(row.table))
-    return Findings(rows, records, report.sections(rows, plan.settings))
+    return Findings(rows, records, report.sections(rows, request.settings))
 
 
 def _table(row: Row) -> str:

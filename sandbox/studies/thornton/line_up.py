@@ -11,8 +11,8 @@ from sandbox import plans
 from sandbox.comparison import Contest, make_contest
 from sandbox.drivers import refuse_online
 from sandbox.sampler import EXAMPLES
-from sandbox.studies.study import Plan
-from sandbox.training import Learner
+from sandbox.studies.study import Request
+from sandbox.training import LearnerChoice
 from worlds.settings import Settings
 
 APPROACH, AVOIDANCE, PURSUIT = "conditional-approach", "obstacle-avoidance", "pursuit"
@@ -52,43 +52,45 @@ LAYOUTS = {
 }
 
 
-def balanced(plan: Plan[Setup]) -> list[Contest]:
+def balanced(request: Request[Setup]) -> list[Contest]:
     """The paper's experiment, with all of its learners in every world."""
     return [
-        _contest(plan, world, _chosen(plan) or [*layout.learners, *LEARNERS])
+        _contest(request, world, _chosen(request) or [*layout.learners, *LEARNERS])
         for world, layout in LAYOUTS.items()
     ]
 
 
-def consecutive(plan: Plan[Setup]) -> Contest:
-    learners = _chosen(plan) or LAYOUTS[APPROACH].learners
-    return _contest(plan, APPROACH, learners, sampling="consecutive")
+def consecutive(request: Request[Setup]) -> Contest:
+    learners = _chosen(request) or LAYOUTS[APPROACH].learners
+    return _contest(request, APPROACH, learners, sampling="consecutive")
 
 
-def beyond(plan: Plan[Setup]) -> list[Contest]:
+def beyond(request: Request[Setup]) -> list[Contest]:
     """One contest for each teacher, or none if the user chose the learners."""
-    if plan.learners:
+    if request.learners:
         return []
-    expert = _contest(plan, APPROACH, [FROM_EXPERT], teacher="expert")
+    expert = _contest(request, APPROACH, [FROM_EXPERT], teacher="expert")
     pupil = replace(expert.learners[0], label=f"{FROM_EXPERT} (taught by expert)")
-    return [_contest(plan, APPROACH, FROM_HAND), replace(expert, learners=[pupil])]
+    return [_contest(request, APPROACH, FROM_HAND), replace(expert, learners=[pupil])]
 
 
-def _chosen(plan: Plan[Setup]) -> list[str]:
-    for choice in plan.learners:
+def _chosen(request: Request[Setup]) -> list[str]:
+    for choice in request.learners:
         refuse_online(choice.label)
-    return [choice.label for choice in plan.learners]
+    return [choice.label for choice in request.learners]
 
 
-def _contest(plan: Plan[Setup], world: str, learners: Sequence[str], **options: Any) -> Contest:
-    shared = {"examples": plan.settings.examples, "runs": plan.runs, "seed": plan.seed}
+def _contest(
+    request: Request[Setup], world: str, learners: Sequence[str], **options: Any
+) -> Contest:
+    shared = {"examples": request.settings.examples, "runs": request.runs, "seed": request.seed}
     wanted = plans.make_plan(None, {"learners": learners, **shared, **options})
     contest = make_contest(world, wanted)
-    pupils = [_as_in_paper(learner, world, plan.settings) for learner in contest.learners]
+    pupils = [_as_in_paper(learner, world, request.settings) for learner in contest.learners]
     return replace(contest, learners=pupils)
 
 
-def _as_in_paper(learner: Learner, world: str, setup: Setup) -> Learner:
+def _as_in_paper(learner: LearnerChoice, world: str, setup: Setup) -> LearnerChoice:
     """Only the networks' size and epochs differ from our defaults. A user's settings win."""
     if learner.source not in LAYERED:
         return learner

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from sandbox import look
-from sandbox.report.charts import chart, colour
+from sandbox.report.charts import MARKERS, chart, colour
+from sandbox.report.comparison import plot_gaps
 from sandbox.report.page import Section
 from sandbox.results import Row
 from sandbox.studies.thornton.line_up import APPROACH, LAYOUTS, Setup
@@ -86,14 +87,8 @@ def _contrast(rows: Sequence[Row]) -> Section:
     size = (9.5, 1.1 + 0.36 * len(names))
     with chart(1, len(LAYOUTS), size, sharex=True, sharey=True) as (figure, [panels]):
         for world, axes in zip(LAYOUTS, panels, strict=True):
-            for place, name in enumerate(names):
-                row = gaps[world, name]
-                axes.barh(place, row.value or 0, height=0.62, color=look.SKY)
-                axes.plot([row.low, row.high], [place, place], color=look.INK, linewidth=1.2)
-            axes.axvline(1, color=look.GREY, linewidth=0.8, linestyle="--")
-            axes.set_xticks([0, 0.5, 1], ["0%\nrandom", "50%", "100%\nhand"])
-            axes.set_yticks(range(len(names)), names)
-            axes.set(title=world, ylim=(len(names) - 0.5, -0.5))
+            plot_gaps(axes, [gaps[world, name] for name in names])
+            axes.set_title(world)
     text = (
         "The share of the gap from random to hand that each learner closed. Obstacle avoidance "
         "counts the worse of crashes and coverage, since standing still never crashes."
@@ -107,7 +102,11 @@ def _meals(balanced: Means, consecutive: Means) -> Section:
         for (title, means), axes in zip(panels.items(), grid, strict=True):
             for index, name in enumerate(consecutive["meal"]):
                 if name in means["meal"]:
-                    style = {"color": colour(index), "marker": "osD^v"[index % 5], "s": 55}
+                    style = {
+                        "color": colour(index),
+                        "marker": MARKERS[index % len(MARKERS)],
+                        "s": 55,
+                    }
                     axes.scatter(means["nip"][name], means["meal"][name], label=name, **style)
             axes.plot([0, 1], [0, 1], color=look.GREY, linewidth=0.8, linestyle="--")
             axes.set(title=title, xlabel="nip", xlim=(0, 1), ylim=(0, 1), aspect=1)

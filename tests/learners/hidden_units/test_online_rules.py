@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from learners.arrays import Floats
 from learners.hidden_units.error_propagation import Rosenblatt, Rumelhart, RumelhartSign
-from learners.hidden_units.lesson import Floats, Lesson
+from learners.hidden_units.lesson import Lesson
 from learners.hidden_units.network import Network, Rule
 from learners.hidden_units.reinforcement import (
     AssociativeSearch,

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from sandbox.choices import Choice
-from sandbox.studies.study import Plan
+from sandbox.studies.study import Request
 from sandbox.studies.thornton import line_up
 from sandbox.workers import Workers
 
@@ -44,7 +44,7 @@ def test_a_chosen_learner_is_set_beside_the_paper_and_scores_as_in_compare(anima
 
 def test_networks_have_the_papers_sizes_unless_the_user_says_otherwise():
     def networks(*labels):
-        plan = Plan(1, 0, line_up.Setup(), [Choice.parse(label) for label in labels], Workers())
+        plan = Request(1, 0, line_up.Setup(), [Choice.parse(label) for label in labels], Workers())
         return {
             (contest.world, learner.label): learner.estimator(0)
             for contest in line_up.balanced(plan)

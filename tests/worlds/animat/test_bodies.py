@@ -235,5 +235,6 @@ def test_skipping_free_motion_agrees_with_stepping_pymunk_every_cycle(task, cont
     for cycle in rollout:
         outcome = thorough.step(cycle.percept, cycle.actions)
         np.testing.assert_allclose(thorough.poses, quick.poses, atol=1e-6)
-        np.testing.assert_array_equal(outcome.events["crash"], cycle.outcome.events["crash"])
+        for event, amounts in cycle.outcome.events.items():
+            np.testing.assert_allclose(outcome.events[event], amounts, atol=1e-6)
         thorough.poses[:] = quick.poses

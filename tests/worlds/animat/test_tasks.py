@@ -73,3 +73,13 @@ def test_random_things_keep_clear_of_each_other_and_of_the_animat():
     assert apart.min() > 0.25
     assert np.linalg.norm(centres - world.poses[:, None, :2], axis=2).min() > 0.15
     assert 0.15 < centres.min() < centres.max() < 1.85
+
+
+def test_target_is_placed_inside_any_walls():
+    scene = load_scene(
+        "conditional-approach", {"arena.boundary": "walls", "animat.position": "random"}
+    )
+    world, arenas = make_world(scene, 200, 0), np.arange(200)
+    world.reset(arenas, arenas)
+    circles = world.things.table[:, 0]
+    assert (abs(circles[:, :2] - 1.6) + circles[:, 3:] < 1.6).all()

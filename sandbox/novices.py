@@ -16,7 +16,7 @@ from worlds.settings import Scene
 
 
 @dataclass(frozen=True)
-class Pupil:
+class Novice:
     label: str  # as the user typed it
     template: Policy
     experienced: bool  # Every run starts with the template's weights, or else with its own.
@@ -29,7 +29,7 @@ class Pupil:
         return replace(self.template, weights=self.template.rule.start(self.template.problem, rng))
 
 
-def find_pupil(label: str, scene: Scene, start_from: Model | None = None) -> Pupil:
+def find_novice(label: str, scene: Scene, start_from: Model | None = None) -> Novice:
     """Settings in `label` beat those of `start_from`, which beat the task's."""
     choice, spec = Choice.parse(label), spec_of(scene)
     if choice.name not in ONLINE:
@@ -64,4 +64,4 @@ def find_pupil(label: str, scene: Scene, start_from: Model | None = None) -> Pup
         if any(weights[name].shape != known.weights[name].shape for name in weights):
             raise InputError(f"{label}: is not the size of the --from model. Change only rates.")
         weights = known.weights
-    return Pupil(label, Policy(choice.name, rule, problem, weights), experienced=bool(known))
+    return Novice(label, Policy(choice.name, rule, problem, weights), experienced=bool(known))
