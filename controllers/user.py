@@ -2,7 +2,7 @@
 
 import inspect
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Set
 from functools import cached_property
 from typing import Any
 
@@ -102,7 +102,11 @@ class UserController(Controller):
     def _checked(self, answer: Any, legal: list[float] | None) -> list[float]:
         channels = self._spec.actions
         try:
-            numbers = list(answer) if np.iterable(answer) else [answer]
+            numbers = (
+                list(answer)
+                if np.iterable(answer) and not isinstance(answer, Set | Mapping)
+                else [answer]
+            )
             numbers = [number + 0.0 for number in numbers]  # unlike float(), this refuses text
             numbers = [float(number) for number in numbers]
         except (TypeError, OverflowError):

@@ -2,10 +2,10 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
@@ -36,7 +36,8 @@ class Layout(NamedTuple):
     def senses_in(self, header: list[str]) -> tuple[str, ...]:
         if not self.numbered:
             return self.senses
-        found = (re.fullmatch(rf"{self.numbered}(\d{{1,4}})", name) for name in header)
+        # Matching loosely lets a misspelt last column be missed, rather than passed over.
+        found = (re.fullmatch(rf"{self.numbered}+(\d{{1,4}})\D?", name) for name in header)
         numbers = [int(match[1]) for match in found if match]
         count = max([1, *numbers]) + (0 in numbers)  # from v0, the last one will be missed
         return tuple(f"{self.numbered}{number + 1}" for number in range(count))
@@ -45,7 +46,7 @@ class Layout(NamedTuple):
 LAYOUTS = (
     Layout(("d1", "d2"), numbered="v", sense_range=(0, 1), action_range=(-1, 1)),
     Layout(("force",), SENSES),
-    Layout(("move",), numbered="x"),
+    Layout(("move",), numbered="x", sense_range=(0, 1), action_range=(1, 6)),
 )
 ACTION_NAMES = frozenset(name for layout in LAYOUTS for name in layout.actions)
 
@@ -96,9 +97,9 @@ class Dataset:
                     print(",".join(map(repr, row)), file=file)
 
     @classmethod
-    def load(cls, path: str | Path) -> Self:
-        sheet = Sheet.read(Path(path), ACTION_NAMES)
-        layout = find_layout(sheet)
+    def load(cls, source: "Tabular") -> Self:
+        sheet = read_sheet(source)
+        path, layout = sheet.path, find_layout(sheet)
         if layout is None:
             wanted = " or ".join(", ".join(layout.actions) for layout in LAYOUTS)
             raise InputError(f"{path}: has no action columns. Its header should name {wanted}.")
@@ -121,7 +122,21 @@ class Dataset:
             if all(cell.isdecimal() and len(cell) < 19 for cell in cells)
         }
         inputs, outputs = (part.copy() for part in np.hsplit(values, [len(senses)]))
-        return cls(senses, layout.actions, inputs, outputs, bookkeeping, _origin(sheet.path))
+        origin = _origin(path) if isinstance(source, str | Path) else {}
+        return cls(senses, layout.actions, inputs, outputs, bookkeeping, origin)
+
+
+Tabular: TypeAlias = "str | Path | Dataset | pd.DataFrame"
+
+
+def read_sheet(source: Tabular, expected: Collection[str] = ()) -> Sheet:
+    if isinstance(source, str | Path):
+        return Sheet.read(Path(source), {*ACTION_NAMES, *expected})
+    if isinstance(source, Dataset):
+        return Sheet.of(source.columns())
+    if not hasattr(source, "to_dict"):
+        raise InputError(f"Give a CSV file, a Dataset or a DataFrame, not {type(source).__name__}.")
+    return Sheet.of(source.to_dict("list"))
 
 
 def find_layout(sheet: Sheet) -> Layout | None:

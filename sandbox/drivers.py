@@ -65,6 +65,8 @@ def find_driver(given: ControllerLike, scene: Scene, seed: int = 0) -> Driver:
         return model_driver(label, model, scene, script)
     if script and name == label:
         return Driver(label, partial(_scripted, script, label), script)
+    if label.lower().endswith(".csv"):
+        raise InputError(f"{label}: is a dataset. First: animat train tree {label} -o model.npz")
     if label.endswith(".npz") or Path(label).is_file():
         from sandbox.models import Model
 

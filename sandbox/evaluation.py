@@ -12,7 +12,7 @@ from sandbox.datasets import Dataset
 from sandbox.drivers import ControllerLike, Driver, find_driver, teacher_of
 from sandbox.intervals import Estimate, bootstrap, share
 from sandbox.labels import by_label, listed
-from sandbox.metrics import Tally, measure, mistakes
+from sandbox.metrics import Tally, limits, measure, mistakes
 from sandbox.results import Results, Row
 from sandbox.rollout import Rollout, deal
 from sandbox.sampler import Sampling, sample
@@ -21,7 +21,7 @@ from sandbox.workers import Progress, Workers
 from worlds.arrays import Floats
 from worlds.catalogue import make_world
 from worlds.dice import derive
-from worlds.errors import InputError
+from worlds.errors import InputError, check_count
 from worlds.settings import Scene
 
 BATCH = 1024  # arenas in lockstep
@@ -51,21 +51,21 @@ def evaluate(
     scene = find_scene(world, changes)
     spec = spec_of(scene)
     episodes = 5 * spec.test_episodes if episodes is None else episodes
-    if not 1 <= episodes <= MAX_EPISODES:
-        raise InputError(f"episodes must be from 1 to {MAX_EPISODES:,}, got {episodes}")
+    check_count("episodes", episodes, MAX_EPISODES)
     named = by_label(listed(controllers)).items()
     drivers = [replace(find_driver(given, scene, seed), label=label) for label, given in named]
     judge = find_driver(teacher, scene, seed) if teacher else None
+    if judge and not any(map(_imitates, drivers)):
+        raise InputError("--teacher measures the error of a model trained on examples. Give one.")
     workers = Workers(jobs, scheduler, progress)
 
     rows = []
     for driver in drivers:
         totals = _blocks(scene, driver, episodes, derive(seed, "testing"), batch, workers)
         for metric in spec.metrics:
-            estimate = _estimate(metric, totals)._replace(n=episodes)
+            estimate = _estimate(metric, totals).within(*limits(metric, spec))._replace(n=episodes)
             rows.append(Row(str(world), driver.label, metric, *estimate))
-        imitates = driver.model and not isinstance(driver.model.policy, Policy)
-        if driver.model and imitates and (examiner := judge or teacher_of(driver, scene)):
+        if driver.model and _imitates(driver) and (examiner := judge or teacher_of(driver, scene)):
             sampling = driver.model.origin.get("sampling", "balanced")
             unseen = unseen_examples(scene, examiner, sampling, seed)
             wrong = mistakes(driver.model.predict(unseen.senses), unseen.actions, spec)
@@ -85,6 +85,10 @@ def play(scene: Scene, driver: Driver, episodes: range, seed: int, batch: int = 
 def unseen_examples(scene: Scene, teacher: Driver, sampling: Sampling, seed: int) -> Dataset:
     """Examples drawn like a training set, from episodes that no training set comes from."""
     return sample(scene, teacher, UNSEEN, sampling, derive(seed, "unseen"))
+
+
+def _imitates(driver: Driver) -> bool:
+    return driver.model is not None and not isinstance(driver.model.policy, Policy)
 
 
 def _blocks(

@@ -4,6 +4,7 @@ import csv
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,12 @@ def claim(path: Path, force: bool = False) -> None:
     folder = next(parent for parent in path.absolute().parents if parent.exists())
     if not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise InputError(f"{path}: cannot be written, as {folder} is not a writable folder.")
+
+
+def free_name(stem: str, suffix: str) -> Path:
+    """The first of STEM-1, STEM-2 and so on that no file has."""
+    names = (Path(f"{stem}-{number}{suffix}") for number in count(1))
+    return next(name for name in names if not name.exists())
 
 
 @contextmanager

@@ -21,6 +21,11 @@ class Estimate(NamedTuple):
     high: float | None
     n: int
 
+    def within(self, least: float, most: float) -> "Estimate":
+        """Without the part of the interval that is impossible."""
+        low, high = (end and min(max(end, least), most) for end in (self.low, self.high))
+        return self._replace(low=low, high=high)
+
 
 def bootstrap(
     samples: ArrayLike, statistic: Callable[..., Any] = np.mean, level: float = 0.95

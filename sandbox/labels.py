@@ -11,13 +11,14 @@ from pathlib import Path
 from typing import Any
 
 import cloudpickle
+import numpy as np
 
 from controllers.scripts import Script
 
 
 def listed(given: Any) -> list[Any]:
     """One thing or several, as a list."""
-    return list(given) if isinstance(given, list | tuple) else [given]
+    return list(given) if isinstance(given, list | tuple | range | np.ndarray) else [given]
 
 
 def label_of(thing: Any) -> str:

@@ -18,7 +18,7 @@ from sandbox.results import Results, Row
 from sandbox.scenes import Changes, find_scene, spec_of
 from sandbox.trials import BALANCED, Run, estimates, practise
 from sandbox.workers import Progress, Workers
-from worlds.errors import InputError
+from worlds.errors import InputError, check_count
 from worlds.settings import Scene
 from worlds.world import World
 
@@ -62,9 +62,8 @@ def learn(
     if not novices:
         raise InputError("learn needs at least one learner.")
     steps = COURSES[scene.task].steps if steps is None else steps
-    for name, number, most in (("steps", steps, MAX_STEPS), ("runs", runs, MAX_RUNS)):
-        if not 1 <= number <= most:
-            raise InputError(f"{name} must be from 1 to {most:,}, got {number}")
+    check_count("steps", steps, MAX_STEPS)
+    check_count("runs", runs, MAX_RUNS)
 
     # A cycle costs much the same for one run as for dozens, so batches are as large as can be.
     size = min(-(-runs // (jobs or joblib.cpu_count())), BATCH)

@@ -36,6 +36,12 @@ def measure(metric: str, totals: Mapping[str, Any]) -> Any:
     return totals[event] / np.where(totals[per] > 0, totals[per], np.nan)
 
 
+def limits(metric: str, spec: Spec) -> tuple[float, float]:
+    """The values that a metric can take."""
+    most = 1.0 if metric in ("crash", "coverage", "solved", "error", *spec.shares) else np.inf
+    return -most if metric == "discrimination" else 0.0, most
+
+
 def mistakes(answers: Floats, wanted: Floats, spec: Spec) -> Bools:
     """Which answers count towards `error`: the wrong choice, or any drive off by over 0.1."""
     return off_target(np.clip(answers, *spec.action_range), wanted, spec.choices)

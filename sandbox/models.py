@@ -50,7 +50,15 @@ class Model:
 
     def predict(self, senses: ArrayLike) -> Floats:
         """Actions (n, actions) for senses (n, senses), heedless of legality and past moves."""
-        return self.policy.predict(np.atleast_2d(np.asarray(senses, dtype=float)))
+        try:
+            named: Any = senses  # A DataFrame's columns are taken by name.
+            table = named[list(self.sense_names)] if hasattr(named, "columns") else senses
+            rows = np.atleast_2d(np.asarray_chkfinite(table, dtype=float))
+            return self.policy.predict(rows)
+        except (KeyError, ValueError) as error:
+            raise InputError(
+                f"{self.learner} reads {', '.join(self.sense_names)}: {error}"
+            ) from None
 
     def controller(self, world: World[Any]) -> Controller:
         if isinstance(self.policy, Policy):

@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
-from learners.prototypes import MAX_PROTOTYPES
 from sandbox.datasets import Dataset
 from sandbox.drivers import ControllerLike, Driver, find_driver
 from sandbox.rollout import Rollout, deal
@@ -17,7 +16,7 @@ from sandbox.sheets import MAX_ROWS
 from worlds.arrays import Floats, Ints
 from worlds.catalogue import make_world
 from worlds.dice import Dice, derive
-from worlds.errors import InputError, suggest
+from worlds.errors import InputError, check_count, suggest
 from worlds.settings import Scene
 
 Sampling = Literal["balanced", "random", "consecutive"]
@@ -25,6 +24,7 @@ Sampling = Literal["balanced", "random", "consecutive"]
 EXAMPLES = 80  # Thornton's training set
 POOL = 20_000  # the fewest cycles that a sample is drawn from
 SEARCH = 50  # cycles to play for each example before giving up on a rare situation
+MAX_KINDS = 32  # a teacher with more distinct actions than this counts as continuous
 MAX_LESSON = 10_000  # cycles recorded from one episode
 
 
@@ -62,8 +62,7 @@ def sample(
     pupil: Driver | None = None,
 ) -> Dataset:
     """Examples of the teacher's actions, in the states that it or else `pupil` visits."""
-    if not 1 <= examples <= MAX_ROWS:
-        raise InputError(f"examples must be from 1 to {MAX_ROWS:,}, got {examples}")
+    check_count("examples", examples, MAX_ROWS)
     if sampling not in get_args(Sampling):
         raise InputError(
             f"sampling cannot be '{sampling}'. {suggest(sampling, get_args(Sampling))}"
@@ -78,7 +77,7 @@ def sample(
         kinds = world.situations(pool.senses, pool.actions) if balancing else None
         if balancing and kinds is None:
             kinds = _distinct(pool.actions)
-            balancing = kinds.max() < MAX_PROTOTYPES  # With more, a teacher is continuous.
+            balancing = kinds.max() < MAX_KINDS
         if kinds is None or not balancing:
             kinds = np.zeros(len(pool.episodes), dtype=np.int64)
 

@@ -4,11 +4,11 @@ import csv
 import io
 import math
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -57,6 +57,14 @@ class Sheet:
         if not rows:
             raise InputError(f"{path}: has a header but no rows of data.")
         return cls(path, header, rows, numbers)
+
+    @classmethod
+    def of(cls, columns: Mapping[Any, Sequence[Any]]) -> Self:
+        """A table that is already in memory."""
+        rows = [[str(cell) for cell in row] for row in zip(*columns.values(), strict=True)]
+        if not rows:
+            raise InputError("The table has no rows of data.")
+        return cls(Path("table"), _headings(list(map(str, columns))), rows, list(range(len(rows))))
 
     def column(self, name: str) -> list[str]:
         if self.header.count(name) > 1:

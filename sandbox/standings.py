@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sandbox.intervals import Estimate, bootstrap, share
+from sandbox.metrics import limits
 from sandbox.results import Results, Row
 from worlds.arrays import Floats
 from worlds.world import Spec
@@ -82,6 +83,7 @@ class Standings(Results):
             label, examples = entrant
             for metric in self.specs[world].metrics + ("error",) * (examples is not None):
                 estimate = bootstrap(self.scores(world, entrant, metric))
+                estimate = estimate.within(*limits(metric, self.specs[world]))
                 yield Row(world, label, metric, *estimate, examples)
             if entrant not in (HAND, RANDOM):
                 yield Row(world, label, "gap_closed", *self._gap_closed(world, entrant), examples)

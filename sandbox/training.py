@@ -4,7 +4,6 @@ import copy
 import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
@@ -13,7 +12,7 @@ from controllers.scripts import Script, blame, names_script
 from learners.catalogue import configure, make_estimator
 from learners.imitator import Imitator
 from sandbox.choices import Choice
-from sandbox.datasets import Dataset
+from sandbox.datasets import Dataset, Tabular
 from sandbox.drivers import refuse_online
 from sandbox.labels import label_of
 from sandbox.mirror import with_mirror_images
@@ -55,7 +54,7 @@ class LearnerChoice:
             if not (hasattr(estimator, "fit") and hasattr(estimator, "predict")):
                 raise ValueError("a learner needs the methods fit(X, y) and predict(X)")
             return configure(estimator, self.settings, derive(seed, "training") % 2**32)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise self._failure(error) from None
 
     def fit(self, data: Dataset, seed: int) -> Model:
@@ -64,12 +63,12 @@ class LearnerChoice:
             lesson = with_mirror_images(data) if self.method.mirror else data
             imitator.fit(lesson.senses, lesson.actions)
             imitator.predict(data.senses[:1])  # Some faults show only in the first prediction.
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise self._failure(error) from None
         origin = {**data.origin, "examples": len(data), "training_seed": seed}
         return Model(self.label, data.sense_names, data.action_names, imitator, origin)
 
-    def _failure(self, error: Exception) -> InputError:
+    def _failure(self, error: BaseException) -> InputError:
         plain = isinstance(self.source, str) and isinstance(error, ValueError)
         return InputError(f"{self.label}: {error}" if plain else blame(error, self.label))
 
@@ -92,10 +91,8 @@ def find_learner(given: Any, **method: Any) -> LearnerChoice:
     return replace(learner, method=checked)
 
 
-def train(
-    learner: Any, data: Dataset | str | Path, *, recode: Recode = "none", seed: int = 0
-) -> Model:
-    """Fit `learner`, a name or a scikit-learn estimator, to a dataset or a CSV file."""
+def train(learner: Any, data: Tabular, *, recode: Recode = "none", seed: int = 0) -> Model:
+    """Fit `learner`, a name or a scikit-learn estimator, to a dataset, DataFrame or CSV file."""
     pupil = find_learner(learner, recode=recode)
     if pupil.method.dagger:
         raise InputError(f"{pupil.label}: DAgger needs a world and a teacher. Use it with compare.")

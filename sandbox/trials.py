@@ -113,4 +113,5 @@ def estimates(scores: Sequence[Score], level: float = 0.95) -> dict[str, Estimat
     if None not in failures:
         found["failures"] = bootstrap(failures, np.median, level)
         found["balanced"] = share(np.isfinite(failures), level)
-    return {**found, "steps": bootstrap(steps, np.mean, level)}
+    found["steps"] = bootstrap(steps, np.mean, level)
+    return {metric: estimate.within(0.0, math.inf) for metric, estimate in found.items()}

@@ -24,6 +24,12 @@ def test_help_imports_nothing_heavy():
     assert not imported & {"numpy", "numba", "sklearn", "pygame", "matplotlib", "pydantic"}
 
 
+def test_driving_a_rule_does_not_wait_for_scikit_learn():
+    run = python("-X", "importtime", ROOT / "run.py", "evaluate", "pursuit", "--episodes", "1")
+    assert "distance" in run.stdout
+    assert "sklearn" not in run.stderr
+
+
 def test_users_file_that_hides_a_package_is_named(tmp_path):
     (tmp_path / "controllers.py").write_text("")
     assert "controllers.py hides" in python("-c", "import sandbox", cwd=tmp_path).stderr

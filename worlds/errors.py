@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from numbers import Integral
 
 
 class InputError(ValueError):
@@ -14,3 +15,8 @@ def suggest(word: str, known: Iterable[str]) -> str:
     if nearest := get_close_matches(word.lower(), names, n=1):
         return f"Did you mean '{names[nearest[0]]}'?"
     return f"Choose from: {', '.join(names.values())}."
+
+
+def check_count(name: str, count: object, most: int) -> None:
+    if not (isinstance(count, Integral) and 1 <= int(count) <= most):
+        raise InputError(f"{name} must be a whole number from 1 to {most:,}, got {count!r:.40}")

@@ -30,6 +30,7 @@ class Spec:
     actions: tuple[Channel, ...]
     metrics: tuple[str, ...]
     goals: Mapping[str, int]  # the metrics that a controller is judged on: HIGH or LOW for each
+    shares: tuple[str, ...] = ()  # metrics that are counts elsewhere, but at most 1 here
     test_episodes: int = 20  # enough to score one run
     choices: tuple[float, ...] = ()  # the values of a single action that is chosen, not dialled
     lesson_cycles: int | None = None  # the sampler records only this much of each episode

@@ -7,16 +7,18 @@ from sandbox.analysis.examples import read_examples
 from sandbox.analysis.findings import Analysis, Part
 from sandbox.analysis.probabilities import probabilities
 from sandbox.analysis.strength import CrossValidation
+from sandbox.datasets import Tabular
 from sandbox.labels import listed
 from worlds.dice import derive
 
 
-def analyse(data: str | Path, targets: str | Sequence[str] = (), *, seed: int = 0) -> Analysis:
+def analyse(data: Tabular, targets: str | Sequence[str] = (), *, seed: int = 0) -> Analysis:
     """Measure the direct (type-1) effects on `targets`, and search for recodings that expose more.
 
     The targets are by default the action columns, or else the last column.
     """
-    examples, source = read_examples(Path(data), listed(targets)), str(data)
+    examples = read_examples(data, listed(targets))
+    source = str(data) if isinstance(data, str | Path) else "table"
     left_out = f" Left out: {', '.join(examples.left_out)}." if examples.left_out else ""
     opening = (
         f"{source}: {len(examples.inputs):,} rows of {', '.join(examples.columns)} -> "

@@ -11,7 +11,7 @@ import numpy as np
 
 from learners.prototypes import MAX_PROTOTYPES, group
 from learners.saved import LARGEST_DATUM
-from sandbox.datasets import ACTION_NAMES, BOOKKEEPING, find_layout
+from sandbox.datasets import BOOKKEEPING, Tabular, find_layout, read_sheet
 from sandbox.sheets import MAX_COLUMNS, Sheet, heading, to_number
 from worlds.arrays import Floats, Ints
 from worlds.errors import InputError, suggest
@@ -45,9 +45,10 @@ class Examples:
     left_out: list[str]
 
 
-def read_examples(path: Path, targets: Sequence[str] = ()) -> Examples:
+def read_examples(source: Tabular, targets: Sequence[str] = ()) -> Examples:
     targets = list(dict.fromkeys(map(heading, targets)))
-    sheet = Sheet.read(path, ACTION_NAMES | set(targets))
+    sheet = read_sheet(source, targets)
+    path = sheet.path
     named = [name for name in sheet.header if name]
     for name in targets:
         if name not in named:

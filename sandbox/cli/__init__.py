@@ -1,6 +1,7 @@
 """The `animat` command. Commands import what they need when they run, so help is instant."""
 
 import errno
+import signal
 import sys
 
 import typer
@@ -33,6 +34,10 @@ app.command()(experiments.reproduce)
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):  # An old console shows '?' for what it cannot print.
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    # Being told to stop, or losing the terminal, saves and tidies up just as Ctrl-C does.
+    for stop in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        if signal.getsignal(stop) == signal.SIG_DFL:
+            signal.signal(stop, signal.default_int_handler)
     try:
         app()
     except InputError as error:

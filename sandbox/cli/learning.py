@@ -47,12 +47,17 @@ def learn(
     A cart-pole run stops once it has balanced, which means one trial of 100,000 steps. For the
     thesis's hard starts, add --set start=random.
     """
+    from learners.online.policy import Policy
     from sandbox.learning import untimed
     from sandbox.models import claim_model
 
     if output:
         claim_model(output, force)
     known = sandbox.Model.load(start_from) if start_from else None
+    if known and not isinstance(known.policy, Policy):
+        raise InputError(
+            f"--from {start_from}: was trained on examples. Give one that learn saved."
+        )
     learners = learners or [known.learner if known else "actor-critic"]
     if len(learners) > 1 and (output or watch):
         raise InputError(f"{'--watch' if watch else '-o'} takes one learner. Give -l only once.")

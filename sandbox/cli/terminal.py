@@ -88,7 +88,7 @@ def progress_bars(resumable: bool = False) -> Iterator["Progress"]:
         with redirect_stdout(sys.stderr):
             yield report
     except KeyboardInterrupt:
-        note("Stopped." + " Finished runs are kept: add --resume to go on." * resumable)
+        note("Stopped. " + ("Add --resume to go on." if resumable else "Nothing was written."))
         raise
     finally:
         if tasks:

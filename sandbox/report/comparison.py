@@ -97,7 +97,7 @@ def plot_gaps(axes: Any, rows: Sequence[Row]) -> None:
             axes.barh(place, row.value, height=0.62, color=colour(place))
             axes.plot([row.low, row.high], [place, place], color=look.INK, linewidth=1.2)
             label = {"xytext": (4, 0), "textcoords": "offset points", "va": "center"}
-            axes.annotate(f"{row.value:.0%}", (max(end, 1), place), **label)
+            axes.annotate(f"{row.value:.0%}", (end if end < 0.75 else max(end, 1), place), **label)
     axes.axvline(1, color=look.GREY, linewidth=0.8, linestyle="--")
     axes.set_xticks([0, 0.5, 1], ["0%\nrandom", "50%", "100%\nhand"])
     axes.tick_params(labelbottom=True)

@@ -17,9 +17,10 @@ from sandbox.studies.study import Published, Request, Study
 from sandbox.tables import tabulate
 from sandbox.workers import Progress, Workers
 from worlds.documents import Document
-from worlds.errors import InputError, suggest
+from worlds.errors import InputError, check_count, suggest
 from worlds.settings import check
 
+MAX_RUNS = 10_000
 VERDICTS = (
     "A row agrees if its measured interval meets the published interval, or the published value "
     "where none was given. Otherwise it does not reproduce: ours is higher or lower."
@@ -47,8 +48,7 @@ def reproduce(
         document.set(key, value)
     settings = check(study.settings, document.content, document.source)
     runs = study.runs if runs is None else runs
-    if runs < 1:
-        raise InputError(f"runs must be at least 1, got {runs}")
+    check_count("runs", runs, MAX_RUNS)
     choices = [Choice.parse(label) for label in dict.fromkeys(learners)]
 
     asked = {"study": name, "runs": runs, "seed": seed, "learners": list(learners)}
@@ -85,7 +85,7 @@ def judge(row: Row, published: Mapping[tuple[str, str, str, str], Published]) ->
     claim = published.get((table, row.world, row.controller, row.metric))
     if claim is None:
         return replace(row, table="unpublished") if table[-1:].isdigit() else row
-    if row.low is None or row.high is None:
+    if row.low is None or row.high is None or row.n < 5:  # So wide an interval meets anything.
         verdict = "too few runs"
     elif row.low > claim.value + claim.margin:
         verdict = "higher"

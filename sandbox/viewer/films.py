@@ -105,6 +105,8 @@ class Film:
             raise InputError(
                 'MP4 needs the video extra: pip install ".[video]". Or save a .gif.'
             ) from None
+        if any(side % 2 for side in self.size or SIZE):
+            raise InputError("An MP4's width and height must be even. Change --size by a pixel.")
         interval = self._rhythm[1]
         interval /= math.ceil(interval * 10)  # Players stumble below ten pictures a second.
         video = imageio_ffmpeg.write_frames(

@@ -13,7 +13,7 @@ from sandbox.viewer.display import display
 from sandbox.viewer.lineup import Lineup
 from sandbox.viewer.race import Race
 from sandbox.viewer.window import Window
-from worlds.errors import InputError
+from worlds.errors import check_count
 from worlds.world import HIGH
 
 
@@ -30,8 +30,7 @@ def watch_learning(
     scene = find_scene(world, changes)
     lineup = Lineup(str(world), scene, [learning_driver(learner, scene, seed, start_from)], seed)
     limit = COURSES[scene.task].steps if steps is None else steps
-    if not 1 <= limit <= MAX_STEPS:
-        raise InputError(f"steps must be from 1 to {MAX_STEPS:,}, got {limit}")
+    check_count("steps", limit, MAX_STEPS)
 
     def is_done(race: Race) -> bool:
         lane = race.lanes[0]

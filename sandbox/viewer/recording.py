@@ -9,6 +9,7 @@ from controllers.catalogue import KEYBOARD
 from controllers.keyboard import keyboard_for
 from sandbox.datasets import Dataset, claim_dataset
 from sandbox.drivers import Driver
+from sandbox.files import free_name
 from sandbox.scenes import Changes, find_scene, spec_of
 from sandbox.sheets import MAX_ROWS
 from sandbox.viewer.display import display
@@ -17,7 +18,7 @@ from sandbox.viewer.playback import after
 from sandbox.viewer.window import Window
 from worlds.arrays import Floats
 from worlds.dice import derive
-from worlds.errors import InputError
+from worlds.errors import InputError, check_count
 from worlds.world import Percept
 
 
@@ -36,8 +37,7 @@ def record_keyboard(
     """
     claim_dataset(Path(path), force)
     limit = MAX_ROWS if examples is None else examples
-    if not 1 <= limit <= MAX_ROWS:
-        raise InputError(f"examples must be from 1 to {MAX_ROWS:,}, got {examples}")
+    check_count("examples", limit, MAX_ROWS)
     scene = find_scene(world, changes)
     rows: list[tuple[int, int, Floats, Floats]] = []
 
@@ -58,7 +58,11 @@ def record_keyboard(
             {"episode": episodes, "cycle": cycles},
             {**origin, "interfered": interfered, "scene": scene.model_dump(mode="json")},
         )
-        data.save(path, force)
+        try:
+            data.save(path, force)
+        except InputError as error:  # The name was taken meanwhile, and a drive cannot be repeated.
+            data.save(spare := free_name(str(Path(path).with_suffix("")), ".csv"))
+            raise InputError(f"{error} This drive is saved as {spare}.") from None
         return data
 
     driver = Driver(KEYBOARD, partial(keyboard_for, log=keep))

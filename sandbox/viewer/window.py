@@ -3,14 +3,13 @@
 import math
 import time
 from collections.abc import Callable
-from itertools import count
 from pathlib import Path
 
 import pygame
 from pygame.event import Event
 
 from sandbox import look
-from sandbox.files import claim, replacing
+from sandbox.files import claim, free_name, replacing
 from sandbox.viewer import chrome
 from sandbox.viewer.camera import Camera
 from sandbox.viewer.canvas import Canvas
@@ -151,8 +150,7 @@ class Window:
         self._save("layout", ".yaml", lambda path: path.write_text(text, encoding="utf-8"))
 
     def _save(self, stem: str, suffix: str, write: Callable[[Path], object]) -> None:
-        names = (Path(f"{stem}-{number}{suffix}") for number in count(1))
-        path = next(name for name in names if not name.exists())
+        path = free_name(stem, suffix)
         try:
             claim(path)
             with replacing(path) as draft:

@@ -80,6 +80,7 @@ def test_printing_does_not_spoil_json(animat):
         ("return 1, 1.5", "line 1: returned (1, 1.5), but d2 must be a number from 0 to 1"),
         ("return 1", "line 1: returned 1, but must return 2 numbers"),
         ("return '11'", "must return 2 numbers"),
+        ("return {0: 1, 1: 0}", "must return 2 numbers"),
         ("pass", "returned None"),
     ],
 )

@@ -236,3 +236,16 @@ def test_backprop_learns_to_turn_from_seven_nearly_equal_rays():
         model = sandbox.train("backprop,epochs=2000", data, seed=seed)
         (_, clear), (_, blocked) = model.predict([[0.4] * 7, [0.95] * 7])
         assert clear > 0.9 > 0.1 > blocked
+
+
+def test_intervals_of_few_episodes_stay_possible():
+    for row in sandbox.evaluate("conditional-approach", ["hand", "random"], episodes=6):
+        assert (-1 if row.metric == "discrimination" else 0) <= row.low <= row.high <= 1
+
+
+def test_estimator_that_exits_is_an_error(animat):
+    Path("mine.py").write_text(
+        "class Quitter:\n    def fit(self, X, y): raise SystemExit\n    predict = fit\n"
+    )
+    error = animat("compare", "pursuit", "-l", "mine.py:Quitter", *SMALL, "--jobs", 1, code=2).err
+    assert "mine.py, line 2: SystemExit" in error

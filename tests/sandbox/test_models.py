@@ -110,3 +110,14 @@ def test_small_file_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch
         archive.writestr("weights.npy", bytes(2_000_000))
     with pytest.raises(InputError, match="unpacks to more than the limit"):
         Model.load(tmp_path / "bomb.npz")
+
+
+def test_dataframes_are_read_by_their_column_names():
+    data = sandbox.record("pursuit")
+    backwards = data.to_frame().iloc[:, ::-1]
+    model = sandbox.train("tree", backwards)
+    np.testing.assert_array_equal(model.predict(backwards), data.actions)
+    np.testing.assert_array_equal(model.predict(data.senses), data.actions)
+    for senses in ([[np.nan] * 7], [[0] * 6], backwards.drop(columns="v3")):
+        with pytest.raises(InputError, match="tree reads v1"):
+            model.predict(senses)

@@ -35,7 +35,9 @@ def whole(animat):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
-@pytest.mark.parametrize(("blow", "jobs", "code"), [("SIGINT", "1", 130), ("SIGKILL", "2", 2)])
+@pytest.mark.parametrize(
+    ("blow", "jobs", "code"), [("SIGINT", "1", 130), ("SIGHUP", "1", 130), ("SIGKILL", "2", 2)]
+)
 def test_resume_completes_a_stopped_job_to_the_same_rows(animat, whole, blow, jobs, code):
     command = [sys.executable, RUN, *JOB, "--jobs", jobs]
     stopped = subprocess.run(

@@ -56,7 +56,7 @@ class ApproachScene(AnimatScene):
 
 
 class ConditionalApproach(EditableWorld[ApproachScene]):
-    metrics = ("discrimination", "meal", "nip")
+    metrics = shares = ("discrimination", "meal", "nip")
     goals = (("discrimination", HIGH),)
     test_episodes = 200
     own_things = (

@@ -83,6 +83,14 @@ class Solver:
             self._things.wrap(row[:2])
         return [*self._body.position, pose[2] + move[2]], crashed, eaten
 
+    def renew(self, index: int) -> None:
+        """Hear that something edible has moved or gone."""
+        for shape in [shape for shape, own in self._indices.items() if own == index]:
+            self.space.remove(shape)
+            del self._indices[shape]
+        if index in self._things.present(self._arena):
+            self._add(index)
+
     def overlap(self, position: Point) -> str | None:
         """Say what is sunk in what, if the animat at `position` or a movable thing is."""
         self._stand_at(position)

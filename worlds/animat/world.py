@@ -34,6 +34,7 @@ class AnimatWorld(World[SceneT]):
 
     metrics: tuple[str, ...]
     goals: tuple[tuple[str, int], ...]
+    shares: tuple[str, ...] = ()
     test_episodes = 20
     own_things: Sequence[Kind] = ()
 
@@ -56,6 +57,7 @@ class AnimatWorld(World[SceneT]):
             actions=tuple(Channel(name, -animat.reverse, 1) for name in ("d1", "d2")),
             metrics=tuple(dict.fromkeys(self.metrics + ("meal", "nip") * self._feeds)),
             goals=dict(self.goals),
+            shares=self.shares,
             test_episodes=self.test_episodes,
         )
 
@@ -173,7 +175,7 @@ class AnimatWorld(World[SceneT]):
         self.things.table[arenas, index, :2] = AWAY
         if self.things.kinds[index].thing.position == "random":
             self._scatter(index, arenas, episodes, cycles + 1)
-        self.changed(int(arenas[0]))
+        self._solvers[int(arenas[0])].renew(index)
 
     def _scatter(self, index: int, arenas: Ints, episodes: Ints, cycles: Ints) -> None:
         things, kind = self.things, self.things.kinds[index]

@@ -63,8 +63,8 @@ def family_ranking(results: Sequence[Runs]) -> str:
 
 def agreement(results: Sequence[Runs], published: Table411) -> str:
     rows = [judge(runs.rows("4.11")[0], published) for runs in results]
-    if any(row.low is None for row in rows):
-        return "One run gives no interval to compare with the thesis's."
+    if any(row.verdict == "too few runs" for row in rows):
+        return "There are too few runs to compare with the thesis."
     notable = [row for row in rows if row.verdict != "agrees" or row.controller in FRAGILE]
     outcomes = "; ".join(
         f"{row.controller} {'agrees' if row.verdict == 'agrees' else f'is {row.verdict}'} "

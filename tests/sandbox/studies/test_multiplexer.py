@@ -18,7 +18,7 @@ from worlds.multiplexer import Multiplexer
 GOAL = "a₁′a₂′d₁ ∨ a₁′a₂d₂ ∨ a₁a₂′d₃ ∨ a₁a₂d₄"
 
 
-def run(learners: list[str], output: Path | None = None, runs: int = 3, **changes: Any) -> Results:
+def run(learners: list[str], output: Path | None = None, runs: int = 5, **changes: Any) -> Results:
     return reproduce(
         "multiplexer", runs=runs, learners=learners, changes=changes, output=output, jobs=1
     )
@@ -129,12 +129,12 @@ def test_mistake_stops_the_study_with_a_plain_message(label: str, message: str) 
 
 
 def invented(changes: dict[str, float]) -> list[Runs]:
-    """Three runs of each rule, around the published μ or another."""
+    """Six runs of each rule, around the published μ or another."""
     results = []
     for index, label in enumerate(RULES):
         mean = changes.get(label, STUDY.published["4.11", "multiplexer", label, "mu"].value)
-        spread = np.roll([-10.0, 0, 10], index)
-        results.append(Runs("multiplexer", label, 1, mean + spread, np.zeros(3), np.zeros(1)))
+        spread = np.roll([-10.0, 0, 10] * 2, index)
+        results.append(Runs("multiplexer", label, 1, mean + spread, np.zeros(6), np.zeros(1)))
     return results
 
 

@@ -32,7 +32,8 @@ def test_a_chosen_learner_is_set_beside_the_paper_and_scores_as_in_compare(anima
     assert {controller for _, _, controller, _ in rows} == {"hand", "random", "c45"}
     assert all((row["published"] is not None) == row["table"].isdigit() for row in rows.values())
     meal, error = (rows["2", "conditional-approach", "c45", metric] for metric in ("meal", "error"))
-    assert (meal["published"], error["published"], error["verdict"]) == (0.479, 0.233, "lower")
+    assert (meal["published"], error["published"]) == (0.479, 0.233)
+    assert error["verdict"] == "too few runs"
     assert ("others", "pursuit", "c45", "distance") in rows  # Table 3 has ID3 instead
 
     for table, sampling in (("2", "balanced"), ("consecutive", "consecutive")):
