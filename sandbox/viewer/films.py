@@ -105,8 +105,6 @@ class Film:
             raise InputError(
                 'MP4 needs the video extra: pip install ".[video]". Or save a .gif.'
             ) from None
-        if any(side % 2 for side in self.size or SIZE):
-            raise InputError("An MP4's width and height must be even. Change --size by a pixel.")
         interval = self._rhythm[1]
         interval /= math.ceil(interval * 10)  # Players stumble below ten pictures a second.
         video = imageio_ffmpeg.write_frames(
@@ -115,7 +113,8 @@ class Film:
             pix_fmt_in="bgr0",
             fps=1 / interval,
             quality=7,
-            macro_block_size=2,
+            macro_block_size=1,
+            output_params=["-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2"],  # H.264 needs even sides.
             ffmpeg_log_level="error",
         )
         video.send(None)
