@@ -4,6 +4,7 @@ The floor is taken to be so rough that nothing coasts: each cycle ends with ever
 """
 
 import math
+import weakref
 
 import numpy as np
 import pymunk
@@ -47,7 +48,9 @@ class Solver:
             if not shape.sensor and index not in self._movables
         }
         self._touching: set[pymunk.Shape] = set()
-        self.space.on_collision(ANIMAT, None, pre_solve=_note_contact, data=self._touching)
+        # A handler holds its space. Held strongly, used spaces pile up between full collections.
+        weakly = weakref.proxy(self.space)
+        pymunk.Space.on_collision(weakly, ANIMAT, pre_solve=_note_contact, data=self._touching)
 
         # pymunk moves bodies first and looks afterwards, so no substep may carry a centre
         # more than half way to the surface that it is about to cross.

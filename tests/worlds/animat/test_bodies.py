@@ -1,5 +1,6 @@
 """Rays, wheels and contact, against pymunk's own queries and hand geometry."""
 
+import gc
 import math
 
 import numpy as np
@@ -212,6 +213,21 @@ def test_food_and_hazards_are_eaten_on_contact_even_at_speed():
     assert (robot.drive()["meal"], robot.drive()["nip"]) == (1, 1)
     assert robot.pose[0] == pytest.approx(1.6)
     assert robot.distance_ahead == pytest.approx(0.4)
+
+
+def test_a_used_space_is_freed_without_waiting_for_the_cycle_collector():
+    def spaces():
+        return sum(type(thing) is pymunk.Space for thing in gc.get_objects())
+
+    robot = Robot([1.9, 1])
+    gc.disable()
+    try:
+        assert robot.drive(cycles=3)["crash"]
+        before = spaces()
+        robot.world.reset(FIRST, FIRST)
+        assert spaces() == before - 1
+    finally:
+        gc.enable()
 
 
 def test_randomly_placed_food_grows_back():
