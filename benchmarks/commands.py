@@ -1,4 +1,4 @@
-"""Whole commands, as users run them: wall time, memory and how both grow."""
+"""Whole commands, as users run them: wall time, memory and how both grow. Needs Linux."""
 
 import subprocess
 import sys
@@ -17,59 +17,53 @@ RUN = Path(__file__).parents[1] / "run.py"
 
 
 class Cost(NamedTuple):
+    """Memory is the peak, in MB, over all of a command's processes together."""
+
     seconds: float
-    megabytes: float  # the peak of the resident memory of all its processes together
+    physical: float  # a library that they share counts once
+    resident: float  # it counts once for each of them
 
 
 def cost(command: str) -> Cost:
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with tempfile.TemporaryDirectory() as folder:
-        start, peak = time.perf_counter(), 0
+        start, physical, resident = time.perf_counter(), 0, 0
         process = psutil.Popen([sys.executable, RUN, *command.split()], cwd=folder, **quiet)
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess, psutil.TimeoutExpired):
                 family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(member.memory_info().rss for member in family))
+                memories = [member.memory_full_info() for member in family]
+                physical = max(physical, sum(memory.pss for memory in memories))
+                resident = max(resident, sum(memory.rss for memory in memories))
                 process.wait(0.2)
         seconds = time.perf_counter() - start
     if process.returncode:
         raise RuntimeError(f"'animat {command}' failed")
-    return Cost(seconds, peak / 1e6)
+    return Cost(seconds, physical / 1e6, resident / 1e6)
+
+
+def speed_up(name: str, one: Cost, two: Cost) -> Line:
+    ratio = f"{one.seconds / two.seconds:.2f} × one worker"
+    return f"{name}, two workers", f"{two.seconds:.0f} s", ratio, "1.7"
 
 
 def measure() -> Iterator[Line]:
     yield "animat --help", f"{min(cost('--help').seconds for _ in range(5)):.2f} s", "", "0.5 s"
     cost("compare --runs 1")  # compiles whatever is not cached yet
-    two, one = cost("compare --jobs 2"), cost("compare --jobs 1")
-    yield "compare, two workers", f"{two.seconds:.0f} s, {two.megabytes:.0f} MB", "", "60 s, 1 GB"
-    yield (
-        "compare, one worker",
-        f"{one.seconds:.0f} s",
-        f"{one.seconds / two.seconds:.2f} × two",
-        "",
-    )
+    one, two = cost("compare --jobs 1"), cost("compare --jobs 2")
+    yield speed_up("compare", one, two)
+    yield "its physical memory", f"{two.physical:.0f} MB", "", "1 GB"
+    yield "its resident sizes, summed", f"{two.resident:.0f} MB", "", ""
 
     long = "evaluate obstacle-avoidance --episodes 204800 --jobs"
-    two, one = cost(f"{long} 2"), cost(f"{long} 1")
-    yield (
-        "a long evaluate, one worker",
-        f"{one.seconds:.0f} s",
-        f"{one.seconds / two.seconds:.2f} × two",
-        "1.7",
-    )
+    yield speed_up("a long evaluate", cost(f"{long} 1"), cost(f"{long} 2"))
 
     for what, command, small in (
         ("episodes", "evaluate obstacle-avoidance --jobs 1 --episodes", 8192),
-        (
-            "examples",
-            "compare pursuit --runs 1 --examples",
-            400,
-        ),
+        ("examples", "compare pursuit --runs 1 --examples", 400),
         ("runs", "compare conditional-approach --jobs 1 --runs", 10),
     ):
         less, more = cost(f"{command} {small}"), cost(f"{command} {10 * small}")
-        time_ratio, memory_ratio = (
-            after / before for after, before in zip(more, less, strict=True)
-        )
+        time_ratio, memory_ratio = more.seconds / less.seconds, more.physical / less.physical
         growth = f"{time_ratio:.1f} × time, {memory_ratio:.2f} × memory"
         yield f"ten times the {what}", f"{more.seconds:.0f} s", growth, "10 × time"
