@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from statistics import median, median_low
 from typing import NamedTuple
 
 import psutil
@@ -42,21 +43,23 @@ def cost(command: str) -> Cost:
     return Cost(seconds, physical / 1e6, resident / 1e6)
 
 
-def speed_up(name: str, one: Cost, two: Cost) -> Line:
-    ratio = f"{one.seconds / two.seconds:.2f} × one worker"
-    return f"{name}, two workers", f"{two.seconds:.0f} s", ratio, "1.7"
+def two_workers(command: str, turns: int = 5) -> tuple[Cost, str]:
+    """The median cost with two workers, and their speed-up, timed in turn with one worker."""
+    pairs = [(cost(f"{command} --jobs 1"), cost(f"{command} --jobs 2")) for _ in range(turns)]
+    gains = sorted(one.seconds / two.seconds for one, two in pairs)
+    gain = f"{median(gains):.2f} × one ({gains[0]:.2f} to {gains[-1]:.2f})"
+    return median_low(two for _, two in pairs), gain
 
 
 def measure() -> Iterator[Line]:
     yield "animat --help", f"{min(cost('--help').seconds for _ in range(5)):.2f} s", "", "0.5 s"
     cost("compare --runs 1")  # compiles whatever is not cached yet
-    one, two = cost("compare --jobs 1"), cost("compare --jobs 2")
-    yield speed_up("compare", one, two)
+    two, gain = two_workers("compare")
+    yield "compare, two workers", f"{two.seconds:.0f} s", gain, "60 s, 1.7"
     yield "its physical memory", f"{two.physical:.0f} MB", "", "1 GB"
     yield "its resident sizes, summed", f"{two.resident:.0f} MB", "", ""
-
-    long = "evaluate obstacle-avoidance --episodes 204800 --jobs"
-    yield speed_up("a long evaluate", cost(f"{long} 1"), cost(f"{long} 2"))
+    two, gain = two_workers("evaluate obstacle-avoidance --episodes 204800")
+    yield "a long evaluate, two workers", f"{two.seconds:.0f} s", gain, "1.7"
 
     for what, command, small in (
         ("episodes", "evaluate obstacle-avoidance --jobs 1 --episodes", 8192),
