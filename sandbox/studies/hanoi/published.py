@@ -22,7 +22,7 @@ PUBLISHED = {
         **estimates(list(map(Score, trials, last)), LEVEL),
         "optimal": share([steps == 7 for steps in last], LEVEL),
     }.items()
-} | {("baselines", "hanoi", "random", "steps"): Published(140, 5)}  # section 7.2.4
+} | {("baselines", "hanoi", "random", "steps"): Published(140)}  # section 7.2.4
 # The text rounds this mean down from 11,839.5.
 _MEAN = ("7.3", "hanoi", "actor-critic", "trials")
 PUBLISHED[_MEAN] = PUBLISHED[_MEAN]._replace(value=11_839)
