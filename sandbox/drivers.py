@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from controllers.catalogue import CONTROLLERS, KEYBOARD, make_controller
 from controllers.controller import Controller
-from controllers.scripts import Script, names_script
-from controllers.user import UserController
+from controllers.user.controller import UserController
+from controllers.user.scripts import Script, names_script
 from learners.catalogue import SUPERVISED
 from learners.online.catalogue import ONLINE
 from sandbox.choices import Choice

@@ -13,7 +13,7 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
-from controllers.scripts import Script
+from controllers.user.scripts import Script
 
 
 def listed(given: Any) -> list[Any]:

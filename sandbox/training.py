@@ -8,7 +8,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from controllers.scripts import Script, blame, names_script
+from controllers.user.errors import blame
+from controllers.user.scripts import Script, names_script
 from learners.catalogue import configure, make_estimator
 from learners.imitator import Imitator
 from sandbox.choices import Choice

@@ -6,7 +6,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from controllers.scripts import Script, names_script
+from controllers.user.scripts import Script, names_script
 from sandbox.choices import Choice
 from sandbox.files import write_csv
 from sandbox.folders import ResultFolder

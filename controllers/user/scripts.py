@@ -5,7 +5,6 @@ import builtins
 import hashlib
 import json
 import sys
-import traceback
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import decode_source
@@ -13,11 +12,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Self
 
+from controllers.user.errors import PREFIX, blame
 from worlds.errors import InputError, suggest
 from worlds.text import read_bytes
 
 MAX_MEGABYTES = 10
-PREFIX = "_animat_user_"
 
 
 def names_script(name: str) -> bool:
@@ -60,15 +59,6 @@ class Script:
             hint = suggest(self.attribute, names) if names else "It defines no function or class."
             raise InputError(f"{self.path}: {fault}. {hint}")
         return getattr(module, self.attribute)
-
-
-def blame(error: BaseException, fallback: str) -> str:
-    """An exception in words, at the innermost line of the user's own code that it passed."""
-    place = fallback
-    for frame, line in traceback.walk_tb(error.__traceback__):
-        if str(frame.f_globals.get("__name__")).startswith((PREFIX, "__main__")):
-            place = f"{frame.f_code.co_filename}, line {line}"
-    return f"{place}: {type(error).__name__}: {error}"
 
 
 def _gather(path: Path, sources: dict[str, str]) -> None:

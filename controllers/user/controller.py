@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from controllers.controller import Controller
-from controllers.scripts import blame
+from controllers.user.errors import blame
 from learners.explanation import Explanation
 from worlds.arrays import Floats
 from worlds.dice import derive

@@ -1,0 +1,1 @@
+"""Users' own Python: read, run apart from other robots, timed, and blamed by line."""
