@@ -36,6 +36,10 @@ class Target(Settings):
     reach: Length = Field(0.1, description="a gap this small is an arrival")
     patience: int = Field(20, ge=0, description="more still cycles in a row end the episode")
 
+    @property
+    def largest(self) -> float:
+        return self.large_radius[1] if self.radius == "alternate" else self.radius
+
     @model_validator(mode="after")
     def _sizes_differ(self) -> Self:
         if self.small_radius[1] > self.large_radius[0]:
@@ -52,6 +56,8 @@ class ApproachScene(AnimatScene):
             raise ValueError("only the target is a meal or a nip here; for more, use foraging")
         if self.target.reach <= self.animat.length / 2:
             raise ValueError("target.reach must be more than half of animat.length to be reached")
+        if self.target.position == "random" and self.target.start_gap[0] < self.target.reach:
+            raise ValueError("target.start_gap is within target.reach, so it starts as an arrival")
         return self
 
 
@@ -68,6 +74,18 @@ class ConditionalApproach(EditableWorld[ApproachScene]):
         self._targets = Dice(seed, "targets")
         self._still_for = np.zeros(size, dtype=np.int64)
 
+    def keep_from(self, count: int) -> tuple[Floats, float] | None:
+        target = self.scene.target
+        if target.position == "random":
+            return None
+        return np.tile(target.position, (count, 1)), target.largest + target.reach
+
+    def check_start(self) -> None:
+        super().check_start()
+        self.things.table[0, TARGET, 3:] = self.scene.target.largest
+        if fault := self.fault(0):
+            raise InputError(f"when the target is large, {fault}. Change its position.")
+
     def place_own_things(self, arenas: Ints, episodes: Ints) -> None:
         target = self.scene.target
         draws = self._targets.uniform(episodes, np.zeros_like(episodes), 2 + TRIES)
@@ -82,7 +100,7 @@ class ConditionalApproach(EditableWorld[ApproachScene]):
         if target.position == "random":
             directions = np.stack([np.cos(bearings), np.sin(bearings)], axis=2)
             around = self.poses[arenas, None, :2] + distances[:, None, None] * directions
-            places = self._first_with_room(around, arenas)
+            places = self._first_with_room(around, radii, arenas)
         else:
             places = np.tile(target.position, (len(arenas), 1))
         self.things.wrap(places)
@@ -96,6 +114,12 @@ class ConditionalApproach(EditableWorld[ApproachScene]):
         circles = self.things.table[arenas, TARGET]
         offsets = self.things.shortest(circles[:, :2] - self.poses[arenas, :2])
         arrived = np.hypot(*offsets.T) - circles[:, 3] <= target.reach
+        if self.things.objects and arrived.any():  # not through a wall
+            facing = self.poses.copy()
+            facing[arenas, 2] = np.arctan2(offsets[:, 1], offsets[:, 0])
+            ahead = np.array([[1.0], [0.0]])
+            free = self.things.ray_lengths(facing, arenas, ahead, 2 * target.reach)[:, 0]
+            arrived &= free > np.hypot(*offsets.T) - circles[:, 3] - 1e-9
         still_for = np.where(_are_still(actions), self._still_for[arenas] + 1, 0)
         self._still_for[arenas] = still_for
 
@@ -129,13 +153,15 @@ class ConditionalApproach(EditableWorld[ApproachScene]):
         x, y, _, radius, _ = self.things.table[arena, TARGET].tolist()
         return {"target": {"position": rounded(x, y), "radius": round(radius, 6)}}
 
-    def _first_with_room(self, places: Floats, arenas: Ints) -> Floats:
+    def _first_with_room(self, places: Floats, radii: Floats, arenas: Ints) -> Floats:
         """Of each arena's `places` (n, TRIES, 2), the first that would hold any target."""
         target, things = self.scene.target, self.things
-        room = target.large_radius[1] if target.radius == "alternate" else target.radius
         things.wrap(places)
-        clear = things.are_clear(places.reshape(-1, 2), np.repeat(arenas, TRIES), room)
+        clear = things.are_clear(places.reshape(-1, 2), np.repeat(arenas, TRIES), target.largest)
         clear = clear.reshape(-1, TRIES)
+        # In a small wrapping arena, a place can come round to the animat again.
+        offsets = things.shortest(places - self.poses[arenas, None, :2])
+        clear &= np.linalg.norm(offsets, axis=2) > radii[:, None] + target.reach
         if self.scene.arena.boundary == "walls":
             clear &= ((places > 0) & (places < things.extent)).all(axis=2)
         if not clear.any(axis=1).all():

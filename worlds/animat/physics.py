@@ -71,20 +71,28 @@ class Solver:
         # Set once: setting it again for each substep would discard the solver's answer.
         self._body.velocity = step[0] / substeps, step[1] / substeps
         self._touching.clear()
-        crashed = False
+        before = [body.position for body in self._movables.values()]
+        crashed, eaten = False, set()
         for _ in range(substeps):
             self.space.step(1)
             crashed = moves and not self._fixed.isdisjoint(self._touching)
             if crashed and stops:
                 return pose, True, []
-        eaten = sorted({self._indices[shape] for shape in self._touching if shape.sensor})
-        if self._touching and not self._settle():
-            return pose, True, []
+            for shape in [shape for shape in self._touching if shape.sensor]:
+                self._touching.remove(shape)
+                if self._can_reach(shape):
+                    eaten.add(self._indices[shape])
+        if self._touching:
+            if not self._settle() or self._was_thrown(start, step):
+                return [*start, pose[2] if stops else pose[2] + move[2]], moves, []
+            crashed = crashed or self._is_jammed(start, step, before)
+            if crashed and stops:
+                return pose, True, []
         for index, body in self._movables.items():
             row = self._things.table[self._arena, index]
             row[:3] = *body.position, body.angle
             self._things.wrap(row[:2])
-        return [*self._body.position, pose[2] + move[2]], crashed, eaten
+        return [*self._body.position, pose[2] + move[2]], crashed, sorted(eaten)
 
     def renew(self, index: int) -> None:
         """Hear that something edible has moved or gone."""
@@ -155,6 +163,33 @@ class Solver:
                 x, y = self._things.shortest(np.subtract((x, y), position)) + position
             body.angle, body.position = angle, (x, y)
             body.velocity, body.angular_velocity = (0, 0), 0
+
+    def _can_reach(self, food: pymunk.Shape) -> bool:
+        """Whether nothing solid is in between. In a substep the body may overlap a thin wall."""
+        centre = self._body.position
+        nearest = food.point_query(centre)
+        if nearest.distance <= 0:
+            return True
+        return self.space.segment_query_first(centre, nearest.point, 0, ONLY_SOLIDS) is None
+
+    def _was_thrown(self, start: Point, step: Point) -> bool:
+        """Whether undoing an overlap sent the animat backwards, or beyond its stride.
+
+        That happens between two corners, whose pushes nearly cancel.
+        """
+        moved, slop = self._body.position - start, self.space.collision_slop
+        stride = math.hypot(*step)
+        return moved.length > stride + 2 * slop or moved.dot(step) < -slop * stride
+
+    def _is_jammed(self, start: Point, step: Point, before: list[pymunk.Vec2d]) -> bool:
+        """Whether the animat was held back by things that did not give way.
+
+        Free things gain the ground that it loses, since all have the same mass.
+        """
+        lost = (self._body.position - start - step).length
+        bodies = zip(self._movables.values(), before, strict=True)
+        gained = sum((body.position - place).length for body, place in bodies)
+        return lost > 0.1 * math.hypot(*step) > 0 and gained < 0.1 * lost
 
     def _settle(self) -> bool:
         """Let the solver undo the last substep's overlap; false if the animat stays wedged."""

@@ -30,7 +30,10 @@ def picture(
 
     tips = np.column_stack([np.cos(heading + angles), np.sin(heading + angles)]) * lengths[:, None]
     for (dx, dy), hit in zip(tips.tolist(), lengths < scene.animat.rays.range, strict=True):
-        shapes.append(Line("hit" if hit else "ray", ((x, y), (x + dx, y + dy))))
+        for u, v in (things.images + pose[:2]).tolist():
+            enters = min(u, u + dx) < width and min(v, v + dy) < height
+            if (u, v) == (x, y) or (enters and max(u, u + dx) > 0 and max(v, v + dy) > 0):
+                shapes.append(Line("hit" if hit else "ray", ((u, v), (u + dx, v + dy))))
     robot = Pose((x, y), heading, scene.animat.length / 2, ANIMAT)
     boundless = scene.arena.boundary == "open"
     return Frame((0, 0, width, height), tuple(shapes), (x, y), robot, boundless)

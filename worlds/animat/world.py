@@ -75,16 +75,40 @@ class AnimatWorld(World[SceneT]):
         heading = animat.heading_degrees
         self.poses[arenas, 2] = angles[:, 0] if heading == "random" else math.radians(heading)
 
-        room = animat.length / 2 + self.scene.physics.clearance
-        self.poses[arenas, :2] = (
-            free_places(things, arenas, self._places, (episodes, zeros - 1), room, "the animat")
-            if animat.position == "random"
-            else animat.position
-        )
+        if animat.position == "random":
+            room = animat.length / 2 + self.scene.physics.clearance
+            draw, avoided = (episodes, zeros - 1), self.keep_from(len(arenas))
+            self.poses[arenas, :2] = free_places(
+                things, arenas, self._places, draw, room, "the animat", avoided
+            )
+        else:
+            self.poses[arenas, :2] = animat.position
+        self._turn_until_clear(arenas, episodes)
         self.place_own_things(arenas, episodes)
         for index in things.objects:
             if things.kinds[index].thing.position == "random":
                 self._scatter(index, arenas, episodes, zeros)
+
+    def keep_from(self, count: int) -> tuple[Floats, float] | None:
+        """A disc in each of `count` arenas, in which a random start may not lie."""
+        return None
+
+    def _turn_until_clear(self, arenas: Ints, episodes: Ints) -> None:
+        """Draw the random angles of things at fixed places again, while they cause an overlap."""
+        kinds = self.things.kinds
+        turning = [
+            index
+            for index in self.things.objects
+            if kinds[index].thing.angle_degrees == "random" != kinds[index].thing.position
+        ]
+        for row, arena in enumerate(arenas.tolist() if turning else ()):
+            attempts = self._angles.uniform(episodes[[row]], np.ones(1, int), 200 * len(turning))
+            for angles in attempts.reshape(200, -1) * math.tau:
+                if not (fault := self.fault(arena)):
+                    break
+                self.things.table[arena, turning, 2] = angles
+            else:
+                raise InputError(f"at the start, {fault}. Change its position.")
 
     def place_own_things(self, arenas: Ints, episodes: Ints) -> None:
         """A task's turn, once the animat is placed and before random objects are."""
