@@ -1,6 +1,7 @@
 """A trained model, and its file: plain arrays and JSON, so that opening one runs no code."""
 
 import io
+import logging
 import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,16 +10,18 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from controllers.controller import Controller
 from controllers.fitted import Fitted
 from controllers.online import Frozen
 from learners.online.policy import Policy
 from learners.saved import Arrays
+from sandbox.differences import differences
 from sandbox.files import claim, replacing
 from worlds.arrays import Floats
 from worlds.errors import InputError
+from worlds.settings import Scene
 from worlds.text import MEGABYTE, read_bytes
 from worlds.world import Spec, World
 
@@ -29,8 +32,12 @@ FORMAT = 1
 MAX_MEGABYTES = 500  # packed or unpacked
 METADATA = "metadata"  # the name of the array that holds the JSON
 
+log = logging.getLogger(__name__)
+
 
 class Header(BaseModel):
+    model_config = ConfigDict(protected_namespaces=())  # pydantic 2.9 reserves `model_…`
+
     model_format: int
     kind: Literal["supervised", "online"] = "supervised"
     learner: str
@@ -80,6 +87,14 @@ class Model:
             f"{', '.join(spec.sense_names)}. Use the world that it was trained for."
         )
 
+    def note_differences(self, scene: Scene, name: str) -> None:
+        """Log a warning that says how `scene` differs from the one of its training, if known."""
+        trained_in = self.origin.get("scene")
+        if not isinstance(trained_in, Mapping):
+            return
+        if changes := "; ".join(differences(trained_in, scene.model_dump(mode="json"))):
+            log.warning("Note: %r runs in another scene than it was trained in: %s.", name, changes)
+
     def save(self, path: str | Path, force: bool = False) -> None:
         path = Path(path)
         claim_model(path, force)
@@ -98,9 +113,9 @@ class Model:
             policy=policy,
             origin=dict(self.origin),
         )
-        content = {METADATA: np.array(header.model_dump_json()), **arrays}
+        content: dict[str, Any] = {METADATA: np.array(header.model_dump_json()), **arrays}
         with replacing(path) as draft:
-            np.savez_compressed(draft, allow_pickle=False, **content)
+            np.savez_compressed(draft, **content)
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
