@@ -1,6 +1,7 @@
 """The probabilities that can be read straight from small discrete data (Thornton 1994, §3)."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -10,9 +11,9 @@ from learners.effects import CHOOSING, shortest_recoding
 from sandbox.analysis.examples import Examples, Variable
 from sandbox.analysis.findings import Finding, Part
 from sandbox.analysis.glossary import explain
-from sandbox.intervals import share
+from sandbox.analysis.scores import frequency
 from sandbox.tables import Table
-from worlds.arrays import Bools
+from worlds.arrays import Bools, Ints
 
 MAX_VALUES = 8  # of one input
 MAX_CASES = 30  # of all columns together; Table 5 grows as the square
@@ -37,10 +38,11 @@ def probabilities(examples: Examples, source: str) -> list[Part]:
         for second, those in _cases([other])
     )
     always = [("any", np.ones(len(outcome.codes), dtype=bool))]
+    table = partial(_table, source, examples.groups)
     return [
-        _table(source, "4", "first-order cases", [*always, *_cases(variables)]),
-        _table(source, "5", "second-order cases", pairs),
-        _table(source, "6", "outcomes, given one input", [*always, *_cases(inputs)], outcome),
+        table("4", "first-order cases", [*always, *_cases(variables)]),
+        table("5", "second-order cases", pairs),
+        table("6", "outcomes, given one input", [*always, *_cases(inputs)], outcome),
         _recoded(examples, source, always),
     ]
 
@@ -59,7 +61,8 @@ def _recoded(examples: Examples, source: str, always: list[Case]) -> Part:
         f"The recoding {name} makes the outcome certain in {certain:,} of {len(X):,} rows. "
         "It was chosen on these same rows, for describing them most briefly."
     )
-    part = _table(source, "7", f"outcomes, given {name}", [*always, *cases], outcome)
+    title = f"outcomes, given {name}"
+    part = _table(source, examples.groups, "7", title, [*always, *cases], outcome)
     return part._replace(remarks=[remark, *explain(recipe, examples)])
 
 
@@ -70,16 +73,21 @@ def _cases(variables: Iterable[Variable]) -> Iterator[Case]:
 
 
 def _table(
-    source: str, number: str, title: str, cases: Iterable[Case], outcome: Variable | None = None
+    source: str,
+    groups: Ints,
+    number: str,
+    title: str,
+    cases: Iterable[Case],
+    outcome: Variable | None = None,
 ) -> Part:
     """The cases that occur, commonest first, and the chance of each outcome in them."""
     outcomes = dict(_cases([outcome] if outcome else []))
     metrics = ["P(C)", *(f"P({name}|C)" for name in outcomes)]
-    lines = [
-        (case, [share(holds), *(share(happens[holds]) for happens in outcomes.values())])
-        for case, holds in cases
-        if holds.any()
-    ]
+    lines = []
+    for case, holds in cases:
+        if holds.any():
+            chances = [frequency(happens[holds], groups[holds]) for happens in outcomes.values()]
+            lines.append((case, [frequency(holds, groups), *chances]))
     lines.sort(key=lambda line: -(line[1][0].value or 0))
     rows = [
         Finding(source, case, metric, *estimate, table=number)

@@ -1,6 +1,6 @@
 """Type-1 effects and recodings, scored by cross-validation and put into words."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,17 +9,19 @@ from learners.effects import LEAVES, Exposure, Guesses, exposures, strengths
 from sandbox.analysis.examples import Examples
 from sandbox.analysis.findings import Finding, Part
 from sandbox.analysis.glossary import explain
-from sandbox.intervals import Estimate, bootstrap
+from sandbox.analysis.scores import beats, frequency, information
 from sandbox.tables import Table, with_interval
-from worlds.arrays import Floats, Ints
+from worlds.arrays import Ints
 
 MAX_ROWS = 2000
 MAX_OUTCOMES = 8  # that get a test of their own
 MAX_LEADS = 2
 FOLDS = 5
-FEW_ROWS, FEW_GROUPS = 30, 10  # below which the scores come with a warning
-AMPLE_ROWS = 500  # to place a small tree's thresholds
+FEW_ROWS = 30  # below which there is no verdict
+AMPLE_ROWS, AMPLE_GROUPS = 500, 10  # to place a small tree's thresholds, and to test them
 STRONG = 0.8  # the share of information that counts as most of a rule
+FAINT = 0.01  # the share below which there is no rule to speak of
+LITTLE_MORE, MUCH_MORE = 1.1, 1.2  # times the inputs' share, that recodings reach
 NOTABLE = 0.25  # the gain in that share for which a recoding is pointed out
 VIEWS = ("best input", "all inputs", "with recodings")
 
@@ -51,8 +53,8 @@ class CrossValidation:
         rows, cells = [], []
         for view, guesses in found.items():
             scores = {
-                "information": self._information(guesses),
-                "error": self._ratio(guesses.wrong.astype(float), np.ones(len(self.X))),
+                "information": information(guesses, self.groups),
+                "error": frequency(guesses.wrong, self.groups),
             }
             rows += [Finding(self.source, view, m, *scores[m], table="strength") for m in scores]
             cells.append([view, *(with_interval(*score[:3]) for score in scores.values())])
@@ -75,7 +77,8 @@ class CrossValidation:
             cells.append([cases[label], *_cells(before), *_cells(after), repeats])
             gain = (after.value or 0) - (before.value or 0)
             if gain >= NOTABLE and (after.value or 0) >= 0.5:
-                verb = "exposes" if self._gains(plain.guesses, recoded.guesses) else "may expose"
+                certain = beats(recoded.guesses.bits, plain.guesses.bits, self.groups)
+                verb = "exposes" if certain else "may expose"
                 text = f"{after.controller} {verb} a rule: {after.outcome} when {after.rule}."
                 leads.append(Lead(gain, text, recoded.cut.recipe))
         header = ["outcome", "best input", "information", "best recoding", "information", "folds"]
@@ -102,7 +105,7 @@ class CrossValidation:
             self.source,
             name,
             "information",
-            *self._information(exposure.guesses),
+            *information(exposure.guesses, self.groups),
             table=table,
             outcome=outcome,
             rule=f"{name} {'>' if above else '<='} {threshold:.4g}",
@@ -112,44 +115,54 @@ class CrossValidation:
     def _verdict(self, one: Guesses, plain: Guesses, recoded: Guesses) -> str:
         if len(self.X) < FEW_ROWS:
             return f"{len(self.X)} rows are too few for held-out scores to mean much."
-        if (self._information(one).value or 0) >= STRONG:
+        by_one, by_all, by_recoding = (
+            information(guesses, self.groups).value or 0 for guesses in (one, plain, recoded)
+        )
+        if by_one >= STRONG:
             return "The rule is type-1: one input holds most of it."
-        if (self._information(plain).value or 0) >= STRONG:
+        if by_all >= STRONG:
             return (
                 "The rule is type-1: a few thresholds on the inputs hold most of it. "
                 "Judging by the best input alone would have missed that."
             )
-        verdict = (
-            "The rule looks type-2: thresholds on the inputs miss much, and recoding shows more."
-            if self._gains(plain, recoded)
-            else "Thresholds on the inputs miss much, and recoding is not clearly better."
-        )
-        caution = f" Under {AMPLE_ROWS} rows, that can also be for want of examples."
-        return verdict + caution * (len(self.X) < AMPLE_ROWS)
+        direct = max(by_one, by_all)
+        shows_directly = self._shows_rule(one) or self._shows_rule(plain)
+        shows_recoded = self._shows_rule(recoded)
+        recoding_helps = shows_recoded and beats(recoded.bits, plain.bits, self.groups)
+        if recoding_helps and by_recoding >= MUCH_MORE * direct:
+            verdict = (
+                "The rule looks type-2: thresholds on the inputs miss much, "
+                "and recoding shows more."
+            )
+        elif shows_directly and by_recoding < LITTLE_MORE * direct:
+            verdict = (
+                "The rule looks type-1: thresholds on the inputs show it, and recoding adds "
+                "little. What they miss is noise, or beyond these trees and recodings."
+            )
+        elif shows_directly or shows_recoded:
+            verdict = "There is a rule, but its type is unclear: recoding may show more of it."
+        else:
+            verdict = "No rule found: neither the inputs nor their recodings beat chance."
+        return verdict + self._caution()
+
+    def _shows_rule(self, guesses: Guesses) -> bool:
+        share = information(guesses, self.groups).value or 0
+        return share >= FAINT and beats(guesses.bits, guesses.blind_bits, self.groups)
+
+    def _caution(self) -> str:
+        if self.groups.max() + 1 < AMPLE_GROUPS:
+            return f" Under {AMPLE_GROUPS} episodes, more examples may change that."
+        if len(self.X) < AMPLE_ROWS:
+            return f" Under {AMPLE_ROWS} rows, more examples may change that."
+        return ""
 
     def _scale(self) -> str:
-        groups = self.groups.max() + 1
         unit = "episodes" if self.examples.by_episode else "stretches of the file"
-        caution = " So few make the intervals unreliable." * int(groups < FEW_GROUPS)
         return (
             "Information is the share of doubt about the outcome that is removed: 1 is all, and "
-            f"0 or less is none. The {len(self.X):,} rows scored form {groups:,} {unit}, which "
-            f"are held out whole and resampled for the 95% intervals.{caution}"
+            f"0 is none. The {len(self.X):,} rows scored form {self.groups.max() + 1:,} {unit}, "
+            "which are held out whole. The 95% intervals rest on how much those differ."
         )
-
-    def _information(self, guesses: Guesses) -> Estimate:
-        return self._ratio(guesses.blind_bits - guesses.bits, guesses.blind_bits)
-
-    def _gains(self, before: Guesses, after: Guesses) -> bool:
-        """Whether `after` is better beyond chance, on the same rows."""
-        return (self._ratio(before.bits - after.bits, before.blind_bits).low or 0) > 0
-
-    def _ratio(self, amounts: Floats, totals: Floats) -> Estimate:
-        def statistic(sums: Floats, axis: int) -> Any:
-            return sums[0].sum(axis) / sums[1].sum(axis)
-
-        by_group = [np.bincount(self.groups, weights) for weights in (amounts, totals)]
-        return bootstrap(by_group, statistic)._replace(n=len(self.X))
 
 
 def _cells(row: Finding) -> list[str]:

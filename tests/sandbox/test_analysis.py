@@ -5,6 +5,9 @@ import pandas as pd
 import pytest
 from pytest import approx
 
+from learners.effects import Guesses
+from sandbox.analysis.scores import frequency, information
+
 SIX_ROWS = "x1,x2,y1\n1,2,1\n2,2,0\n3,2,1\n3,1,0\n2,1,1\n1,1,0\n"
 
 
@@ -60,6 +63,7 @@ def test_one_input_misjudges_pursuit_and_a_small_tree_does_not(animat):
     easy, hard = found.values()
     assert easy["best input"] < hard["best input"]
     assert hard["all inputs"] < 0.8 < min(easy["all inputs"], hard["with recodings"])
+    assert "looks type-2" in animat("analyse", "conditional-approach.csv").out
 
 
 def test_information_matches_a_channel_of_known_noise(analyse):
@@ -76,6 +80,51 @@ def test_choosing_among_hundreds_of_recodings_finds_nothing_in_noise(analyse):
     table = dict(zip("abcdefg", rng.random((7, 60)), strict=True)) | {"y": rng.integers(2, size=60)}
     rows = analyse(table, "--json").rows
     assert max(row["value"] for row in rows if row["metric"] == "information") < 0.02
+
+
+@pytest.mark.parametrize("rows", [100, 600])
+@pytest.mark.parametrize(("flipped", "verdict"), [(0.1, "looks type-1"), (0.5, "No rule found")])
+def test_a_noisy_threshold_is_told_from_pure_noise(analyse, rows, flipped, verdict):
+    a, b, luck = np.random.default_rng(0).random((3, rows))
+    assert verdict in analyse({"a": a, "b": b, "y": 1 * ((a > 0.5) ^ (luck < flipped))}).out
+
+
+def test_a_noisy_relation_is_type_2(analyse):
+    a, b, luck = np.random.default_rng(0).random((3, 600))
+    close = (abs(a - b) < 0.2) ^ (luck < 0.1)
+    assert "looks type-2" in analyse({"a": a, "b": b, "y": 1 * close}).out
+
+
+@pytest.mark.parametrize("episodes", [2, 3, 25])
+@pytest.mark.parametrize("noise", [0, 1])
+def test_every_limit_is_possible(analyse, episodes, noise):
+    rng = np.random.default_rng(0)
+    x, episode = rng.integers(6, size=100), np.arange(100) % episodes
+    table = {"x": x, "y": (x // 3 + noise * episode) % 2, "episode": episode}
+    rows = [row for row in analyse(table, "--json").rows if row["low"] is not None]
+    assert {row["metric"] for row in rows} >= {"information", "error", "P(C)"}
+    assert all(0 <= row["low"] <= row["value"] <= row["high"] <= 1 for row in rows)
+
+
+@pytest.mark.parametrize(("count", "size"), [(2, 40), (3, 30), (5, 20), (10, 20), (25, 4)])
+@pytest.mark.parametrize(("rate", "evenness"), [(0.005, 1000), (0.1, 1000), (0.15, 3.5)])
+def test_intervals_cover_the_truth_with_few_and_uneven_episodes(count, size, rate, evenness):
+    rng, groups = np.random.default_rng(0), np.repeat(np.arange(count), size)
+    bits = -np.log2([1 - rate, rate])  # of a guesser that knows the rule and the rate of flips
+    truths, covered = (rate, 1 - bits @ [1 - rate, rate]), []
+    for _ in range(300):
+        rates = rng.beta(rate * evenness, (1 - rate) * evenness, count)
+        wrong = rng.random(len(groups)) < rates[groups]
+        guesses = Guesses(bits[1 * wrong], np.ones(len(groups)), wrong)
+        found = frequency(wrong, groups), information(guesses, groups)
+        covered.append([e.low <= truth <= e.high for e, truth in zip(found, truths, strict=True)])
+    assert np.mean(covered, axis=0).min() >= 0.9
+
+
+def test_many_even_episodes_give_about_the_binomial_interval():
+    wrong = np.random.default_rng(0).random(2000) < 0.1
+    found = frequency(wrong, np.arange(2000) // 20)
+    assert found.high - found.low == approx(2 * 1.96 * (0.1 * 0.9 / 2000) ** 0.5, rel=0.15)
 
 
 def test_rows_of_one_episode_are_held_out_together(analyse):
