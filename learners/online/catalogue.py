@@ -31,4 +31,8 @@ ONLINE: dict[str, Entry] = {
     "boxes": Entry(
         "Michie and Chambers's table of times to failure, for the cart-pole.", "boxes:Boxes"
     ),
+    "weight-guessing": Entry(
+        "A baseline that guesses new weights at each failure, for the cart-pole.",
+        "weight_guessing:WeightGuessing",
+    ),
 }

@@ -8,6 +8,7 @@ from learners.online.actor_critic import OneLayer, TwoLayers
 from learners.online.boxes import AseAce, Boxes, box
 from learners.online.learner import Feedback, Problem, Situation
 from learners.online.natural_actor_critic import FAINT_GRADIENT, NaturalActorCritic
+from learners.online.weight_guessing import WeightGuessing
 
 ONE_SENSE = Problem(np.array([-1.0]), np.array([1.0]), np.array([-10.0, 10.0]))
 SIX_MOVES = ONE_SENSE._replace(choices=np.arange(1.0, 7.0))
@@ -115,6 +116,23 @@ def test_boxes_drops_a_push_that_was_followed_by_early_failure():
     boxes = [box(np.array(state, float)) for state in (here, there)]
     assert learner.weights["lives"][0, boxes].tolist() == [[0, 4], [0, 1]]
     assert learner.weights["pushes"][0, boxes].tolist() == [1, 0]
+
+
+def test_guessing_keeps_its_weights_until_a_failure_and_then_forgets_them():
+    learners = [begin(WeightGuessing(), POLE, actor=actor) for actor in ([1, 2, 3, 4], [0] * 4)]
+    step(learners[0], REACH, REACH, 0.3)
+    assert learners[0].weights["actor"].tolist() == [[1, 2, 3, 4]]
+    for learner in learners:
+        step(learner, REACH, REACH, 0.3, reward=-1, ended=True)
+    first, second = (learner.weights["actor"].tolist() for learner in learners)
+    assert first == second != [[1, 2, 3, 4]]
+
+
+def test_guessing_mirrors_about_the_middle_of_each_range():
+    learner = begin(WeightGuessing(), ONE_SENSE._replace(low=np.array([0.0])), actor=[1])
+    runs, senses = np.zeros(2, int), np.array([[0.4], [0.6]])
+    opinion = learner.assess(Situation(runs, runs, senses, np.ones((2, 2), bool)))
+    assert opinion.chances.tolist() == [[1, 0], [0, 1]]
 
 
 def fast_trial(states, pushes):
