@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.stats import rankdata
 from sklearn.tree import DecisionTreeClassifier
 
 from learners import features
@@ -128,7 +129,8 @@ def _leaves(X: Floats, labels: Ints, train: Bools) -> Ints:
         min_impurity_decrease=np.log2(n) / n,
         random_state=0,
     )
-    return np.asarray(tree.fit(X[train], labels[train]).apply(X))
+    ranks = rankdata(X, "dense", axis=0)  # float32 would merge tiny values, or ones far from zero
+    return np.asarray(tree.fit(ranks[train], labels[train]).apply(ranks))
 
 
 def _counts(cells: Ints, labels: Ints, rows: Bools | slice = slice(None)) -> Ints:
