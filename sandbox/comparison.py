@@ -1,18 +1,17 @@
 """The main job: for each world, learner and run, record, train and drive on fresh starts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from controllers.catalogue import CONTROLLERS
-from learners.catalogue import SUPERVISED
 from sandbox.drivers import ControllerLike, Driver, find_driver, model_driver
 from sandbox.evaluation import play, unseen_examples
-from sandbox.files import write_csv, write_text
-from sandbox.folders import ResultFolder
-from sandbox.labels import by_label, digest_of, listed
+from sandbox.files import write_csv
+from sandbox.folders import open_folder
+from sandbox.labels import by_label, digest_of, listed, readable
 from sandbox.metrics import measure, mistakes
 from sandbox.models import Model
 from sandbox.plans import Plan, make_plan
@@ -83,7 +82,7 @@ def compare(
     worlds: str | Path | Sequence[str | Path] | None = None,
     learners: Any = None,
     *,
-    controllers: Sequence[ControllerLike] | None = None,
+    controllers: Sequence[ControllerLike] | Mapping[str, ControllerLike] | None = None,
     examples: int | Sequence[int] | None = None,
     runs: int | None = None,
     episodes: int | None = None,
@@ -106,16 +105,8 @@ def compare(
     What is left as None comes from the YAML file `plan`, or else from the defaults in `Plan`.
     With `output`, the rows and a report are kept in that folder.
     """
-    objects: dict[str, Any] = {name: name for name in (*CONTROLLERS, *SUPERVISED)}
-
-    def labels(given: Any) -> Any:
-        return None if given is None else list(by_label(listed(given), objects))
-
     options = {
         "worlds": worlds,
-        "learners": labels(learners),
-        "controllers": labels(controllers),
-        "teacher": teacher and labels(teacher)[0],
         "examples": examples,
         "runs": runs,
         "episodes": episodes,
@@ -125,23 +116,40 @@ def compare(
         "seed": seed,
         "set": changes,
     }
-    wanted = make_plan(Path(plan) if plan else None, options)
+    given = {"learners": learners, "controllers": controllers, "teacher": teacher}
+    wanted, objects = _labelled_plan(Path(plan) if plan else None, options, given)
     contests = [make_contest(world, wanted, objects) for world in wanted.worlds]
-    folder = None
-    if output:
-        folder = ResultFolder(Path(output), _request(contests), resume=resume, force=force)
-
-    standings = hold(contests, Workers(jobs, scheduler, progress, folder))
-    if folder:
-        from sandbox.report.comparison import write_comparison_report
-
-        standings.folder = folder.path
-        write_text(folder.path / "comparison.yaml", write_document(wanted))
-        write_csv(folder.path / "runs.csv", standings.run_records)
-        write_csv(folder.path / "summary.csv", standings.records())
-        write_csv(folder.path / "differences.csv", map(vars, standings.pairs()))
-        write_comparison_report(folder.path / "report.html", contests, standings)
+    request = _request(contests, objects)
+    with open_folder(output, request, write_document(wanted), resume=resume, force=force) as folder:
+        standings = hold(contests, Workers(jobs, scheduler, progress, folder))
+        if folder:
+            _write_results(folder.path, contests, standings)
     return standings
+
+
+def _labelled_plan(
+    path: Path | None, options: dict[str, Any], given: dict[str, Any]
+) -> tuple[Plan, dict[str, Any]]:
+    """The plan, with a label for each learner and controller `given`, and those by label."""
+    given = {key: things for key, things in given.items() if things is not None}
+    blanks = {key: "hand" if key == "teacher" else [] for key in given}
+    rest = make_plan(path, options | blanks)
+    names = (*CONTROLLERS, *rest.learners, *rest.controllers, rest.teacher)
+    objects: dict[str, Any] = {name: name for name in names}
+    for key, things in given.items():
+        labels = list(by_label(listed(things), objects))
+        options = options | {key: labels[0] if key == "teacher" else labels}
+    return make_plan(path, options), objects
+
+
+def _write_results(folder: Path, contests: Sequence[Contest], standings: Standings) -> None:
+    from sandbox.report.comparison import write_comparison_report
+
+    standings.folder = folder
+    write_csv(folder / "runs.csv", standings.run_records)
+    write_csv(folder / "summary.csv", standings.records())
+    write_csv(folder / "differences.csv", map(vars, standings.pairs()))
+    write_comparison_report(folder / "report.html", contests, standings)
 
 
 def make_contest(world: str, plan: Plan, objects: dict[str, Any] | None = None) -> Contest:
@@ -150,11 +158,13 @@ def make_contest(world: str, plan: Plan, objects: dict[str, Any] | None = None) 
     scene = find_scene(world, plan.set)
     method = plan.model_dump(include=set(Method.model_fields))
     learners = [
-        replace(find_learner(objects.get(label, label), **method), label=label)
+        replace(find_learner(objects.get(label, label), **method), label=readable(label))
         for label in plan.learners
     ]
     drivers = {
-        label: replace(find_driver(objects.get(label, label), scene, plan.seed), label=label)
+        label: replace(
+            find_driver(objects.get(label, label), scene, plan.seed), label=readable(label)
+        )
         for label in dict.fromkeys(["hand", plan.teacher, *plan.controllers, "random"])
     }
     for label in plan.controllers:
@@ -165,7 +175,8 @@ def make_contest(world: str, plan: Plan, objects: dict[str, Any] | None = None) 
             )
     if both := set(drivers) & set(plan.learners):
         raise InputError(f"'{both.pop()}' is both a learner and a controller. Give it as one.")
-    return Contest(world, scene, plan, drivers[plan.teacher], list(drivers.values()), learners)
+    teacher = drivers[plan.teacher]
+    return Contest(readable(world), scene, plan, teacher, list(drivers.values()), learners)
 
 
 def hold(contests: Sequence[Contest], workers: Workers, label: str = "runs") -> Standings:
@@ -174,11 +185,15 @@ def hold(contests: Sequence[Contest], workers: Workers, label: str = "runs") -> 
     return Standings(records, {contest.world: spec_of(contest.scene) for contest in contests})
 
 
-def _request(contests: Sequence[Contest]) -> dict[str, Any]:
+def _request(contests: Sequence[Contest], objects: dict[str, Any]) -> dict[str, Any]:
     """All that decides the rows, so that a job is resumed only if none of it has changed."""
     named: list[Driver | LearnerChoice] = [*contests[0].drivers, *contests[0].learners]
+    code = {item.label: digest for item in named if (digest := digest_of(item.source))}
+    for label, given in objects.items():
+        if isinstance(given, str) and given != label:  # A dict gave it another name.
+            code[label] = code.get(label, "") + given
     return {
         "settings": contests[0].plan.model_dump(mode="json"),
         "scenes": {contest.world: contest.scene.model_dump(mode="json") for contest in contests},
-        "code": {item.label: digest for item in named if (digest := digest_of(item.source))},
+        "code": code,
     }

@@ -2,13 +2,17 @@
 
 import csv
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
 
+from sandbox.installation import is_writable
 from worlds.errors import InputError
+
+ESCAPE = "backslashreplace"  # for the bytes of a file name that is not UTF-8
 
 
 def claim(path: Path, force: bool = False) -> None:
@@ -18,14 +22,35 @@ def claim(path: Path, force: bool = False) -> None:
     if path.exists() and not force:
         raise InputError(f"{path}: already exists. Choose another name, or add --force.")
     folder = next(parent for parent in path.absolute().parents if parent.exists())
-    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+    if not (folder.is_dir() and is_writable(folder)):
         raise InputError(f"{path}: cannot be written, as {folder} is not a writable folder.")
 
 
 def free_name(stem: str, suffix: str) -> Path:
-    """The first of STEM-1, STEM-2 and so on that no file has."""
+    """The first of STEM-1, STEM-2 and so on that no file has, with any suffix."""
+    taken = {path.stem.lower() for path in Path(stem).parent.glob("*")}
     names = (Path(f"{stem}-{number}{suffix}") for number in count(1))
-    return next(name for name in names if not name.exists())
+    return next(name for name in names if name.stem.lower() not in taken)
+
+
+def save_or_rescue(save: Callable[[Path, bool], None], path: Path, force: bool) -> None:
+    """Call `save(path, force)` for work that is dear to repeat.
+
+    If that fails, the work goes under a free name beside `path`, or else in the home or the
+    temporary folder, and the error says where.
+    """
+    try:
+        save(path, force)
+    except (InputError, OSError) as error:
+        fault = f"{path}: {error.strerror or error}." if isinstance(error, OSError) else error
+        for folder in (path.parent, "~", tempfile.gettempdir()):
+            with suppress(OSError, InputError, RuntimeError):
+                spare = free_name(str(Path(folder).expanduser() / path.stem), path.suffix)
+                save(spare, False)
+                break
+        else:
+            raise
+        raise InputError(f"{fault} Nothing is lost: it is saved as {spare}.") from None
 
 
 @contextmanager
@@ -42,17 +67,25 @@ def replacing(path: Path) -> Iterator[Path]:
 
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as draft:
-        draft.write_text(text, encoding="utf-8")
+        draft.write_text(text, encoding="utf-8", errors=ESCAPE)
 
 
 def write_csv(path: Path, records: Iterable[Mapping[str, Any]]) -> None:
     """One line for each record, under the union of their keys."""
     records = list(records)
     columns = list(dict.fromkeys(key for record in records for key in record))
-    with replacing(path) as draft, draft.open("w", newline="", encoding="utf-8") as file:
-        writer = csv.writer(file)
-        writer.writerow(map(cell, columns))
-        writer.writerows([cell(record.get(key)) for key in columns] for record in records)
+    write_rows(path, columns, ([cell(record.get(key)) for key in columns] for record in records))
+
+
+def write_rows(path: Path, header: Iterable[str], rows: Iterable[Iterable[Any]]) -> None:
+    """A CSV file, written a row at a time. Text in `rows` must have been through `cell`."""
+    with (
+        replacing(path) as draft,
+        draft.open("w", newline="", encoding="utf-8", errors=ESCAPE) as file,
+    ):
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(map(cell, header))
+        writer.writerows(rows)
 
 
 def cell(value: Any) -> Any:

@@ -10,17 +10,31 @@ from pathlib import Path
 HERE = Path(__file__).parent
 
 
-def find_room_for_kernels() -> None:
-    """numba caches beside our files or else in the user's home, and fails if it can do neither."""
-    if os.access(HERE, os.W_OK) or "NUMBA_CACHE_DIR" in os.environ:
-        return
+def is_writable(folder: Path) -> bool:
+    """Whether a file can be made in `folder`, found by trying.
+
+    On Windows `os.access` is true of every folder, and `tempfile` believes it and tries for ever.
+    """
+    probe = folder / f".probe-{os.urandom(8).hex()}"
     try:
-        cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "numba")
-        cache.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=cache).close()
-    except (OSError, RuntimeError):
-        os.environ["NUMBA_CACHE_DIR"] = folder = tempfile.mkdtemp(prefix="animat-kernels-")
+        folder.mkdir(parents=True, exist_ok=True)
+        probe.touch(exist_ok=False)
+        probe.unlink()
+    except OSError:
+        return False
+    return True
+
+
+def find_room_for_kernels() -> None:
+    """Have numba cache beside our files, or else in the user's home or a temporary folder."""
+    if "NUMBA_CACHE_DIR" in os.environ or is_writable(HERE / "__pycache__"):
+        return
+    caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
+    folder = Path(caches, "numba")
+    if not (folder.is_absolute() and is_writable(folder)):  # It is relative if there is no home.
+        folder = Path(tempfile.mkdtemp(prefix="animat-kernels-"))
         atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    os.environ["NUMBA_CACHE_DIR"] = str(folder)
 
 
 def refuse_hidden_packages() -> None:

@@ -4,7 +4,7 @@ import hashlib
 import inspect
 import pickle
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -14,6 +14,7 @@ import cloudpickle
 import numpy as np
 
 from controllers.user.scripts import Script
+from sandbox.files import ESCAPE
 
 
 def listed(given: Any) -> list[Any]:
@@ -29,16 +30,31 @@ def label_of(thing: Any) -> str:
     return str(getattr(thing, "__name__", None) or getattr(thing, "learner", type(thing).__name__))
 
 
+def readable(name: str) -> str:
+    """`name`, with an escape for each byte of a file name that is not UTF-8."""
+    return name.encode(errors=ESCAPE).decode()
+
+
 def by_label(things: Iterable[Any], taken: dict[str, Any] | None = None) -> dict[str, Any]:
-    """Each thing once. Different things that share a label, here or in `taken`, are numbered."""
+    """Each thing once, under its own label or, in a dict, under its key.
+
+    Different things that share a label, here or in `taken`, are numbered.
+    """
     taken, found = {} if taken is None else taken, {}
-    for thing in things:
-        thing = str(thing) if isinstance(thing, Path) else thing
-        name = label_of(thing)
+    for name, given in _named(things):
+        thing = str(given) if isinstance(given, Path) else given
         labels = (name if number == 1 else f"{name} #{number}" for number in count(1))
         label = next(label for label in labels if taken.setdefault(label, thing) == thing)
         found[label] = thing
     return found
+
+
+def _named(things: Iterable[Any]) -> Iterator[tuple[str, Any]]:
+    for thing in things:
+        if isinstance(thing, Mapping):
+            yield from ((str(name), value) for name, value in thing.items())
+        else:
+            yield label_of(thing), thing
 
 
 def digest_of(source: Any) -> str | None:
