@@ -5,6 +5,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPRegressor
@@ -12,9 +13,20 @@ from sklearn.neural_network import MLPRegressor
 import sandbox
 from benchmarks import peers, plain_pymunk
 from benchmarks.peers import Job
+from sandbox.drivers import find_driver
+from sandbox.evaluation import play
+from sandbox.scenes import find_scene
 
 WORLD, SEVEN_RAYS, CYCLES = "obstacle-avoidance", {"animat.rays.count": 7}, 500
 LEARNERS = ("tree", "backprop", "nearest-neighbours")
+EPISODES = {
+    "obstacle-avoidance": 1024,
+    "pursuit": 1024,
+    "conditional-approach": 4096,
+    "foraging": 256,
+    "cart-pole": 64,
+    "hanoi": 16384,
+}
 Line = tuple[str, str, str, str]  # the work, its rate, its ratio, and the target
 
 
@@ -40,6 +52,13 @@ def driving(controller: object, episodes: int, batch: int = 1024) -> Job:
     return lambda: sandbox.evaluate(WORLD, controller, **options), episodes * CYCLES
 
 
+def playing(world: str, episodes: int) -> Job:
+    """`hand` in a world's usual scene."""
+    scene = find_scene(world)
+    work = partial(play, scene, find_driver("hand", scene, 0), range(episodes), 0)
+    return work, int(work().sums()["cycle"])
+
+
 def optional(peer: Callable[[], Job]) -> Job | None:
     try:
         job = peer()
@@ -61,6 +80,9 @@ def measure() -> Iterator[Line]:
     for name, peer in (("ir-sim", ir_sim), ("VMAS, 2,048 arenas", vmas)):
         if peer:
             yield line(name, [peer] * 3, baseline, "baseline")
+
+    for world, episodes in EPISODES.items():
+        yield line(world, [playing(world, episodes)] * 3, baseline, "baseline")
 
     yield line("hand", [driving("hand", 2048)] * 5, baseline, "baseline", "20, goal 50")
     yield line("hand", [driving("hand", 2048)] * 3, vmas, "VMAS", "3")
