@@ -1,5 +1,6 @@
 """The worlds as Gymnasium environments: `gymnasium.make("sandbox.gym:Animat/Pursuit-v0")`."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -14,10 +15,12 @@ from numpy.typing import NDArray
 
 from sandbox.scenes import Changes, find_scene
 from worlds.arrays import Bools, Floats, Ints
-from worlds.catalogue import TASKS, make_world
+from worlds.catalogue import SCENES, TASKS, make_world
 from worlds.dice import derive
+from worlds.documents import read_document
 from worlds.errors import InputError
-from worlds.world import Percept
+from worlds.settings import Scene
+from worlds.world import Outcome, Percept
 
 Observations = NDArray[np.float32]
 Info = dict[str, Any]
@@ -32,100 +35,138 @@ REWARDS = {
     "hanoi": {"cycle": -0.1, "solved": 1.0},
 }
 METADATA = {"render_modes": ["rgb_array"], "render_fps": 50}
+SEED = derive(0, "gymnasium")  # keeps training apart from the episodes that `evaluate` scores
 
 
 class Arenas:
-    """A world in Gymnasium's terms, for one environment or many."""
+    """A world in Gymnasium's terms, for one environment or many. All its arenas step together."""
 
-    def __init__(self, world: str | Path, changes: Changes, size: int) -> None:
-        # Its own seed keeps an agent's training apart from the episodes that `evaluate` scores.
-        self.world = make_world(find_scene(world, changes), size, derive(0, "gymnasium"))
+    def __init__(self, scene: Scene, size: int) -> None:
+        self.world = make_world(scene, size, SEED)
         spec = self.world.spec
-        self._rewards = REWARDS[self.world.scene.task]
-        self._choices = np.array(spec.choices, dtype=float)
-        self._episodes, self._cycles = np.zeros((2, size), dtype=np.int64)
-        self._values = np.zeros((size, len(spec.senses)))
-        self._legal = np.ones((size, len(spec.choices)), dtype=np.int8)
+        self._rewards = dict(REWARDS[scene.task])
+        self._cycle_reward = self._rewards.pop("cycle", 0.0)
+        self._choices = {index: np.array([[float(x)]]) for index, x in enumerate(spec.choices)}
+        self._action_range = spec.action_range
+        self._history: list[Floats] = []  # the actions since the oldest running episode began
+        self._all_legal = np.ones((size, len(spec.choices)), dtype=np.int8)
+        self.percept = self.world.reset(np.arange(size), np.zeros(size, dtype=np.int64))
 
         low, high = np.array([channel[1:] for channel in spec.senses], dtype=np.float32).T
         margin = np.where(low < 0, 100, 1).astype(np.float32)  # Speeds only have a usual range.
+        self._bounds = (low * margin)[None], (high * margin)[None]
         self.observation_space = spaces.Box(low * margin, high * margin)
         low, high = np.array(spec.action_range, dtype=np.float32)
         self.action_space: spaces.Space[Any] = (
             spaces.Discrete(len(spec.choices)) if spec.choices else spaces.Box(low, high)
         )
 
-    def reset(self, arenas: Ints, generators: Sequence[np.random.Generator]) -> None:
-        self._episodes[arenas] = [generators[arena].integers(2**62) for arena in arenas]
-        self._note(self.world.reset(arenas, self._episodes[arenas]))
+    def __getstate__(self) -> tuple[Scene, Percept, list[Floats]]:
+        return self.world.scene, self.percept, self._history
 
-    def step(self, arenas: Ints, actions: Any) -> tuple[Floats, Bools, Bools]:
-        """Rewards, terminations and truncations for `arenas`, given actions for all of them."""
-        history = self._episodes[arenas], self._cycles[arenas], self._values[arenas]
-        legal = self._legal[arenas].astype(bool) if len(self._choices) else None
-        outcome = self.world.step(
-            Percept(arenas, *history, legal), self._translated(actions)[arenas]
-        )
-        self._note(outcome.percept)
-        events = {**outcome.events, "cycle": np.ones(len(arenas))}
-        rewards = np.sum([worth * events[name] for name, worth in self._rewards.items()], axis=0)
-        return rewards, outcome.terminated, outcome.truncated
+    def __setstate__(self, state: tuple[Scene, Percept, list[Floats]]) -> None:
+        """A copy plays the running episodes again: pymunk cannot copy what its joints remember."""
+        scene, percept, history = state
+        Arenas.__init__(self, scene, len(percept.arenas))
+        for left in range(len(history), -1, -1):
+            if len(starting := np.flatnonzero(percept.cycles == left)):
+                self.reset(starting, percept.episodes[starting])
+            if left:
+                self._play(history[-left])
+
+    def reset(self, arenas: Ints, episodes: Ints) -> None:
+        started = self.world.reset(arenas, episodes)
+        if len(arenas) < self.world.size:
+            numbers, cycles = self.percept.episodes.copy(), self.percept.cycles.copy()
+            numbers[arenas], cycles[arenas] = episodes, 0
+            started = self.world.sense(self.percept.arenas, numbers, cycles)
+        self.percept = started
+        del self._history[: len(self._history) - max(started.cycles.tolist())]
+
+    def step(self, actions: Any) -> Outcome:
+        return self._play(self._translated(actions))
+
+    def reward(self, events: dict[str, Any], arenas: int | slice) -> Any:
+        total = self._cycle_reward
+        for name, worth in self._rewards.items():
+            total = total + worth * events[name][arenas]
+        return total
 
     def observations(self) -> Observations:
-        space = self.observation_space
-        return np.clip(self._values.astype(np.float32), space.low, space.high)
+        low, high = self._bounds
+        return np.minimum(np.maximum(self.percept.values.astype(np.float32), low), high)
 
-    def info(self) -> dict[str, NDArray[np.int8]]:
-        return {"action_mask": self._legal.copy()} if len(self._choices) else {}
+    def action_masks(self) -> NDArray[np.int8] | None:
+        if not self._choices:
+            return None
+        legal = self.percept.legal
+        return self._all_legal.copy() if legal is None else legal.astype(np.int8)
 
     def picture(self, arena: int) -> NDArray[np.uint8]:
         from sandbox.viewer import paint
 
         return paint(self.world.frame(arena))
 
-    def _note(self, percept: Percept) -> None:
-        self._cycles[percept.arenas], self._values[percept.arenas] = percept.cycles, percept.values
-        if percept.legal is not None:
-            self._legal[percept.arenas] = percept.legal
+    def _play(self, actions: Floats) -> Outcome:
+        outcome = self.world.step(self.percept, actions)
+        self.percept = outcome.percept
+        self._history.append(actions)
+        return outcome
 
     def _translated(self, actions: Any) -> Floats:
-        spec = self.world.spec
-        numbers = np.asarray(actions, dtype=float).reshape(self.world.size, len(spec.actions))
-        if spec.choices and np.isin(numbers, range(len(spec.choices))).all():
-            return self._choices.take(numbers.astype(int))
+        spec, size = self.world.spec, self.world.size
+        if size == 1 and isinstance(actions, int | np.integer) and actions in self._choices:
+            return self._choices[int(actions)]  # numpy's checks would cost as much as the step.
+        numbers = np.asarray(actions, dtype=float).reshape(size, len(spec.actions))
+        if spec.choices and self._choices.keys() >= set(numbers.ravel().tolist()):
+            return np.array(spec.choices, dtype=float).take(numbers.astype(int))
         if not spec.choices and np.isfinite(numbers).all():
-            return np.asarray(np.clip(numbers, *spec.action_range))
+            low, high = self._action_range
+            return np.minimum(np.maximum(numbers, low), high)
         raise InputError(f"the action {actions!r:.80} is not in {self.action_space}")
 
 
 class SandboxEnv(gymnasium.Env[Observations, Any]):
     metadata = METADATA
-    _ONLY = np.zeros(1, dtype=np.int64)
 
     def __init__(
-        self, world: str | Path, changes: Changes = None, render_mode: str | None = None
+        self,
+        world: str | Path,
+        changes: Changes = None,
+        render_mode: str | None = None,
+        registered_limit: int | None = None,
     ) -> None:
-        self._arenas, self.render_mode = Arenas(world, changes, 1), render_mode
+        scene = find_scene(world, changes)
+        self._arenas, self.render_mode = Arenas(scene, 1), render_mode
         self.observation_space = self._arenas.observation_space
         self.action_space = self._arenas.action_space
+        self._limit = _own_limit(scene, registered_limit)
+        self._terminated = False
 
     def reset(
         self, *, seed: int | None = None, options: Info | None = None
     ) -> tuple[Observations, Info]:
         super().reset(seed=seed)
-        self._arenas.reset(self._ONLY, [self.np_random])
+        self._arenas.reset(np.array([0]), _episodes([self.np_random]))
+        self._terminated = False
         return self._arenas.observations()[0], self._info()
 
     def step(self, action: Any) -> tuple[Observations, float, bool, bool, Info]:
-        (reward,), (terminated,), (truncated,) = self._arenas.step(self._ONLY, action)
-        observation = self._arenas.observations()[0]
-        return observation, float(reward), bool(terminated), bool(truncated), self._info()
+        arenas, reward = self._arenas, 0.0
+        if self._terminated:
+            gymnasium.logger.warn("The episode has ended, so step() does nothing. Call reset().")
+        else:
+            outcome = arenas.step(action)
+            reward, self._terminated = arenas.reward(outcome.events, 0), bool(outcome.terminated[0])
+        truncated = arenas.percept.cycles.item() >= self._limit
+        return arenas.observations()[0], float(reward), self._terminated, truncated, self._info()
 
     def render(self) -> Any:
         return self._arenas.picture(0) if self.render_mode else None
 
     def _info(self) -> Info:
-        return {key: rows[0] for key, rows in self._arenas.info().items()}
+        masks = self._arenas.action_masks()
+        return {} if masks is None else {"action_mask": masks[0]}
 
 
 class SandboxVectorEnv(VectorEnv[Observations, Any, Any]):
@@ -139,55 +180,101 @@ class SandboxVectorEnv(VectorEnv[Observations, Any, Any]):
         changes: Changes = None,
         num_envs: int = 1,
         render_mode: str | None = None,
+        max_episode_steps: int | None = None,
+        registered_limit: int | None = None,
     ) -> None:
-        self._arenas = arenas = Arenas(world, changes, num_envs)
+        scene = find_scene(world, changes)
+        self._arenas = arenas = Arenas(scene, num_envs)
         self.num_envs, self.render_mode = num_envs, render_mode
         self.single_observation_space = arenas.observation_space
         self.single_action_space = arenas.action_space
         self.observation_space = batch_space(arenas.observation_space, num_envs)
         self.action_space = batch_space(arenas.action_space, num_envs)
+        self._limit = _own_limit(scene, registered_limit)
+        if max_episode_steps is not None and max_episode_steps != -1:  # Gymnasium's "no limit"
+            self._limit = min(self._limit, max_episode_steps)
         self._generators = [np_random()[0] for _ in range(num_envs)]
         self._ended: Bools | None = None
 
     def reset(
-        self, *, seed: int | None = None, options: Info | None = None
+        self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[Observations, Info]:
-        super().reset(seed=seed)
-        if seed is not None:
-            self._generators = [np_random(seed + arena)[0] for arena in range(self.num_envs)]
-        self._arenas.reset(np.arange(self.num_envs), self._generators)
-        self._ended = np.zeros(self.num_envs, dtype=bool)
-        return self._arenas.observations(), self._info()
+        """Reset every arena, or those in `options["reset_mask"]`. Each may have its own seed."""
+        everywhere = np.ones(self.num_envs, dtype=bool)
+        mask = np.asarray((options or {}).get("reset_mask", everywhere))
+        if mask.dtype != bool or mask.shape != everywhere.shape or not mask.any():
+            raise InputError(f"reset_mask must be {self.num_envs} booleans, at least one true.")
+        if isinstance(seed, int):
+            super().reset(seed=seed)
+            seed = range(seed, seed + self.num_envs)
+        seeds = [None] * self.num_envs if seed is None else list(seed)
+        if len(seeds) != self.num_envs:
+            raise InputError(f"Give one seed, or a list of {self.num_envs}, not of {len(seeds)}.")
+        for arena in np.flatnonzero(mask):
+            if seeds[arena] is not None:
+                self._generators[arena] = np_random(seeds[arena])[0]
+        self._restart(mask)
+        self._ended = ~mask if self._ended is None else self._ended & ~mask
+        return self._arenas.observations(), self._info(mask)
 
     def step(self, actions: Any) -> tuple[Observations, Floats, Bools, Bools, Info]:
         if self._ended is None:
             raise gymnasium.error.ResetNeeded("call reset before step")
-        rewards = np.zeros(self.num_envs)
-        terminated, truncated = np.zeros((2, self.num_envs), dtype=bool)
-        if len(on := np.flatnonzero(~self._ended)):
-            rewards[on], terminated[on], truncated[on] = self._arenas.step(on, actions)
+        arenas, playing = self._arenas, ~self._ended
+        outcome = arenas.step(actions)
+        rewards = np.where(playing, arenas.reward(outcome.events, slice(None)), 0.0)
+        terminated = playing & outcome.terminated
+        truncated = playing & (outcome.percept.cycles >= self._limit)
         if self._ended.any():
-            self._arenas.reset(np.flatnonzero(self._ended), self._generators)
+            self._restart(self._ended)
         self._ended = terminated | truncated
-        return self._arenas.observations(), rewards, terminated, truncated, self._info()
+        info = self._info(np.ones(self.num_envs, dtype=bool))
+        return arenas.observations(), rewards, terminated, truncated, info
 
     def render(self) -> Any:
         return tuple(map(self._arenas.picture, range(self.num_envs))) if self.render_mode else None
 
-    def _info(self) -> Info:
-        info = self._arenas.info()
-        return info | {f"_{key}": np.ones(self.num_envs, dtype=bool) for key in info}
+    def _restart(self, mask: Bools) -> None:
+        arenas = np.flatnonzero(mask)
+        self._arenas.reset(arenas, _episodes([self._generators[arena] for arena in arenas]))
+
+    def _info(self, given: Bools) -> Info:
+        masks = self._arenas.action_masks()
+        if masks is None:
+            return {}
+        masks[~given] = 0
+        return {"action_mask": masks, "_action_mask": given.copy()}
 
 
-def _register(name: str, **arguments: str) -> None:
+def _episodes(generators: Sequence[np.random.Generator]) -> Ints:
+    return np.array([generator.integers(2**62) for generator in generators])
+
+
+def _own_limit(scene: Scene, registered: int | None) -> float:
+    """The scene's time limit, unless it is the `registered` one, which is Gymnasium's to keep.
+
+    `gymnasium.make` keeps `max_episode_steps` to itself, and applies it in a wrapper.
+    """
+    if registered and scene.cycles > registered:
+        raise InputError(
+            f"Gymnasium would end this episode after {registered} steps. "
+            f"Give max_episode_steps={scene.cycles} in place of cycles."
+        )
+    return math.inf if scene.cycles == registered else scene.cycles
+
+
+def _register(name: str, limit: int | None = None, **arguments: str) -> None:
     gymnasium.register(
         f"Animat/{name}-v0",
         entry_point="sandbox.gym:SandboxEnv",
         vector_entry_point="sandbox.gym:SandboxVectorEnv",
-        kwargs=arguments,
+        max_episode_steps=limit,
+        kwargs={**arguments, "registered_limit": limit},
     )
 
 
 _register("Scene")
 for _task in TASKS:
-    _register(_task.title().replace("-", ""), world=_task)
+    _usual = read_document(SCENES / f"{_task}.yaml").content
+    _cycles = int(_usual.get("cycles", Scene.model_fields["cycles"].default))
+    _register(_task.title().replace("-", ""), _cycles, world=_task)

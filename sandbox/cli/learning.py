@@ -48,6 +48,7 @@ def learn(
     thesis's hard starts, add --set start=random.
     """
     from learners.online.policy import Policy
+    from sandbox.files import save_or_rescue
     from sandbox.learning import untimed
     from sandbox.models import claim_model
 
@@ -86,8 +87,11 @@ def learn(
                 scheduler=scheduler,
                 progress=progress,
             )
-        show_results(results, as_json)
         model = results.model
-    if output:
-        model.save(output, force)
-        note(f"Wrote the model{' of the best run' * (runs > 1)} to {output}.")
+    try:
+        if not watch:
+            show_results(results, as_json)
+    finally:  # A closed pipe must not cost the model.
+        if output:
+            save_or_rescue(model.save, output, force)
+            note(f"Wrote the model{' of the best run' if runs > 1 else ''} to {output}.")

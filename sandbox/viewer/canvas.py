@@ -5,9 +5,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache
-from importlib.util import find_spec
 from itertools import pairwise, product
-from pathlib import Path
 
 import numpy as np
 import pygame
@@ -204,12 +202,13 @@ def _font(pixels: int, bold: bool) -> pygame.font.Font:
     if not pygame.font.get_init():
         pygame.font.init()
     pygame.register_quit(_font.cache_clear)  # A font does not outlive `pygame.quit`.
-    matplotlib = find_spec("matplotlib")  # Importing it would take half a second.
-    assert matplotlib and matplotlib.origin
-    name = look.FONT.replace(" ", "") + "-Bold" * bold
-    return pygame.font.Font(
-        Path(matplotlib.origin).parent / f"mpl-data/fonts/ttf/{name}.ttf", pixels
-    )
+    return pygame.font.Font(_font_file(bold), pixels)
+
+
+def _font_file(bold: bool) -> str:
+    from matplotlib.font_manager import FontProperties, findfont
+
+    return str(findfont(FontProperties([look.FONT], weight="bold" if bold else "normal")))
 
 
 def _plain(words: str) -> str:

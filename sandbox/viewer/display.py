@@ -13,6 +13,7 @@ Size = tuple[int, int]
 
 SMALLEST, LARGEST = (640, 480), (3840, 2160)
 USUAL = (1280, 720)
+DESKTOP_SHARE = 0.85  # At 150% scaling, a 1080p desktop is only 1280 × 720.
 INVISIBLE = ("dummy", "offscreen", "evdev")  # SDL falls back on these without a word
 
 
@@ -55,6 +56,7 @@ def is_visible() -> bool:
 
 
 def usual_size() -> Size:
-    """As much of the usual size as the desktop has room for."""
+    """The usual size, or less where the title bar and a taskbar would not fit beside it."""
     width, height = pygame.display.get_desktop_sizes()[0]
-    return min(USUAL[0], width), min(USUAL[1], height)
+    scale = min(1, DESKTOP_SHARE * width / USUAL[0], DESKTOP_SHARE * height / USUAL[1])
+    return max(round(scale * USUAL[0]), SMALLEST[0]), max(round(scale * USUAL[1]), SMALLEST[1])

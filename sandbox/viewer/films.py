@@ -3,24 +3,22 @@
 import base64
 import io
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 
 import pygame
 
-from controllers.catalogue import KEYBOARD
-from sandbox.drivers import ControllerLike
 from sandbox.files import claim, replacing
-from sandbox.labels import listed
 from sandbox.scenes import Changes
 from sandbox.viewer.camera import Camera
 from sandbox.viewer.canvas import blank
 from sandbox.viewer.display import Size, check_size
 from sandbox.viewer.figure import figure
 from sandbox.viewer.gif import write_gif
-from sandbox.viewer.lineup import Lineup
+from sandbox.viewer.lineup import Controllers, Lineup, has_keyboard
+from sandbox.viewer.mp4 import write_mp4
 from sandbox.viewer.paces import PACES, Pace
 from sandbox.viewer.panes import paint_race
 from sandbox.viewer.playback import INTERVAL, check_time
@@ -99,31 +97,7 @@ class Film:
             write_gif(file, self.pictures())
 
     def _write_mp4(self, path: Path) -> None:
-        try:
-            import imageio_ffmpeg
-        except ImportError:
-            raise InputError(
-                'MP4 needs the video extra: pip install ".[video]". Or save a .gif.'
-            ) from None
-        interval = self._rhythm[1]
-        interval /= math.ceil(interval * 10)  # Players stumble below ten pictures a second.
-        video = imageio_ffmpeg.write_frames(
-            path.absolute(),
-            self.size or SIZE,
-            pix_fmt_in="bgr0",
-            fps=1 / interval,
-            quality=7,
-            macro_block_size=1,
-            output_params=["-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2"],  # H.264 needs even sides.
-            ffmpeg_log_level="error",
-        )
-        video.send(None)
-        try:
-            for surface, seconds in self.pictures():
-                for _ in range(round(seconds / interval)):
-                    video.send(surface.get_buffer().raw)
-        finally:
-            video.close()
+        write_mp4(path, self.pictures(), self.size or SIZE, self._rhythm[1])
 
     def _write_png(self, path: Path) -> None:
         usual, most = FIGURE_CYCLES
@@ -136,7 +110,7 @@ class Film:
 
 def film(
     world: str | Path,
-    controllers: "ControllerLike | Sequence[ControllerLike]" = "hand",
+    controllers: Controllers = "hand",
     *,
     cycles: int | None = None,
     episode: int = 0,
@@ -150,7 +124,7 @@ def film(
     check_size(size or SIZE)
     if speed > 10_000:
         raise InputError(f"speed must be at most 10,000 in a film, got {speed:g}")
-    if KEYBOARD in listed(controllers):
+    if has_keyboard(controllers):
         raise InputError("'keyboard' needs a window, so it cannot be saved. Leave out --save.")
     return Film(
         partial(Lineup.read, world, controllers, seed, changes), cycles, episode, speed, size

@@ -1,49 +1,47 @@
 """Writing a GIF a picture at a time. Pillow's own `save_all` keeps every picture in memory."""
 
-import math
 from collections.abc import Iterable
-from functools import cache
 from typing import BinaryIO
 
 import numpy as np
 import pygame
+from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
-from sandbox import look
-from sandbox.viewer.canvas import mix, pale
-from sandbox.viewer.panes import BACKGROUND
-from sandbox.viewer.plots import TRACK
-
-UNCHANGED = 255  # the transparent index
+COLOURS = 255  # in each picture; one more index is transparent
+EXACT = 63  # The commonest colours are kept exactly, or flat areas would show trails.
 KEEP = 1  # the disposal method that leaves a picture in place under the next
 
 
 def write_gif(file: BinaryIO, pictures: Iterable[tuple[pygame.Surface, float]]) -> None:
-    """Each picture comes with its seconds on show. Only the pixels that changed are stored."""
+    """Each picture comes with its seconds on show.
+
+    Only the pixels that changed are stored, with a palette that is chosen for them.
+    """
     shown = None
     for surface, seconds in pictures:
         pixels = np.frombuffer(surface.get_buffer().raw, np.uint32).reshape(surface.height, -1)
         if shown is None:
             blank = Image.new("P", surface.size)
-            blank.putpalette([*(_palette().getpalette() or ()), 0, 0, 0])
             file.writelines(GifImagePlugin.getheader(blank, info={"loop": 0})[0])
             shown = ~pixels
         changed = pixels != shown
         changed[0, 0] |= not changed.any()  # A picture cannot be empty.
         rows, columns = (np.flatnonzero(changed.any(axis=axis)) for axis in (1, 0))
         box = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-        fresh = pixels[box][changed[box]]
-        strip = Image.frombytes("RGB", (len(fresh), 1), fresh.tobytes(), "raw", "BGRX")
-        patch = np.full(changed[box].shape, UNCHANGED, dtype=np.uint8)
-        patch[changed[box]] = np.asarray(
-            strip.quantize(palette=_palette(), dither=Image.Dither.NONE)
-        )[0]
+        palette, numbers = _quantise(pixels[box][changed[box]])
+        unchanged = len(palette) // 3  # the transparent index, after the colours
+        indices = np.full(changed[box].shape, unchanged, dtype=np.uint8)
+        indices[changed[box]] = numbers
+        patch = Image.fromarray(indices)
+        patch.putpalette([*palette, 0, 0, 0])
         file.writelines(
             GifImagePlugin.getdata(
-                Image.fromarray(patch),
+                patch,
                 (int(columns[0]), int(rows[0])),
                 duration=10 * min(max(round(100 * seconds), 2), 60_000),  # Browsers ignore less.
-                transparency=UNCHANGED,
+                transparency=unchanged,
+                include_color_table=True,
                 disposal=KEEP,
             )
         )
@@ -51,27 +49,12 @@ def write_gif(file: BinaryIO, pictures: Iterable[tuple[pygame.Surface, float]]) 
     file.write(b";")
 
 
-@cache
-def _palette() -> Image.Image:
-    """The look's colours, and the blends of them that smooth edges and faded trails need."""
-    inks = (*look.SERIES, look.YELLOW, look.INK, look.GREY, look.ROLES["obstacle"])
-    colours = [pale(ink, step / 10) for ink in inks for step in range(10)]
-    colours += [mix(ink, look.INK, share) for ink in inks[:7] for share in (0.2, 0.45, 0.7)]
-    colours += [
-        pale(mix(ink, other, share), paleness)
-        for ink in look.SERIES
-        for other in (look.YELLOW, look.SKY)
-        for share in (0.3, 0.65)
-        for paleness in (0.1, 0.35, 0.6)
-    ]
-    # Pillow matches colours coarsely, so a near twin could take over a large flat area.
-    flats = [look.WHITE, look.PAPER, look.FAINT, BACKGROUND, TRACK]
-    colours = flats + [
-        colour
-        for colour in colours
-        if all(math.dist(pygame.Color(colour), pygame.Color(flat)) > 14 for flat in flats)
-    ]
-    palette = Image.new("P", (1, 1))
-    colours += [look.INK] * (UNCHANGED - len(colours))
-    palette.putpalette([part for colour in colours for part in pygame.Color(colour)[:3]])
-    return palette
+def _quantise(pixels: NDArray[np.uint32]) -> tuple[list[int], NDArray[np.uint8]]:
+    """A palette of red, green and blue values for BGRX `pixels`, and each pixel's place in it."""
+    colours, inverse, counts = np.unique(pixels, return_inverse=True, return_counts=True)
+    strip = Image.frombytes("RGB", (len(colours), 1), colours.tobytes(), "raw", "BGRX")
+    rough = strip.quantize(COLOURS - EXACT, Image.Quantize.MAXCOVERAGE)
+    palette, numbers = rough.getpalette() or [], np.array(rough)[0]
+    commonest = np.argsort(counts)[-EXACT:]
+    numbers[commonest] = len(palette) // 3 + np.arange(len(commonest))
+    return palette + np.asarray(strip)[0, commonest].ravel().tolist(), numbers[inverse]

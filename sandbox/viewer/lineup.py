@@ -1,9 +1,9 @@
 """From the names that a user gives to a race that is ready to run."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeAlias
 
 from controllers.catalogue import KEYBOARD
 from controllers.keyboard import keyboard_for
@@ -22,6 +22,8 @@ from worlds.settings import Scene
 
 MAX_LANES = 9
 
+Controllers: TypeAlias = "ControllerLike | Sequence[ControllerLike] | Mapping[str, ControllerLike]"
+
 
 @dataclass(frozen=True)
 class Lineup:
@@ -36,7 +38,7 @@ class Lineup:
     def read(
         cls,
         world: str | Path,
-        controllers: "ControllerLike | Sequence[ControllerLike]",
+        controllers: Controllers,
         seed: int = 0,
         changes: Changes = None,
     ) -> Self:
@@ -58,6 +60,10 @@ class Lineup:
             for driver in self.drivers
         ]
         return Race(self.title, lanes, episode)
+
+
+def has_keyboard(controllers: Controllers) -> bool:
+    return KEYBOARD in by_label(listed(controllers)).values()
 
 
 def _driver(given: ControllerLike, scene: Scene, seed: int) -> Driver:

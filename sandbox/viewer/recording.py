@@ -9,7 +9,7 @@ from controllers.catalogue import KEYBOARD
 from controllers.keyboard import keyboard_for
 from sandbox.datasets import Dataset, claim_dataset
 from sandbox.drivers import Driver
-from sandbox.files import free_name
+from sandbox.files import save_or_rescue
 from sandbox.scenes import Changes, find_scene, spec_of
 from sandbox.sheets import MAX_ROWS
 from sandbox.viewer.display import display
@@ -58,11 +58,7 @@ def record_keyboard(
             {"episode": episodes, "cycle": cycles},
             {**origin, "interfered": interfered, "scene": scene.model_dump(mode="json")},
         )
-        try:
-            data.save(path, force)
-        except InputError as error:  # The name was taken meanwhile, and a drive cannot be repeated.
-            data.save(spare := free_name(str(Path(path).with_suffix("")), ".csv"))
-            raise InputError(f"{error} This drive is saved as {spare}.") from None
+        save_or_rescue(data.save, Path(path), force)
         return data
 
     driver = Driver(KEYBOARD, partial(keyboard_for, log=keep))

@@ -1,23 +1,19 @@
 """Watching controllers, side by side, in a window."""
 
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from controllers.catalogue import KEYBOARD
-from sandbox.drivers import ControllerLike
-from sandbox.labels import listed
 from sandbox.scenes import Changes, find_scene
 from sandbox.viewer.display import Size, check_size, display
 from sandbox.viewer.films import film
-from sandbox.viewer.lineup import Lineup
+from sandbox.viewer.lineup import Controllers, Lineup, has_keyboard
 from sandbox.viewer.playback import after, check_time
 from sandbox.viewer.window import Window
 
 
 def watch(
     world: str | Path,
-    controllers: "ControllerLike | Sequence[ControllerLike]" = "hand",
+    controllers: Controllers = "hand",
     *,
     save: str | Path | None = None,
     cycles: int | None = None,
@@ -50,5 +46,5 @@ def watch(
         "Add --save run.gif (or .png or .mp4) to write a file; in a notebook, use sandbox.film."
     )
     until = after(cycles) if cycles else None
-    with display(advice, ends_unaided=bool(cycles) and KEYBOARD not in listed(controllers)):
+    with display(advice, ends_unaided=bool(cycles) and not has_keyboard(controllers)):
         Window(read(), read, episode=episode, speed=speed, until=until, size=size).run()

@@ -1,10 +1,13 @@
+import copy
+import pickle
+
 import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 
 from sandbox import InputError
-from worlds.catalogue import TASKS
+from worlds.catalogue import TASKS, load_scene
 
 NAMES = [task.title().replace("-", "") for task in TASKS]
 
@@ -54,3 +57,74 @@ def test_action_outside_the_space_is_refused(name, action):
     env.reset(seed=0)
     with pytest.raises(InputError, match="is not in"):
         env.step(action)
+
+
+def native_and_looped(name, size, **options):
+    modes = ("vector_entry_point", "sync")
+    return [gymnasium.make_vec(gym_id(name), size, mode, **options) for mode in modes]
+
+
+@pytest.mark.parametrize("name", ["CartPole", "Pursuit"])
+def test_masks_seed_lists_and_time_limits_work_as_in_gymnasiums_own(name):
+    native, looped = native_and_looped(name, 3, max_episode_steps=7)
+    np.testing.assert_equal(native.reset(seed=[9, 3, 5]), looped.reset(seed=[9, 3, 5]))
+    native.action_space.seed(0)
+    for step in range(40):
+        actions = native.action_space.sample()
+        np.testing.assert_equal(native.step(actions), looped.step(actions))
+        if step in (6, 17):
+            mask, seeds = np.array([True, False, True]), [None, 1, step]
+            ours, theirs = (
+                envs.reset(seed=seeds, options={"reset_mask": mask}) for envs in (native, looped)
+            )
+            np.testing.assert_equal(ours, theirs)
+
+
+@pytest.mark.parametrize(("name", "task"), list(zip(NAMES, TASKS, strict=True)))
+def test_the_spec_gives_the_tasks_time_limit(name, task):
+    env = gymnasium.wrappers.TimeAwareObservation(gymnasium.make(gym_id(name)))
+    assert env.max_timesteps == load_scene(task).cycles
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "length"),
+    [
+        ("Foraging", {}, 600),
+        ("Foraging", {"max_episode_steps": 630}, 630),
+        ("Foraging", {"changes": {"cycles": 20}}, 20),
+        ("Scene", {"world": "foraging,cycles=620"}, 620),
+    ],
+)
+def test_time_runs_out_when_asked(name, options, length):
+    for envs in native_and_looped(name, 1, **options):
+        envs.reset(seed=0)
+        truncations = [envs.step([[0, 0]])[3][0] for _ in range(length)]
+        assert truncations == [False] * (length - 1) + [True]
+
+
+def test_cycles_that_gymnasium_would_cut_short_are_refused():
+    with pytest.raises(InputError, match="max_episode_steps=5000"):
+        gymnasium.make(gym_id("CartPole"), changes={"cycles": 5000})
+
+
+def test_stepping_past_the_end_warns_and_pays_nothing():
+    env = gymnasium.make(gym_id("CartPole"))
+    env.reset(seed=0)
+    while not env.step(0)[2]:
+        pass
+    with pytest.warns(UserWarning, match="reset"):
+        assert {env.step(1)[1:3] for _ in range(100)} == {(0, True)}
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+@pytest.mark.parametrize("name", ["CartPole", "Foraging", "Hanoi"])
+def test_a_copy_replays_its_original(name, duplicate):
+    envs = gymnasium.make_vec(gym_id(name), 3, max_episode_steps=30)
+    envs.reset(seed=0)
+    envs.action_space.seed(0)
+    for _ in range(45):
+        envs.step(envs.action_space.sample())
+    twin = duplicate(envs)
+    for _ in range(40):
+        actions = envs.action_space.sample()
+        np.testing.assert_equal(twin.step(actions), envs.step(actions))

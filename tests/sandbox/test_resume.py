@@ -2,6 +2,7 @@
 
 import errno
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -34,14 +35,21 @@ def whole(animat):
     return rows
 
 
+def heed_signals():
+    """Under nohup or in the background, a child would inherit these as ignored."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+
+
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 @pytest.mark.parametrize(
     ("blow", "jobs", "code"), [("SIGINT", "1", 130), ("SIGHUP", "1", 130), ("SIGKILL", "2", 2)]
 )
 def test_resume_completes_a_stopped_job_to_the_same_rows(animat, whole, blow, jobs, code):
     command = [sys.executable, RUN, *JOB, "--jobs", jobs]
+    environment = {**os.environ, "BLOW": blow}
     stopped = subprocess.run(
-        command, env={**os.environ, "BLOW": blow}, capture_output=True, text=True
+        command, env=environment, capture_output=True, text=True, preexec_fn=heed_signals
     )
     assert stopped.returncode == code
     assert "--resume" in stopped.stderr

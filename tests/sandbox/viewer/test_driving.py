@@ -81,3 +81,22 @@ def test_a_race_starts_at_the_first_key_and_then_goes_on(desk):
     desk.window.tick(0.1)
     assert [shot.cycle for shot in desk.shots] == [2, 2]
     assert desk.shots[0].decision.actions.tolist() == [0, 0]
+
+
+@pytest.mark.parametrize(("refused", "spare"), [("me.csv", "me-1.csv"), ("usb", "home/me-1.csv")])
+def test_a_drive_that_cannot_be_saved_is_kept_elsewhere(
+    animat, script, monkeypatch, refused, spare
+):
+    def replace(draft, path, replace=Path.replace):
+        if refused in path.parts:
+            raise PermissionError(13, "Access is denied")
+        replace(draft, path)
+
+    monkeypatch.setattr(Path, "replace", replace)
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, "home")
+    script("+up -up")
+    output = "usb/me.csv" if refused == "usb" else "me.csv"
+    error = animat("record", "pursuit", "-c", "keyboard", "-o", output, code=2).err
+    assert str(Path(spare)) in error
+    assert Dataset.load(spare).actions.tolist() == [[1, 1]]

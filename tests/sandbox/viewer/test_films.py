@@ -13,6 +13,8 @@ from PIL import Image, ImageSequence
 import sandbox
 from sandbox import look
 from sandbox.viewer import paint
+from sandbox.viewer.display import usual_size
+from sandbox.viewer.gif import write_gif
 from worlds.catalogue import TASKS
 from worlds.frame import Disc, Frame, Pose
 
@@ -33,8 +35,45 @@ def test_a_gif_plays_back_the_pictures_that_were_painted():
         assert gif.info["loop"] == 0
     assert len(decoded) == 12 and not np.array_equal(decoded[0], decoded[-1])
     for shown, wanted in zip(decoded, painted, strict=True):
-        assert abs(shown - wanted).mean() < 1.5
-        assert abs(shown - wanted).max() < 70
+        assert abs(shown - wanted).mean() < 0.3
+        assert abs(shown - wanted).max() < 20
+
+
+def test_a_gif_keeps_colours_from_outside_the_theme():
+    colours = np.random.default_rng(0).integers(256, size=(20, 10, 3))
+    surface = pygame.Surface((20, 10), depth=32)
+    pygame.surfarray.blit_array(surface, colours)
+    with Path("a.gif").open("wb") as file:
+        write_gif(file, [(surface, 1)])
+    with Image.open("a.gif") as gif:
+        assert abs(np.array(gif.convert("RGB")) - colours.swapaxes(0, 1)).mean() < 1
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="stands a shell script in for ffmpeg")
+@pytest.mark.parametrize("reading", ["cat > /dev/null", ""])
+def test_a_failing_ffmpeg_leaves_the_old_film(animat, monkeypatch, reading):
+    script = f'for last; do :; done; echo cut > "$last"\n{reading}\necho disk full >&2; exit 1\n'
+    Path("ffmpeg").write_text(f"#!/bin/sh\n{script}")
+    Path("ffmpeg").chmod(0o755)
+    monkeypatch.setenv("IMAGEIO_FFMPEG_EXE", "./ffmpeg")
+    Path("a.mp4").write_text("old")
+    command = ("watch", "pursuit", "--cycles", 2, "--save", "a.mp4", "--force")
+    assert "disk full" in animat(*command, code=2).err
+    assert Path("a.mp4").read_text() == "old"
+
+
+def test_plain_pygame_is_named_with_the_fix(animat, monkeypatch):
+    monkeypatch.delattr(pygame, "IS_CE")
+    monkeypatch.delitem(sys.modules, "sandbox.viewer")
+    assert "pip install pygame-ce" in animat("watch", "pursuit", "--save", "a.gif", code=2).err
+
+
+@pytest.mark.parametrize(
+    ("desktop", "size"), [((1920, 1080), (1280, 720)), ((1280, 720), (1088, 612))]
+)
+def test_the_window_leaves_room_for_a_title_bar_and_a_taskbar(monkeypatch, desktop, size):
+    monkeypatch.setattr(pygame.display, "get_desktop_sizes", lambda: [desktop])
+    assert usual_size() == size
 
 
 def test_speed_sets_how_long_an_mp4_lasts(animat):
