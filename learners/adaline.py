@@ -83,7 +83,9 @@ class Adaline(Classifier):
         sums = []
         for bias, *weights in self.weights_:
             terms = zip(weights, inputs, strict=True)
-            sums.append(f"{bias:.3g}" + "".join(f" {w:+.3g}*({name})" for w, name in terms))
+            # The sums are about ±1, so a large bias is cancelled by terms that need more digits.
+            form = f".{3 + len(f'{abs(bias):.0f}')}g"
+            sums.append(f"{bias:{form}}" + "".join(f" {w:+{form}}*({name})" for w, name in terms))
         if len(answers) == 2:
             return [f"if {sums[0]} > 0: {answers[1]}", f"else: {answers[0]}"]
         return ["the largest sum wins:", *map("{}: {}".format, answers, sums)]
@@ -104,7 +106,8 @@ def _whitening(X: Floats) -> Floats:
     """
     varies = np.ptp(X, axis=0) > NARROWEST
     per_unit = varies / np.where(varies, X.std(axis=0), 1.0)
-    standard = (X - X.mean(axis=0)) * per_unit
+    standard = X - X.mean(axis=0)
+    standard *= per_unit
     variances, directions = np.linalg.eigh(standard.T @ standard / len(X))
     kept = variances > FLAT
     whitening: Floats = per_unit[:, None] * directions[:, kept] / np.sqrt(variances[kept])

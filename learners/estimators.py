@@ -120,7 +120,7 @@ class Regressor(MultiOutputMixin, RegressorMixin, Learner):
 
 
 def check_magnitude(*tables: Floats) -> None:
-    if not all((np.abs(table) <= LARGEST_DATUM).all() for table in tables):
+    if not all(-LARGEST_DATUM <= table.min() <= table.max() <= LARGEST_DATUM for table in tables):
         raise ValueError(
             f"The examples hold a value that is missing, infinite or beyond ±{LARGEST_DATUM:g}. "
             "Mend or remove it."

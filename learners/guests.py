@@ -1,5 +1,6 @@
 """Estimators from elsewhere, scikit-learn's or a user's, made to answer as the built-ins do."""
 
+import time
 from collections.abc import Sequence
 from copy import deepcopy
 from typing import Any, Self
@@ -11,8 +12,11 @@ from sklearn.utils import get_tags
 
 from learners.arrays import Floats
 from learners.catalogue import configure
+from learners.digits import within
 from learners.explanation import Explanation
 from learners.saved import Arrays
+
+SLOW_SECONDS = 60  # half of what loading allows a fit, to leave room for a slower machine
 
 
 def classifies(estimator: Any) -> bool:
@@ -50,8 +54,10 @@ class Guest:
             jobs = list(zip(copies, targets.T, strict=True))
         else:
             jobs = [(self.estimator, targets)]
+        start = time.monotonic()
         for estimator, wanted in jobs:
             estimator.fit(X.copy(), wanted.copy())
+        self.slow = time.monotonic() - start > SLOW_SECONDS
         self._fitted = [estimator for estimator, _ in jobs]
         return self
 
@@ -74,7 +80,8 @@ class Guest:
         answer = self.answer(row[None])[0]
         if self._classifies:
             return Explanation((self._name, f"chose {answers[answer]}"))
-        lines = (f"{name} = {value:.2f}" for name, value in zip(answers, answer, strict=True))
+        values = map(within, answer, np.ptp(self._targets, axis=0))
+        lines = (f"{name} = {value}" for name, value in zip(answers, values, strict=True))
         return Explanation((self._name, *lines))
 
     def rules(self, inputs: Sequence[str], answers: Sequence[str]) -> None:

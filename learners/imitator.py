@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from learners.arrays import Floats
+from learners.digits import digits_to_tell_apart
 from learners.estimators import Learner, check_magnitude
 from learners.explanation import Explanation
 from learners.guests import Guest, classifies
@@ -38,7 +39,7 @@ class Imitator:
         self.examples: Floats | None = None  # the senses behind recoded nearest neighbours
 
     def fit(self, X: ArrayLike, Y: ArrayLike) -> Self:
-        senses, actions = (np.array(table, dtype=np.float64, order="C") for table in (X, Y))
+        senses, actions = (np.asarray(table, dtype=np.float64, order="C") for table in (X, Y))
         tables = senses.ndim == actions.ndim == 2 and senses.size and actions.size
         if not tables or len(senses) != len(actions):
             raise ValueError(
@@ -57,7 +58,7 @@ class Imitator:
             model.fit(features, actions if labels is None else labels)
         self.estimator, self.model, self.recoder = estimator, model, recoder
         self.actions = prototypes
-        self.examples = senses if recoder and isinstance(model, NearestNeighbours) else None
+        self.examples = senses.copy() if recoder and isinstance(model, NearestNeighbours) else None
         self.n_inputs, self.n_outputs = senses.shape[1], actions.shape[1]
         return self
 
@@ -112,7 +113,13 @@ class Imitator:
         inputs = list(self.recoder.get_feature_names_out(senses) if self.recoder else senses)
         if self.actions is None:
             return inputs, list(actions)
-        return inputs, [
-            " ".join(f"{name}={value:.3g}" for name, value in zip(actions, action, strict=True))
-            for action in self.actions
-        ]
+        return inputs, _class_names(self.actions, actions)
+
+
+def _class_names(actions: Floats, names: Sequence[str]) -> list[str]:
+    """Such as `d1=0.3 d2=0`, and different for each row of `actions`."""
+    digits = digits_to_tell_apart(actions)
+    return [
+        " ".join(f"{name}={value:.{digits}g}" for name, value in zip(names, action, strict=True))
+        for action in actions
+    ]

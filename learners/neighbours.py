@@ -12,13 +12,13 @@ from learners.estimators import Classifier
 from learners.explanation import Explanation
 from learners.limits import check_flag, check_whole
 from learners.saved import Arrays, Saved
-from learners.scaling import Scale
+from learners.scaling import Scale, within_unit
 
 
 class NearestNeighbours(Classifier):
     """The commonest class among the `k` nearest examples, by Euclidean distance.
 
-    With `scale`, inputs that are not all within 0..1 are first scaled by their training range.
+    With `scale`, inputs are first brought into 0..1 (see `Scale.of`).
     The earlier of two equally near examples counts, and a tied vote goes to the first class.
 
     scikit-learn's brute force gives the same answers, except that it finds distances by a matrix
@@ -34,11 +34,13 @@ class NearestNeighbours(Classifier):
         check_flag("scale", self.scale)
 
     def _learn(self, X: Floats, labels: Ints) -> None:
+        self._keep(X, labels, Scale.of(X) if self.scale else Scale.identity(X.shape[1]))
+
+    def _keep(self, X: Floats, labels: Ints, scale: Scale) -> None:
         if self.k > len(X):
             raise ValueError(f"k is {self.k}, but there are only {len(X)} examples. Lower k.")
-        self.examples_, self.labels_ = X.copy(), labels
-        self.scale_ = Scale.of(X) if self.scale else Scale.identity(X.shape[1])
-        self._columns = self.scale_.apply(X).T.copy()
+        self._columns = scale.apply(X).T.copy()
+        self.examples_, self.labels_, self.scale_ = X.copy(), labels, scale
 
     def answer(self, X: Floats) -> Ints:
         return _vote(self._nearest(X), self.labels_, len(self.classes_))
@@ -67,11 +69,18 @@ class NearestNeighbours(Classifier):
         return Explanation((*lines, f"so {answers[label]}"), example=senses)
 
     def to_arrays(self) -> Arrays:
-        return {"examples": self.examples_, "labels": self.labels_}
+        return {"examples": self.examples_, "labels": self.labels_} | self.scale_.to_arrays("input")
 
     def _restore(self, saved: Saved) -> None:
         examples = saved.floats("examples", (None, self.n_features_in_))
-        self._learn(examples, saved.ints("labels", (len(examples),), 0, len(self.classes_)))
+        labels = saved.ints("labels", (len(examples),), 0, len(self.classes_))
+        if "input_span" in saved:
+            scale = Scale.restore(saved, "input", self.n_features_in_)
+        elif self.scale and not within_unit(examples):  # Files of 0.1.0 imply their scale.
+            scale = Scale.by_range(examples)
+        else:
+            scale = Scale.identity(self.n_features_in_)
+        self._keep(examples, labels, scale)
 
     def _nearest(self, X: Floats) -> Ints:
         return _nearest(self.scale_.apply(X), self._columns, min(self.k, len(self.labels_)))

@@ -15,6 +15,7 @@ from learners.estimators import TABLE
 from learners.limits import check_whole
 from learners.prototypes import group
 from learners.saved import Saved, damaged
+from learners.scaling import NARROWEST
 from learners.trees.information import NEGLIGIBLE, best_thresholds
 
 MAX_PAIRED_INPUTS = 12  # pairs grow as the square, so only the most telling inputs are paired
@@ -98,7 +99,7 @@ def candidates(X: Floats, labels: Ints) -> Ints:
 def _worth(table: Floats, labels: Ints, simple: Bools) -> Floats:
     """The information that an unpruned entropy tree gains from each column."""
     worth = np.zeros(table.shape[1])
-    spread = np.maximum(np.ptp(table, axis=0), NEGLIGIBLE)
+    spread = np.maximum(np.ptp(table, axis=0), NARROWEST)
     waiting = [np.arange(len(table))]
     while waiting:
         rows = waiting.pop()

@@ -6,20 +6,16 @@ The same limits apply on saving, when the user can still do something about them
 
 import math
 from collections.abc import Mapping
-from concurrent.futures import Future
-from copy import deepcopy
-from threading import Thread
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from learners.arrays import Floats
 from learners.guests import Guest, classifies
 from learners.prototypes import MAX_PROTOTYPES
 from learners.saved import Saved, damaged
+from learners.timed_fit import fit_in_time
 
-MAX_SECONDS = 120
 MAX_ROWS = 100_000
 MAX_KERNEL_ROWS = 5_000  # kernel methods compare every pair of rows
 MAX_COUNT = 2_000  # of trees, units, folds and the like
@@ -27,6 +23,10 @@ MAX_LIST = 8
 ROOMY = {"random_state": 2**32 - 1, "max_iter": 100_000, "C": 10**6}
 # These choose files, processes and printing. They never change the model.
 ABOUT_THE_MACHINE = {"memory", "n_jobs", "verbose", "cache_size"}
+TOO_SLOW = (
+    "The model is fitted again on loading, and that takes too long. "
+    "Train it with fewer examples or cheaper settings, or use a built-in learner."
+)
 
 
 def settings_to_refit(estimator: Any, default: Any) -> dict[str, Any]:
@@ -39,7 +39,7 @@ def settings_to_refit(estimator: Any, default: Any) -> dict[str, Any]:
     }
 
 
-def check_refit(estimator: Any, settings: Mapping[str, Any], examples: Floats) -> None:
+def check_refit(estimator: Any, settings: Mapping[str, Any], n_examples: int) -> None:
     name = type(estimator).__name__
     for key, value in settings.items():
         most = ROOMY.get(key, MAX_COUNT)
@@ -51,9 +51,9 @@ def check_refit(estimator: Any, settings: Mapping[str, Any], examples: Floats) -
                 f"and lists of up to {MAX_LIST} of them."
             )
     most = MAX_KERNEL_ROWS if hasattr(estimator, "kernel") else MAX_ROWS
-    if len(examples) > most:
+    if n_examples > most:
         raise ValueError(
-            f"A model file cannot hold {name} with {len(examples):,} examples, since the model is "
+            f"A model file cannot hold {name} with {n_examples:,} examples, since the model is "
             f"fitted again on loading. Use at most {most:,}, or a built-in learner."
         )
 
@@ -63,33 +63,18 @@ def refit(
 ) -> Guest:
     """A copy of `estimator`, fitted to the saved examples."""
     examples = saved.floats("examples", (None, n_inputs))
-    check_refit(estimator, settings, examples)
+    check_refit(estimator, settings, len(examples))
     targets: NDArray[Any]
     if classifies(estimator):
         targets = saved.ints("targets", (len(examples),), 0, min(n_answers, MAX_PROTOTYPES))
     else:
         targets = saved.floats("targets", (len(examples), n_answers))
-    guest = Guest(deepcopy(estimator))
-    outcome: Future[object] = Future()
-
-    def fit_and_try() -> None:
-        try:
-            outcome.set_result(guest.fit(examples, targets).answer(examples[:1]))
-        except Exception as error:  # whatever scikit-learn makes of odd settings
-            outcome.set_exception(error)
-
-    # No rule on settings bounds every solver. A daemon thread can at least be walked away from.
-    Thread(target=fit_and_try, daemon=True).start()
     try:
-        error = outcome.exception(MAX_SECONDS)
+        return fit_in_time(estimator, examples, targets)
     except TimeoutError:
-        raise ValueError(
-            f"The model is fitted again on loading, and that took over {MAX_SECONDS} seconds. "
-            "Train it with fewer examples or cheaper settings, or use a built-in learner."
-        ) from None
-    if error is not None:
+        raise ValueError(TOO_SLOW) from None
+    except Exception as error:  # whatever scikit-learn makes of odd settings
         raise damaged(f"it cannot be fitted again ({error})") from error
-    return guest
 
 
 def _plain(value: Any) -> Any:

@@ -26,6 +26,9 @@ class Saved:
     def __init__(self, arrays: Mapping[str, Any]) -> None:
         self._arrays = arrays
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._arrays
+
     def floats(
         self, name: str, shape: tuple[int | None, ...], least: float = -LARGEST_SAVED
     ) -> Floats:

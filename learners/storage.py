@@ -1,25 +1,31 @@
 """A fitted imitator as JSON-able metadata and plain arrays, and back. Nothing is pickled."""
 
+import logging
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+import sklearn
 
 from learners.catalogue import configure, make_estimator, name_of
 from learners.estimators import Learner
-from learners.guests import classifies
+from learners.guests import Guest, classifies
 from learners.imitator import Imitator
 from learners.neighbours import NearestNeighbours
 from learners.recoding import Recoder
-from learners.refitting import check_refit, refit, settings_to_refit
+from learners.refitting import TOO_SLOW, check_refit, refit, settings_to_refit
 from learners.saved import Arrays, Saved, damaged
 
 MAX_COLUMNS = 100_000
 
+log = logging.getLogger(__name__)
 
-def to_arrays(imitator: Imitator) -> tuple[dict[str, Any], Arrays]:
-    imitator.check_fitted()
-    estimator, arrays = imitator.estimator, imitator.model.to_arrays()
+
+def describe(estimator: Any, n_examples: int) -> dict[str, Any]:
+    """An estimator's name and settings for a file. Raises ValueError if no file can hold it.
+
+    It need not be fitted, so a caller can ask before the work is done.
+    """
     name = name_of(estimator)
     if name is None:
         raise ValueError(
@@ -29,9 +35,18 @@ def to_arrays(imitator: Imitator) -> tuple[dict[str, Any], Arrays]:
         )
     if isinstance(estimator, Learner):
         settings = {key: _plain(value) for key, value in estimator.get_params().items()}
-    else:
-        settings = settings_to_refit(estimator, make_estimator(name))
-        check_refit(estimator, settings, arrays["examples"])
+        return {"learner": name, "settings": settings}
+    settings = settings_to_refit(estimator, make_estimator(name))
+    check_refit(estimator, settings, n_examples)
+    return {"learner": name, "settings": settings, "scikit_learn": sklearn.__version__}
+
+
+def to_arrays(imitator: Imitator) -> tuple[dict[str, Any], Arrays]:
+    imitator.check_fitted()
+    arrays = imitator.model.to_arrays()
+    description = describe(imitator.estimator, len(arrays.get("examples", ())))
+    if isinstance(imitator.model, Guest) and imitator.model.slow:
+        raise ValueError(TOO_SLOW)
     if imitator.actions is not None:
         arrays["actions"] = imitator.actions
     if imitator.recoder is not None:
@@ -39,8 +54,7 @@ def to_arrays(imitator: Imitator) -> tuple[dict[str, Any], Arrays]:
     if imitator.examples is not None:
         arrays["senses"] = imitator.examples
     meta = {
-        "learner": name,
-        "settings": settings,
+        **description,
         "inputs": imitator.n_inputs,
         "outputs": imitator.n_outputs,
         "recode": imitator.recoder is not None,
@@ -66,6 +80,14 @@ def from_arrays(meta: Mapping[str, Any], arrays: Mapping[str, Any]) -> Imitator:
         estimator.restore(saved, n_features, n_answers)
         imitator.model = estimator
     else:
+        if (version := meta.get("scikit_learn", sklearn.__version__)) != sklearn.__version__:
+            log.warning(
+                "Note: %s was saved with scikit-learn %.20r and is fitted again with %r, "
+                "so its answers may differ.",
+                meta["learner"],
+                version,
+                sklearn.__version__,
+            )
         imitator.model = refit(estimator, meta["settings"], saved, n_features, n_answers)
         imitator.estimator = imitator.model.estimator
     if imitator.recode and isinstance(estimator, NearestNeighbours):

@@ -138,6 +138,16 @@ def claim_model(path: Path, force: bool) -> None:
     claim(path, force)
 
 
+def check_savable(learner: str, estimator: Any, n_examples: int) -> None:
+    """Refuse, before it is trained, an estimator that no model file can hold."""
+    from learners import storage
+
+    try:
+        storage.describe(estimator, n_examples)
+    except ValueError as error:
+        raise InputError(f"{learner}: {error}") from None
+
+
 def _to_arrays(policy: "Imitator | Policy") -> tuple[dict[str, Any], Arrays]:
     if isinstance(policy, Policy):
         return policy.to_arrays()

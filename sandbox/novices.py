@@ -52,6 +52,7 @@ def find_novice(label: str, scene: Scene, start_from: Model | None = None) -> No
                 "from it. Give a model that learn saved, and the same learner."
             )
         start_from.check_fits(spec, "--from")
+        start_from.note_differences(scene, start_from.learner)
         settings = known.rule.model_dump()
         problem = known.problem._replace(choices=problem.choices)  # Its weights need its scaling.
 

@@ -13,9 +13,9 @@ from learners.arrays import Floats, Ints
 
 INITIAL_WEIGHT = 0.5
 MAX_HIDDEN = 1000
-# A step moves a unit's net input in proportion to its fan-in. Past that of Thornton's network the
-# rate is shared out, or 64 inputs would saturate every hidden unit in the first epoch.
-USUAL_FAN_IN = 8
+# A step moves a unit's net input in proportion to its fan-in. Past that of Thornton's 7-9-2 network
+# the rate is shared out, or a wide layer would saturate the units above it in the first epoch.
+USUAL_FAN_INS = (8, 10)  # of a hidden unit and of an output, with the bias
 # Sums may be reordered and fused. NaN keeps its meaning, so that blown-up weights still show.
 FAST = {"reassoc", "contract"}
 
@@ -28,6 +28,10 @@ class Layers:
         size = hidden * X.shape[1] + Y.shape[1] * (1 + hidden)
         self.weights = rng.uniform(-INITIAL_WEIGHT, INITIAL_WEIGHT, size)
         self._steps = np.zeros(size)
+        self.shares = np.ones(size)  # of the rate, for each weight
+        for shares, usual in zip(self._split(self.shares), USUAL_FAN_INS, strict=True):
+            shares[:] = min(1.0, usual / shares.shape[1])
+        self.weights *= np.sqrt(self.shares)  # so that net inputs start equally small at any width
 
     def slopes(self, flat_spot: float = 0.0) -> tuple[float, Floats]:
         """The mean squared error, and the gradient of half the summed squares.
@@ -41,7 +45,8 @@ class Layers:
     def descend(self, orders: Ints, rate: float, momentum: float) -> Floats:
         """Learn from one example at a time, an epoch for each row of `orders`. Gives the losses."""
         matrices = (*self._split(self.weights), *self._split(self._steps))
-        return _descend(self._X, self._Y, *matrices, orders, rate, momentum) / self._Y.size
+        rates = rate * self.shares[0], rate * self.shares[-1]
+        return _descend(self._X, self._Y, *matrices, orders, *rates, momentum) / self._Y.size
 
     def wiring(self) -> Floats:
         """The weights as `Network` keeps them."""
@@ -147,18 +152,18 @@ def _descend(
     lower_steps: Floats,
     upper_steps: Floats,
     orders: Ints,
-    rate: float,
+    lower_rate: float,
+    upper_rate: float,
     momentum: float,
 ) -> Floats:
     hidden, deltas = np.ones((1, upper.shape[1])), np.empty(len(lower) + len(upper))
     squares = np.zeros(len(orders))
-    lower_rate = rate * min(1.0, USUAL_FAN_IN / X.shape[1])
     for epoch in range(len(orders)):
         for row in orders[epoch]:
             squares[epoch] += _propagate(X, Y, row, lower, upper, 0.0, hidden, deltas)
             for unit in range(len(lower)):
                 _step(lower, lower_steps, unit, lower_rate * deltas[unit], X, row, momentum)
             for output in range(len(upper)):
-                pull = rate * deltas[len(lower) + output]
+                pull = upper_rate * deltas[len(lower) + output]
                 _step(upper, upper_steps, output, pull, hidden, 0, momentum)
     return squares

@@ -9,6 +9,7 @@ import numpy as np
 from numba import njit
 
 from learners.arrays import Floats
+from learners.digits import within
 from learners.estimators import Regressor
 from learners.explanation import Explanation
 from learners.saved import Arrays, Saved, damaged
@@ -37,11 +38,12 @@ class Network(Regressor):
 
     def _learn(self, X: Floats, Y: Floats) -> None:
         self.input_scale_, self.output_scale_ = Scale.of(X), Scale.of(Y)
-        inputs = self.input_scale_.apply(X)
+        sources = np.column_stack([np.ones(len(X)), self.input_scale_.apply(X)])
+        inputs = sources[:, 1:]
         standard = Scale.identity(X.shape[1])
         if self._standardises:
             standard = Scale(inputs.mean(axis=0), np.maximum(inputs.std(axis=0), LEAST_SPREAD))
-        sources = np.column_stack([np.ones(len(X)), standard.apply(inputs)])
+            inputs[:] = standard.apply(inputs)
         weights, losses = self._train(sources, self.output_scale_.apply(Y))
         check_weights(weights)
         from_inputs = weights[1 : sources.shape[1]]
@@ -62,10 +64,10 @@ class Network(Regressor):
 
     def explain(self, row: Floats, inputs: Sequence[str], answers: Sequence[str]) -> Explanation:
         hidden, outputs = np.split(self.activations(row[None])[0], [self.n_hidden_])
-        values = self.output_scale_.undo(outputs)
+        values = map(within, self.output_scale_.undo(outputs), self.output_scale_.span)
         lines = (
             f"{np.count_nonzero(hidden > 0.5)} of {len(hidden)} hidden units on",
-            *(f"{name} = {value:.2f}" for name, value in zip(answers, values, strict=True)),
+            *(f"{name} = {value}" for name, value in zip(answers, values, strict=True)),
         )
         layers = tuple(tuple(layer.tolist()) for layer in (hidden, outputs) if len(layer))
         return Explanation(lines, layers)

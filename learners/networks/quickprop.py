@@ -14,10 +14,10 @@ FLAT_SPOT = 0.1  # added to the logistic's derivative, so that a stuck output st
 class Stepper:
     """Moves an array of weights in place, remembering each one's last slope and step."""
 
-    def __init__(self, weights: Floats, rate: float, growth: float, decay: float) -> None:
+    def __init__(self, weights: Floats, rate: float | Floats, growth: float, decay: float) -> None:
         self._weights = weights.reshape(-1)
         self._memory = np.zeros(weights.size), np.zeros(weights.size)
-        self._settings = float(rate), float(growth), float(decay)
+        self._settings = np.full(weights.size, rate, np.float64), float(growth), float(decay)
 
     def step(self, slopes: Floats) -> None:
         """Go downhill, given the error's slope by each weight."""
@@ -57,7 +57,9 @@ class Quickprop(Network):
 
     def _train(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:
         layers = Layers(X, Y, self.hidden, self._generator())
-        stepper = Stepper(layers.weights, self.rate / len(X), self.growth, self.decay)
+        stepper = Stepper(
+            layers.weights, layers.shares * self.rate / len(X), self.growth, self.decay
+        )
         losses, least, best = np.empty(self.epochs), np.inf, layers.weights.copy()
         for epoch in range(self.epochs):
             losses[epoch], slopes = layers.slopes(FLAT_SPOT)
@@ -75,7 +77,7 @@ def _step(
     slopes: Floats,
     last_slopes: Floats,
     last_steps: Floats,
-    rate: float,
+    rates: Floats,
     growth: float,
     decay: float,
 ) -> None:
@@ -83,7 +85,7 @@ def _step(
         slope, last = slopes[i] + decay * weights[i], last_steps[i]
         onward = -np.sign(last)  # a slope of this sign says to carry on the same way
         # Once the slope has changed sign the minimum is bracketed, and the parabola is enough.
-        step = -rate * slope if onward * slope >= 0 else 0.0
+        step = -rates[i] * slope if onward * slope >= 0 else 0.0
         if onward * slope > growth / (1 + growth) * onward * last_slopes[i]:
             step += growth * last  # the parabola's bottom is too far off, or it has none
         elif slope != last_slopes[i]:

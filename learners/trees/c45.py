@@ -6,7 +6,7 @@ from scipy.special import betaincinv
 from learners.arrays import Floats, Ints
 from learners.limits import check_flag, check_positive, check_whole
 from learners.trees.information import NEGLIGIBLE, best_thresholds, entropy, midway
-from learners.trees.nodes import Node, TreeClassifier
+from learners.trees.nodes import Node, TreeClassifier, short_cut
 
 
 class C45(TreeClassifier):
@@ -29,6 +29,7 @@ class C45(TreeClassifier):
 
     def _grow(self, X: Floats, labels: Ints) -> Node:
         root = self._node(labels)
+        seen = [np.unique(column) for column in X.T]
         waiting = [(root, np.arange(len(X)))]
         while waiting:
             node, rows = waiting.pop()
@@ -38,9 +39,9 @@ class C45(TreeClassifier):
                 continue
             node.feature, middle = split
             # C4.5 names a value that it has seen: the largest that is not beyond the middle.
-            values = X[:, node.feature]
-            node.cuts = [values[values <= middle].max()]
-            parts = [rows[values[rows] <= middle], rows[values[rows] > middle]]
+            known, values = seen[node.feature], X[rows, node.feature]
+            node.cuts = [short_cut(known[known.searchsorted(middle, "right") - 1], values)]
+            parts = [rows[values <= middle], rows[values > middle]]
             node.children = [self._node(labels[part]) for part in parts]
             waiting += zip(node.children, parts, strict=True)
         if self.prune:

@@ -1,11 +1,14 @@
 """scikit-learn's tree, copied into our own nodes."""
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.tree import DecisionTreeClassifier
 
 from learners.arrays import Floats, Ints
 from learners.limits import check_whole
-from learners.trees.nodes import Node, TreeClassifier
+from learners.scaling import ROUNDING
+from learners.trees.information import midway
+from learners.trees.nodes import Node, TreeClassifier, short_cut
 
 
 class EntropyTree(TreeClassifier):
@@ -24,24 +27,37 @@ class EntropyTree(TreeClassifier):
             check_whole("max_depth", self.max_depth, 1, 10**6)
 
     def _grow(self, X: Floats, labels: Ints) -> Node:
+        # scikit-learn works in float32, and takes values within 1e-7 as equal. Only their order
+        # decides a split, so it is given their ranks, and each cut is then placed among the values.
+        ranks = _ranks(X)
         grower = DecisionTreeClassifier(criterion="entropy", **self.get_params())
-        tree = grower.fit(X, labels).tree_
-        counts = np.rint(tree.value[:, 0] * tree.n_node_samples[:, None]).astype(np.int64)
-        nodes = [Node(row) for row in counts]
-        cuts = _in_float64(tree.threshold)
-        for index in np.flatnonzero(tree.children_left >= 0):
-            node = nodes[index]
-            node.feature, node.cuts = tree.feature[index], [cuts[index]]
-            node.children = [nodes[tree.children_left[index]], nodes[tree.children_right[index]]]
-        return nodes[0]
+        tree = grower.fit(ranks, labels).tree_
+        root = self._node(labels)
+        waiting = [(root, 0, np.arange(len(X)))]
+        while waiting:
+            node, index, rows = waiting.pop()
+            branches = tree.children_left[index], tree.children_right[index]
+            if branches[0] < 0:
+                continue
+            node.feature = tree.feature[index]
+            values, below = (
+                X[rows, node.feature],
+                ranks[rows, node.feature] <= tree.threshold[index],
+            )
+            middle = midway(values[below].max(), values[~below].min())
+            node.cuts = [short_cut(float(middle), values)]
+            parts = rows[below], rows[~below]
+            node.children = [self._node(labels[part]) for part in parts]
+            waiting += zip(node.children, branches, parts, strict=True)
+        return root
 
 
-def _in_float64(thresholds: Floats) -> Floats:
-    """The largest float64 that passes each of scikit-learn's tests, `float32(x) <= threshold`.
-
-    Readings in hundredths often lie on a threshold, where that rounding decides the branch.
-    """
-    nearest = thresholds.astype(np.float32)
-    below = np.where(nearest > thresholds, np.nextafter(nearest, -np.inf), nearest)
-    halfway = (below.astype(np.float64) + np.nextafter(below, np.inf)) / 2
-    return np.where(halfway.astype(np.float32) > below, np.nextafter(halfway, -np.inf), halfway)
+def _ranks(X: Floats) -> NDArray[np.float32]:
+    """Each value's rank in its column. Values that differ only by rounding share one."""
+    ranks = np.zeros(X.shape, np.float32, order="F")
+    for column, column_ranks in zip(X.T, ranks.T, strict=True):
+        order = column.argsort()
+        values = column[order]
+        noise = ROUNDING * np.minimum(np.abs(values[1:]), values[-1] - values[0])
+        column_ranks[order[1:]] = np.cumsum(np.diff(values) > noise)
+    return ranks

@@ -7,7 +7,7 @@ import numpy as np
 from learners.arrays import Bools, Floats, Ints
 from learners.limits import check_whole
 from learners.trees.information import NEGLIGIBLE, best_thresholds, entropy, midway
-from learners.trees.nodes import Node, TreeClassifier
+from learners.trees.nodes import Node, TreeClassifier, short_cut
 
 
 class ID3(TreeClassifier):
@@ -25,19 +25,24 @@ class ID3(TreeClassifier):
 
     def _grow(self, X: Floats, labels: Ints) -> Node:
         edges = [bin_edges(column, labels, self.bins) for column in X.T]
-        binned = np.column_stack(list(map(np.searchsorted, edges, X.T)))
+        binned = np.empty(X.shape, np.int16)
+        for column, edge in enumerate(edges):
+            binned[:, column] = np.searchsorted(edge, X[:, column])
         root = self._node(labels)
         waiting = [(root, np.arange(len(X)))]
         while waiting:
             node, rows = waiting.pop()
+            if np.count_nonzero(node.counts) == 1:
+                continue
             gains = [_gain(column, labels[rows]) for column in binned[rows].T]
-            if np.count_nonzero(node.counts) == 1 or max(gains) < 0:
+            if max(gains) < 0:
                 continue
             node.feature = int(np.argmax(gains))
             bins = binned[rows, node.feature]
             # A bin without examples has no branch: its two neighbours share it.
             filled, edge = np.unique(bins), edges[node.feature]
-            node.cuts = ((edge[filled[:-1]] + edge[filled[1:] - 1]) / 2).tolist()
+            cuts = (edge[filled[:-1]] + edge[filled[1:] - 1]) / 2
+            node.cuts = [short_cut(cut, X[rows, node.feature]) for cut in cuts]
             parts = [rows[bins == number] for number in filled]
             node.children = [self._node(labels[part]) for part in parts]
             waiting += zip(node.children, parts, strict=True)

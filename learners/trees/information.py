@@ -9,6 +9,7 @@ from scipy.special import entr
 from learners.arrays import Floats, Ints
 
 NEGLIGIBLE = 1e-9  # bits; gains that are closer than this differ only by rounding
+SORTED_AT_ONCE = 10**6  # cells; sorting makes several copies of them
 
 
 class Thresholds(NamedTuple):
@@ -35,7 +36,10 @@ def midway(below: Floats, above: Floats) -> Floats:
 
 def best_thresholds(X: Floats, labels: Ints, min_cases: int = 1) -> Thresholds:
     """For each column, the cut with the most gain that leaves `min_cases` on both sides."""
-    return SortedColumns(X).best_thresholds(labels, min_cases)
+    width = max(1, SORTED_AT_ONCE // len(X))
+    blocks = (X[:, start : start + width] for start in range(0, X.shape[1], width))
+    found = [SortedColumns(block).best_thresholds(labels, min_cases) for block in blocks]
+    return Thresholds(*map(np.concatenate, zip(*found, strict=True)))
 
 
 class SortedColumns:

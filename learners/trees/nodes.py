@@ -9,9 +9,12 @@ import numpy as np
 from numba import njit
 
 from learners.arrays import Floats, Ints
+from learners.digits import MOST_DIGITS, exactly
 from learners.estimators import Classifier
 from learners.explanation import Explanation
 from learners.saved import Arrays, Saved, damaged
+
+LEEWAY = 0.01  # the share of its gap by which a cut may move, to be written more shortly
 
 
 @dataclass(eq=False)
@@ -28,6 +31,19 @@ class Node:
         for node in nodes:
             nodes.extend(node.children)
         return nodes
+
+
+def short_cut(cut: float, values: Floats) -> float:
+    """The number with the fewest digits that is close to `cut` and parts `values` as it does.
+
+    A tree that cuts there can print its rules both briefly and exactly.
+    """
+    below, above = values[values <= cut].max(), values[values > cut].min()
+    for digits in range(1, MOST_DIGITS):
+        short = float(f"{cut:.{digits}g}")
+        if below <= short < above and abs(short - cut) <= LEEWAY * (above - below):
+            return short
+    return cut
 
 
 class Nodes:
@@ -87,11 +103,12 @@ class Nodes:
         """The test that leads from a node's parent to it."""
         parent = self.parent(node)
         name, siblings = inputs[self.feature[parent]], self.children(parent)
+        low, high = exactly(self.bound[node - 1]), exactly(self.bound[node])
         if node == siblings[0]:
-            return f"{name} <= {self.bound[node]:.4g}"
+            return f"{name} <= {high}"
         if node == siblings[-1]:
-            return f"{name} > {self.bound[node - 1]:.4g}"
-        return f"{self.bound[node - 1]:.4g} < {name} <= {self.bound[node]:.4g}"
+            return f"{name} > {low}"
+        return f"{low} < {name} <= {high}"
 
     def verdict(self, leaf: int, answers: Sequence[str]) -> str:
         size = self.size[leaf]

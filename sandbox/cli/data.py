@@ -1,7 +1,7 @@
 """Commands that make datasets and models."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -10,6 +10,12 @@ from controllers.catalogue import KEYBOARD
 from sandbox.cli import options
 from sandbox.cli.terminal import note, say
 from worlds.errors import InputError
+
+if TYPE_CHECKING:
+    from sandbox.datasets import Dataset
+    from sandbox.models import Model
+
+SEARCHES = 1000  # Each searches all the examples, so checking every one would be quadratic.
 
 
 def record(
@@ -60,9 +66,9 @@ def train(
     force: options.Force = False,
 ) -> None:
     """Fit a learner to a dataset, and save the model."""
-    from sandbox.metrics import off_target
-    from sandbox.models import claim_model
+    from sandbox.models import check_savable, claim_model
     from sandbox.report.learning_curve import claim_curve, plot_learning_curve
+    from sandbox.training import find_learner
 
     if output:
         claim_model(output, force)
@@ -70,13 +76,14 @@ def train(
         claim_curve(curve, force)
     data = sandbox.Dataset.load(dataset)
     wish: Any = recode
+    if output:
+        check_savable(learner, find_learner(learner).estimator(seed), len(data))
     model = sandbox.train(learner, data, recode=wish, seed=seed)
     if output:
         model.save(output, force)
 
-    wrong = off_target(model.predict(data.senses), data.actions, data.choices).sum()
     columns = f"{', '.join(data.sense_names)} -> {', '.join(data.action_names)}"
-    say(f"Trained {learner} on {len(data)} examples of {columns}. It gets {wrong} of them wrong.")
+    say(f"Trained {learner} on {len(data)} examples of {columns}. {_mistakes(model, data)}")
     if rules:
         lines = model.policy.rules(data.sense_names, data.action_names)
         say("\n".join(lines or [f"{learner} has no rules to print; trees and classifiers do."]))
@@ -86,3 +93,18 @@ def train(
     elif curve:
         note(f"{learner} has no learning curve, so {curve} was not written; networks do.")
     say(f"Wrote the model to {output}." if output else "Add -o model.npz to keep the model.")
+
+
+def _mistakes(model: "Model", data: "Dataset") -> str:
+    """A sentence on how many of its own examples a model gets wrong."""
+    import numpy as np
+
+    from sandbox.metrics import off_target
+
+    rows: Any = slice(None)
+    checked = "them"
+    if len(data) > SEARCHES and hasattr(getattr(model.policy, "estimator", None), "kneighbors"):
+        rows = np.random.default_rng(0).choice(len(data), SEARCHES, replace=False)
+        checked = f"a random {SEARCHES}"
+    wrong = off_target(model.predict(data.senses[rows]), data.actions[rows], data.choices).sum()
+    return f"It gets {wrong} of {checked} wrong."

@@ -46,3 +46,10 @@ def test_each_of_several_classes_has_a_unit():
 def test_an_unstable_rate_is_refused():
     with pytest.raises(ValueError, match="blow up"):
         Adaline(rate=2).fit(*cart_pole(9, 0))
+
+
+def test_its_printed_sum_keeps_the_digits_that_an_offset_needs():
+    senses = 1e6 + np.arange(10.0)
+    rule = Adaline(random_state=0).fit(senses[:, None], senses > 1e6 + 4).rules(["x"], "ab")[0]
+    condition = rule.removeprefix("if ").partition(":")[0]
+    assert eval(condition, {"x": senses}).tolist() == [False] * 5 + [True] * 5

@@ -3,16 +3,15 @@
 import json
 import subprocess
 import sys
-import threading
 
 import numpy as np
 import pytest
+import sklearn
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVR
 
-from learners import refitting
 from learners.catalogue import configure, make_estimator
 from learners.imitator import Imitator
 from learners.prototypes import MAX_PROTOTYPES
@@ -141,10 +140,28 @@ def test_a_setting_that_is_code_is_not_saved():
         to_arrays(Imitator(SVR(kernel=lambda a, b: a @ b.T)).fit(X, TURNS))
 
 
-def test_loading_gives_up_on_an_endless_fit(monkeypatch):
-    saved, released = to_arrays(Imitator(Ridge()).fit(X, TURNS)), threading.Event()
-    monkeypatch.setattr(Ridge, "fit", lambda *_: released.wait())
-    monkeypatch.setattr(refitting, "MAX_SECONDS", 0.01)
-    with pytest.raises(ValueError, match="took over"):
-        from_arrays(*saved)
-    released.set()
+def test_loading_stops_an_endless_fit_at_its_trial(monkeypatch):
+    meta, arrays = to_arrays(Imitator(Ridge()).fit(X, TURNS))
+    endless = {"hidden_layer_sizes": [2000, 2000], "max_iter": 100_000, "n_iter_no_change": 2000}
+    monkeypatch.setattr("learners.timed_fit.TRIAL_SECONDS", 0.1)
+    with pytest.raises(ValueError, match="takes too long"):
+        from_arrays(meta | {"learner": "sklearn:MLPRegressor", "settings": endless}, arrays)
+
+
+def test_a_fit_that_fails_on_loading_gives_its_reason():
+    meta, arrays = to_arrays(Imitator(Ridge()).fit(X, TURNS))
+    with pytest.raises(ValueError, match=r"fitted again .The 'alpha' parameter"):
+        from_arrays(meta | {"settings": {"alpha": -1}}, arrays)
+
+
+def test_a_fit_too_slow_to_load_is_not_saved(monkeypatch):
+    monkeypatch.setattr("learners.guests.SLOW_SECONDS", -1)
+    with pytest.raises(ValueError, match="takes too long"):
+        to_arrays(Imitator(Ridge()).fit(X, TURNS))
+
+
+def test_another_version_of_scikit_learn_is_mentioned(caplog):
+    meta, arrays = to_arrays(Imitator(Ridge()).fit(X, TURNS))
+    assert meta["scikit_learn"] == sklearn.__version__
+    from_arrays(meta | {"scikit_learn": "1.0.2"}, arrays)
+    assert "saved with scikit-learn '1.0.2'" in caplog.text

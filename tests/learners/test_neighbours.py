@@ -5,6 +5,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 
 from learners.neighbours import NearestNeighbours
+from learners.saved import Saved
 
 RNG = np.random.default_rng(0)
 X, LABELS, QUERIES = RNG.random((80, 3)), RNG.integers(4, size=80), RNG.random((500, 3))
@@ -41,3 +42,11 @@ def test_it_shows_the_nearest_example_of_the_winning_class():
 def test_more_neighbours_than_examples_are_refused():
     with pytest.raises(ValueError, match="only 80 examples"):
         NearestNeighbours(k=81).fit(X, LABELS)
+
+
+def test_a_file_without_a_scale_keeps_the_answers_of_its_time():
+    examples, query = np.array([[0.0, 0.0], [1e-6, 1.0]]), [[1e-6, 0.4]]
+    old = NearestNeighbours()
+    old.restore(Saved({"examples": examples, "labels": np.arange(2)}), 2, 2)
+    assert old.predict(query) == 0
+    assert NearestNeighbours().fit(examples, [0, 1]).predict(query) == 1

@@ -57,6 +57,33 @@ def test_it_learns_xor_and_its_loss_curve_says_so(kind):
     assert kept == pytest.approx(np.mean(errors**2), rel=0.2)
 
 
+@pytest.mark.parametrize("kind", [Backprop, Quickprop])
+def test_a_wide_layer_learns_at_the_default_rate(kind):
+    X = np.random.default_rng(0).random((80, 7))
+    Y = np.where(X[:, :1] > X[:, 1:2], [0.3, 0.6], [0.8, 0.3])
+    network = kind(hidden=300, epochs=200, random_state=0).fit(X, Y)
+    assert np.mean((network.predict(X) - Y) ** 2) < Y.var(axis=0).mean() / 3
+
+
+def test_backprop_lowers_its_rate_for_many_examples():
+    rng = np.random.default_rng(0)
+    X = rng.random((4000, 7))
+    y = 0.2 + 0.6 * X[:, 0]
+    noisy = (y + rng.normal(0, 0.2, len(y))).clip(0, 1)
+    default, papers = (
+        np.mean((Backprop(rate=rate, epochs=20, random_state=0).fit(X, noisy).predict(X) - y) ** 2)
+        for rate in (None, 0.5)
+    )
+    assert default < papers / 2
+
+
+def test_backprop_stops_once_settled_unless_given_its_epochs():
+    assert (
+        len(Backprop(random_state=0).fit(CORNERS[[*range(4)] * 20], [*XOR] * 20).loss_curve_) < 3000
+    )
+    assert len(Backprop(epochs=20_000, random_state=0).fit(CORNERS, XOR).loss_curve_) == 20_000
+
+
 def test_quickprop_jumps_to_the_bottom_of_a_parabola():
     weight = np.array([0.0])
     stepper = Stepper(weight, rate=0.75, growth=1.75, decay=0)

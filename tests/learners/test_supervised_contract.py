@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from learners.catalogue import SUPERVISED, configure, make_estimator
+from learners.guests import Guest
 from learners.imitator import Imitator
 from learners.recoding import Recoder
 from learners.storage import from_arrays, to_arrays
@@ -22,6 +23,14 @@ GUESTS = ["sklearn:ExtraTreeClassifier", "sklearn:SVR"]
 
 every_learner = pytest.mark.parametrize("name", SUPERVISED)
 with_and_without_recoding = pytest.mark.parametrize("recode", [False, True])
+
+
+@pytest.fixture(autouse=True)
+def refit_in_this_process(monkeypatch):
+    """A process for each of hundreds of loadings would take minutes."""
+    monkeypatch.setattr(
+        "learners.refitting.fit_in_time", lambda estimator, *data: Guest(estimator).fit(*data)
+    )
 
 
 def quick(name, seed=0):
@@ -66,6 +75,37 @@ def test_the_units_of_senses_and_actions_do_not_matter(name):
     X, force = X * [0.002, 5000] - [0.001, 70], np.where(X[:, :1] > 0.5, 10.0, -10.0)
     actions = Imitator(quick(name)).fit(X[:200], force[:200]).predict(X[200:])
     assert np.mean(np.abs(actions - force[200:]) < 5) >= 0.9
+
+
+@every_learner
+@with_and_without_recoding
+@pytest.mark.parametrize(("unit", "offset"), [(1e-20, 0), (1e-8, 0.5), (1, 1e9)])
+def test_a_tiny_or_offset_sense_is_heard_beside_an_ordinary_one(name, recode, unit, offset):
+    X, Y = examples(400, 2)
+    X = X * [unit, 1] + [offset, 0]
+    actions = reload(Imitator(quick(name), recode).fit(X[:200], Y[:200])).predict(X[200:])
+    assert np.mean(np.abs(actions - Y[200:]).max(axis=1) < 0.3) >= 0.9
+
+
+@every_learner
+@pytest.mark.parametrize(("unit", "offset"), [(1e-8, 0), (1, 1e6)])
+def test_tiny_or_offset_actions_are_learned_and_told_apart(name, unit, offset):
+    X, Y = examples(80, 1)
+    imitator = Imitator(quick(name)).fit(X, Y[:, 1:] * unit + offset)
+    for sense, wanted in ((0.1, 1), (0.9, 0)):
+        last_line = imitator.explain([sense], ["v1"], ["d"]).lines[-1]
+        shown = float(last_line.rpartition("=")[2].split()[0])
+        assert (shown - offset) / unit == pytest.approx(wanted, abs=0.2)
+
+
+@every_learner
+def test_it_keeps_no_hold_on_the_callers_arrays(name):
+    X, Y = examples(80, 3)
+    imitator, original = Imitator(quick(name)).fit(X, Y), X.copy()
+    assert np.array_equal(X, examples(80, 3)[0])
+    before = imitator.predict(original)
+    X[:], Y[:] = 0, 0
+    assert np.array_equal(reload(imitator).predict(original), before)
 
 
 @every_learner
@@ -131,9 +171,8 @@ for path in folder.glob("*.json"):
 def test_a_new_process_reloads_the_same_actions(tmp_path):
     X = examples(200, 7, seed=1)[0]
     np.save(tmp_path / "senses.npy", X)
-    imitators = [
-        fitted(name, recode) for name in [*SUPERVISED, *GUESTS] for recode in (False, True)
-    ]
+    imitators = [fitted(name, recode) for name in SUPERVISED for recode in (False, True)]
+    imitators += map(fitted, GUESTS, (False, True))
     for number, imitator in enumerate(imitators):
         meta, arrays = to_arrays(imitator)
         (tmp_path / f"{number}.json").write_text(json.dumps(meta))
@@ -155,7 +194,8 @@ def test_an_impossible_setting_is_refused_by_name(name, value):
 @with_and_without_recoding
 def test_every_saved_part_is_needed(name, recode):
     meta, arrays = to_arrays(fitted(name, recode))
-    for lost in [*meta, *arrays]:
+    newer = {"scikit_learn", "input_span" if name == "nearest-neighbours" else None}
+    for lost in {*meta, *arrays} - newer:  # Files of 0.1.0 lack the newer parts.
         parts = ({key: kept[key] for key in kept if key != lost} for kept in (meta, arrays))
         with pytest.raises(ValueError, match=lost):
             from_arrays(*parts)

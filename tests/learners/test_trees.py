@@ -14,14 +14,45 @@ DAYS = "02100 02110 12101 21101 20001 20010 10011 01100 00001 21001 01011 11111 
 WEATHER = np.array([list(map(int, day)) for day in DAYS.split()])
 
 
-def test_tree_agrees_with_scikit_learn_even_on_its_thresholds():
+def test_tree_agrees_with_scikit_learn():
     rng = np.random.default_rng(0)
     X, y = rng.random((200, 3)).round(2), rng.integers(4, size=200)
     theirs = DecisionTreeClassifier(criterion="entropy", random_state=5).fit(X, y)
-    queries = rng.integers(201, size=(20_000, 3)) / 200
+    queries = (rng.integers(200, size=(20_000, 3)) + 0.5) / 200  # beside every threshold
     assert np.array_equal(
         EntropyTree(random_state=5).fit(X, y).predict(queries), theirs.predict(queries)
     )
+
+
+def test_tree_does_not_split_on_rounding():
+    tree = EntropyTree().fit([[0.3], [0.1 + 0.2], [0.9]], [0, 1, 1])
+    assert tree.rules(["x"], ["a", "b"])[0] == "if x <= 0.6: a (2 examples)"
+
+
+@pytest.mark.parametrize("kind", [EntropyTree, ID3, C45])
+@pytest.mark.parametrize(("unit", "offset"), [(1, 0), (1e-4, 1.2), (1e-9, 0), (1, -1e9)])
+def test_printed_rules_run_as_python_give_the_trees_answers(kind, unit, offset):
+    rng = np.random.default_rng(0)
+    X = rng.random((300, 1)) * unit + offset
+    tree = kind().fit(X[:40], X[:40, 0].argsort().argsort() // 10 % 2)
+    lines = [line.partition(" (")[0] for line in tree.rules(["x"], ["y = 0", "y = 1"])]
+    program = compile("\n".join(lines), "rules", "exec")
+    for row, answer in zip(X, tree.predict(X), strict=True):
+        exec(program, names := {"x": row[0]})
+        assert names["y"] == answer
+
+
+def test_a_threshold_has_only_the_digits_that_it_needs():
+    tree = EntropyTree().fit([[1.20012], [1.20013], [np.pi]], [0, 1, 2])
+    cuts = {line.split()[3].rstrip(":") for line in tree.rules(["x"], "abc")}
+    assert cuts == {"1.200125", "2.17"}
+
+
+def test_a_large_table_is_cut_alike_in_blocks(monkeypatch):
+    X, y = WEATHER[:, :4].astype(float), WEATHER[:, 4]
+    whole = best_thresholds(X, y)
+    monkeypatch.setattr("learners.trees.information.SORTED_AT_ONCE", 3 * len(X))
+    assert np.array_equal(best_thresholds(X, y), whole)
 
 
 def test_id3_grows_quinlans_weather_tree():

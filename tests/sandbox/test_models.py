@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import sandbox
 from sandbox import InputError, Model
+from sandbox.differences import differences
 
 SHORT = ("--episodes", 4, "--json")
 
@@ -121,3 +122,30 @@ def test_dataframes_are_read_by_their_column_names():
     for senses in ([[np.nan] * 7], [[0] * 6], backwards.drop(columns="v3")):
         with pytest.raises(InputError, match="tree reads v1"):
             model.predict(senses)
+
+
+def test_model_says_once_what_differs_from_its_training(animat, saved, caplog):
+    animat("evaluate", "pursuit,cycles=20,physics.skip_free_motion=false", "-c", saved, *SHORT)
+    assert not caplog.messages
+    animat("evaluate", "conditional-approach,animat.rays.range=2", "-c", saved, *SHORT)
+    (message,) = caplog.messages
+    assert 'task is "conditional-approach" (was "pursuit")' in message
+    assert "animat.rays.range is 2.0 (was 1.0)" in message
+
+
+def test_only_settings_that_both_scenes_have_can_differ():
+    then = {"objects": [], "rays": {"range": 1, "gone": 0}}
+    now = {"objects": [{"radius": 0.1}] * 9, "rays": {"range": 1.0, "new": 0}}
+    assert list(differences(then, now)) == ["objects changed"]
+
+
+def test_model_that_no_file_can_hold_is_refused_before_it_is_trained(animat, monkeypatch):
+    monkeypatch.setattr("sklearn.svm.SVR.fit", lambda *_: pytest.fail("It was trained."))
+    Path("data.csv").write_text("v1,d1,d2\n" + "0,1,1\n" * 5001)
+    assert "at most 5,000" in animat("train", "sklearn:SVR", "data.csv", "-o", "m.npz", code=2).err
+
+
+def test_train_checks_nearest_neighbours_on_a_sample_of_a_large_dataset(animat):
+    Path("data.csv").write_text("v1,d1,d2\n" + "0,1,1\n1,0,0\n" * 501)
+    assert "0 of a random 1000 wrong" in animat("train", "nearest-neighbours", "data.csv").out
+    assert "0 of them wrong" in animat("train", "tree", "data.csv").out
