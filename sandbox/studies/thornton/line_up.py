@@ -91,12 +91,14 @@ def _contest(
 
 
 def _as_in_paper(learner: LearnerChoice, world: str, setup: Setup) -> LearnerChoice:
-    """Only the networks' size and epochs differ from our defaults. A user's settings win."""
+    """Only the networks' size, epochs and rate differ from our defaults. A user's settings win."""
     if learner.source not in LAYERED:
         return learner
     tabulated = learner.source in LAYOUTS[world].learners
-    paper = {
+    paper: dict[str, Any] = {
         "hidden": 2 if world == AVOIDANCE else 9,
         "epochs": setup.epochs if tabulated else setup.other_epochs,
     }
+    if learner.source == "backprop":
+        paper["rate"] = 0.5
     return replace(learner, settings={**paper, **learner.settings})
