@@ -93,8 +93,7 @@ class Arenas:
         return total
 
     def observations(self) -> Observations:
-        low, high = self._bounds
-        return np.minimum(np.maximum(self.percept.values.astype(np.float32), low), high)
+        return _clip(self.percept.values.astype(np.float32), *self._bounds)
 
     def action_masks(self) -> NDArray[np.int8] | None:
         if not self._choices:
@@ -121,8 +120,7 @@ class Arenas:
         if spec.choices and self._choices.keys() >= set(numbers.ravel().tolist()):
             return np.array(spec.choices, dtype=float).take(numbers.astype(int))
         if not spec.choices and np.isfinite(numbers).all():
-            low, high = self._action_range
-            return np.minimum(np.maximum(numbers, low), high)
+            return _clip(numbers, *self._action_range)
         raise InputError(f"the action {actions!r:.80} is not in {self.action_space}")
 
 
@@ -244,6 +242,11 @@ class SandboxVectorEnv(VectorEnv[Observations, Any, Any]):
             return {}
         masks[~given] = 0
         return {"action_mask": masks, "_action_mask": given.copy()}
+
+
+def _clip(values: NDArray[Any], low: NDArray[Any], high: NDArray[Any]) -> NDArray[Any]:
+    """`np.clip`, without the overhead that would dominate for one environment."""
+    return np.asarray(np.minimum(np.maximum(values, low), high))
 
 
 def _episodes(generators: Sequence[np.random.Generator]) -> Ints:

@@ -11,7 +11,7 @@ import numpy as np
 from controllers.online import COURSES, Learning
 from learners.online.policy import Policy
 from sandbox.drivers import Driver
-from sandbox.labels import listed
+from sandbox.labels import by_label, listed
 from sandbox.models import Model
 from sandbox.novices import Novice, find_novice
 from sandbox.results import Results, Row
@@ -44,7 +44,7 @@ class Learned(Results):
 
 def learn(
     world: str | Path,
-    learners: str | Sequence[str] = "actor-critic",
+    learners: str | Sequence[str] | Mapping[str, str] = "actor-critic",
     *,
     steps: int | None = None,
     runs: int = 1,
@@ -58,7 +58,8 @@ def learn(
     """Let each learner practise in `world` for `steps`, or until it has balanced the pole."""
     scene = find_scene(world, untimed(world, changes))
     known = Model.load(start_from) if isinstance(start_from, str | Path) else start_from
-    novices = [find_novice(label, scene, known) for label in dict.fromkeys(listed(learners))]
+    named = by_label(listed(learners)).items()
+    novices = {label: find_novice(given, scene, known) for label, given in named}
     if not novices:
         raise InputError("learn needs at least one learner.")
     steps = COURSES[scene.task].steps if steps is None else steps
@@ -70,20 +71,20 @@ def learn(
     batches = [range(first, min(first + size, runs)) for first in range(0, runs, size)]
     workers, goal = Workers(jobs, scheduler, progress), spec_of(scene).goals["steps"]
     rows, histories, models = [], {}, {}
-    for novice in novices:
+    for label, novice in novices.items():
         if len(batches) == 1 and not scheduler:
             done = _practise(scene, novice, batches[0], steps, seed, progress)
         else:
             calls = [(scene, novice, batch, steps, seed) for batch in batches]
-            parts = workers.stream(_practise, calls, novice.label, ordered=True)
+            parts = workers.stream(_practise, calls, label, ordered=True)
             done = [run for part in parts for run in part]
         scores = [run.score() for run in done]
         for metric, estimate in estimates(scores).items():
             if scene.cycles >= BALANCED or metric not in ("balanced", "failures"):
-                rows.append(Row(str(world), novice.label, metric, *estimate))
+                rows.append(Row(str(world), label, metric, *estimate))
         best = int(np.argmax([goal * score.steps for score in scores]))
-        histories[novice.label] = done
-        models[novice.label] = _model(novice.label, done[best].policy, scene, seed, best)
+        histories[label] = done
+        models[label] = _model(novice.label, done[best].policy, scene, seed, best)
     return Learned(rows, histories, models)
 
 

@@ -208,7 +208,7 @@ def _font(pixels: int, bold: bool) -> pygame.font.Font:
 def _font_file(bold: bool) -> str:
     from matplotlib.font_manager import FontProperties, findfont
 
-    return str(findfont(FontProperties([look.FONT], weight="bold" if bold else "normal")))
+    return str(findfont(FontProperties(family=look.FONT, weight="bold" if bold else "normal")))
 
 
 def _plain(words: str) -> str:

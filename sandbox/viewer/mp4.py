@@ -12,8 +12,8 @@ import pygame
 from sandbox.viewer.display import Size
 from worlds.errors import InputError
 
-# H.264 needs even sides.
-ENCODING = ("-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-c:v", "libx264", "-pix_fmt", "yuv420p")
+EVEN_SIDES = "pad=ceil(iw/2)*2:ceil(ih/2)*2"  # H.264 needs them.
+ENCODING = ("-vf", EVEN_SIDES, "-c:v", "libx264", "-pix_fmt", "yuv420p", "-crf", "15")
 
 
 def write_mp4(
@@ -26,7 +26,7 @@ def write_mp4(
     interval /= math.ceil(interval * 10)  # Players stumble below ten pictures a second.
     source = ["-f", "rawvideo", "-pix_fmt", "bgr0", "-s", "{}x{}".format(*size)]
     source += ["-r", f"{1 / interval:.2f}", "-i", "-"]
-    command = [_ffmpeg(), "-y", "-v", "error", *source, *ENCODING, "-crf", "15", path.absolute()]
+    command = [_ffmpeg(), "-y", "-v", "error", *source, *ENCODING, str(path.absolute())]
     with tempfile.TemporaryFile("w+", errors="replace") as log:
         ffmpeg = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log)
         assert ffmpeg.stdin

@@ -17,7 +17,8 @@ def test_it_agrees_with_scikit_learns_brute_force(k):
     theirs = KNeighborsClassifier(k, algorithm="brute").fit(X, LABELS)
     ours = NearestNeighbours(k).fit(X, LABELS)
     assert np.array_equal(ours.predict(QUERIES), theirs.predict(QUERIES))
-    assert np.array_equal(ours.kneighbors(QUERIES)[1], theirs.kneighbors(QUERIES)[1])
+    distances = np.linalg.norm(QUERIES[:, None] - X, axis=2)
+    assert np.array_equal(ours.kneighbors(QUERIES)[1], distances.argsort(axis=1)[:, :k])
 
 
 @pytest.mark.parametrize("scale", [True, False])

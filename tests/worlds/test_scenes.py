@@ -1,6 +1,5 @@
 """Scenes as people type them."""
 
-import contextlib
 
 import pytest
 import yaml
@@ -143,8 +142,11 @@ SCALARS = st.one_of(
 @given(data=st.data(), value=st.one_of(SCALARS, st.lists(SCALARS, max_size=3)))
 def test_any_value_at_any_key_is_accepted_or_explained(task, data, value):
     key = data.draw(st.sampled_from(list(keys_of(load_scene(task).model_dump(mode="json")))))
-    with contextlib.suppress(InputError):
+    try:
         scene = load_scene(task, {key: value})
+    except InputError as error:
+        assert str(error).startswith(("--set", task))
+    else:
         assert type(scene).model_validate(yaml.safe_load(scene.model_dump_json())) == scene
 
 
