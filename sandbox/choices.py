@@ -1,23 +1,26 @@
 """A name with settings, as users type it: `backprop,epochs=500` or `pursuit,leader.speed=2`."""
 
-import ast
+import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 from typing import Any, Self
 
+from worlds.documents import parse_value, unclear_comma
 from worlds.errors import InputError, suggest
 from worlds.settings import ModelT, check
 
 WORDS = {"true": True, "false": False, "none": None, "null": None}
+MAX_VARIANTS = 1000
 
 
 @dataclass(frozen=True)
 class Choice:
     label: str  # as typed
     name: str
-    settings: Mapping[str, Any]
+    written: Mapping[str, Any]  # the settings as text, like those in a YAML file
 
     @classmethod
     def parse(cls, label: str) -> Self:
@@ -28,8 +31,13 @@ class Choice:
             key = key.strip().replace("-", "_")
             if key in settings:
                 raise InputError(f"{label}: {key} is given twice. Keep one.")
-            settings[key] = _literal(value.strip())
+            settings[key] = parse_value(value, label)
         return cls(label, name.strip(), settings)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The settings as Python values, for an estimator, which does not declare their types."""
+        return {key: _as_python(value) for key, value in self.written.items()}
 
     def checked(self, kind: type[ModelT], defaults: Mapping[str, Any] | None = None) -> ModelT:
         """These settings as a `kind`, for a learner whose settings are all numbers."""
@@ -42,19 +50,39 @@ class Choice:
         return check(kind, {**(defaults or {}), **self.settings}, lambda _: self.label)
 
 
-def sweep(labels: Iterable[str], values: Mapping[str, Sequence[Any]]) -> list[str]:
+def parse_sweep(text: str) -> tuple[str, list[Any]]:
+    """Split what follows `--sweep`, like `rate=0.1,0.5`, into a key and its values."""
+    key, _, values = (part.strip() for part in text.partition("="))
+    if not (key and values):
+        raise InputError(f"--sweep {text}: write it like -l backprop --sweep rate=0.1,0.5.")
+    if re.fullmatch(r"0,\d+", values):
+        raise InputError(f"--sweep {text}: {unclear_comma(values)}")
+    return key, parse_value(f"[{values}]", f"--sweep {text}")
+
+
+def sweep(labels: Sequence[str], values: Mapping[str, Sequence[Any]]) -> list[str]:
     """Each label with each combination of the settings in `values`."""
-    options = [[f"{key}={_typed(value)}" for value in listed] for key, listed in values.items()]
+    combinations = math.prod(map(len, values.values()))
+    if not 1 <= combinations <= MAX_VARIANTS:
+        raise InputError(
+            f"sweep of {', '.join(values)}: has {combinations:,} combinations. "
+            f"Give from 1 to the limit of {MAX_VARIANTS:,}."
+        )
+    options = [[f"{key}={_as_text(value)}" for value in listed] for key, listed in values.items()]
     return [",".join(parts) for parts in product(labels, *options)]
 
 
-def _typed(value: Any) -> str:
+def _as_text(value: Any) -> str:
     listed = isinstance(value, list | tuple)
-    return f"[{','.join(map(_typed, value))}]" if listed else str(value)
+    return f"[{', '.join(map(_as_text, value))}]" if listed else str(value)
 
 
-def _literal(text: str) -> Any:
-    try:
-        return WORDS[text.lower()] if text.lower() in WORDS else ast.literal_eval(text)
-    except (ValueError, SyntaxError):
-        return text
+def _as_python(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_as_python(entry) for entry in value]
+    if isinstance(value, dict):
+        return {_as_python(key): _as_python(entry) for key, entry in value.items()}
+    for number in (int, float):
+        with suppress(ValueError):
+            return number(value)
+    return WORDS.get(value.lower(), value)

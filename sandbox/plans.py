@@ -1,6 +1,5 @@
 """What a comparison is to do, from options or from a YAML file."""
 
-import math
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,14 +9,13 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from sandbox.choices import sweep
 from sandbox.labels import listed
 from sandbox.sampler import EXAMPLES, Sampling
-from sandbox.sheets import MAX_ROWS
+from sandbox.table_files import MAX_ROWS
 from sandbox.training import Method
 from worlds.documents import Document, read_document
 from worlds.settings import check, one_of
 
 WORLDS = ("conditional-approach", "pursuit", "obstacle-avoidance")
 LEARNERS = ("tree", "nearest-neighbours", "backprop", "classifier-system")
-MAX_VARIANTS = 1000
 
 
 def _swept(entries: Any) -> list[Any]:
@@ -30,8 +28,6 @@ def _swept(entries: Any) -> list[Any]:
         if "name" not in entry:
             raise ValueError(f"has an entry without a name: {entry!r:.60}")
         values = {key: listed(value) for key, value in entry.items() if key != "name"}
-        if math.prod(map(len, values.values())) > MAX_VARIANTS:
-            raise ValueError(f"sweeps over more than the limit of {MAX_VARIANTS} combinations")
         labels += sweep([str(entry["name"])], values)
     return labels
 

@@ -4,20 +4,22 @@ import math
 from collections.abc import Iterator
 from itertools import count, islice
 from pathlib import Path
-from typing import Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
 from sandbox.datasets import Dataset
 from sandbox.drivers import ControllerLike, Driver, find_driver
+from sandbox.layouts import COUNTERS
 from sandbox.rollout import Rollout, deal
 from sandbox.scenes import Changes, find_scene
-from sandbox.sheets import MAX_ROWS
-from worlds.arrays import Floats, Ints
+from sandbox.table_files import MAX_ROWS, check_size
+from worlds.arrays import Bools, Floats, Ints
 from worlds.catalogue import make_world
 from worlds.dice import Dice, derive
 from worlds.errors import InputError, check_count, suggest
 from worlds.settings import Scene
+from worlds.world import World
 
 Sampling = Literal["balanced", "random", "consecutive"]
 
@@ -26,6 +28,7 @@ POOL = 20_000  # the fewest cycles that a sample is drawn from
 SEARCH = 50  # cycles to play for each example before giving up on a rare situation
 MAX_KINDS = 32  # a teacher with more distinct actions than this counts as continuous
 MAX_LESSON = 10_000  # cycles recorded from one episode
+BLOCK = 8192  # rows; the pool is held in blocks, so that no step copies the whole of it
 
 
 class Rows(NamedTuple):
@@ -34,7 +37,7 @@ class Rows(NamedTuple):
     senses: Floats
     actions: Floats
 
-    def take(self, rows: Ints) -> "Rows":
+    def take(self, rows: Ints | Bools) -> "Rows":
         return Rows._make(column[rows] for column in self)
 
 
@@ -68,34 +71,39 @@ def sample(
             f"sampling cannot be '{sampling}'. {suggest(sampling, get_args(Sampling))}"
         )
     world, lots = make_world(scene, 1, seed), Dice(seed, "sampling")
+    columns = len(world.spec.senses) + len(world.spec.actions) + len(COUNTERS)
+    check_size(f"a dataset of {examples:,} examples", examples, columns)
     least = examples if sampling == "consecutive" else max(POOL, 2 * examples)
-    kept: list[Rows] = []
+    pool: list[Rows] = []
     played, balancing = 0, sampling == "balanced"
     for wave in _waves(scene, teacher, pupil, least, derive(seed, "recording")):
-        played += len(wave.episodes)
-        pool = _joined([*kept, wave])
-        kinds = world.situations(pool.senses, pool.actions) if balancing else None
-        if balancing and kinds is None:
-            kinds = _distinct(pool.actions)
-            balancing = kinds.max() < MAX_KINDS
-        if kinds is None or not balancing:
-            kinds = np.zeros(len(pool.episodes), dtype=np.int64)
+        for block in wave:
+            pool.append(block)
+            played += len(block.episodes)
+        episodes = np.concatenate([block.episodes for block in pool])
+        cycles = np.concatenate([block.cycles for block in pool])
+        kinds = _kinds(world, pool) if balancing else None
+        if kinds is None:
+            balancing, kinds = False, np.zeros(len(episodes), dtype=np.int64)
 
         if sampling == "consecutive":
-            order = np.lexsort((pool.cycles, pool.episodes))
+            order = np.lexsort((cycles, episodes))
         else:
-            order = np.argsort(lots.uniform(pool.episodes, pool.cycles, 1)[:, 0], kind="stable")
+            order = np.argsort(lots.uniform(episodes, cycles, 1)[:, 0], kind="stable")
         # Taking each kind's first, then each kind's second and so on evens the kinds out.
         turns = _turns(kinds[order])
-        best = order[np.argsort(turns, kind="stable")]
+        best = np.argsort(turns, kind="stable")[:examples]
         sizes = np.unique_counts(kinds).counts
         if played >= least and (
             sizes.min() * len(sizes) >= examples or played >= SEARCH * examples
         ):
+            _keep(pool, order[best])
             break
-        kept = [pool.take(best[: np.count_nonzero(turns < examples)])]
+        # More rows can only push out the later turns. The first in order serve if balancing stops.
+        _keep(pool, np.concatenate([order[turns <= turns[best].max()], order[:examples]]))
 
-    chosen = pool.take(best[:examples])
+    chosen = _joined(pool)
+    pool.clear()
     chosen = chosen.take(np.lexsort((chosen.cycles, chosen.episodes)))
     method = "random" if sampling == "balanced" and not balancing else sampling
     origin = {"teacher": teacher.label, "sampling": method, "seed": seed}
@@ -103,7 +111,7 @@ def sample(
         world.spec.sense_names,
         world.spec.action_names,
         chosen.senses,
-        chosen.actions,
+        np.clip(chosen.actions, *world.spec.action_range),  # as the world carries them out
         {"episode": chosen.episodes.tolist(), "cycle": chosen.cycles.tolist()},
         {**origin, "scene": scene.model_dump(mode="json")},
     )
@@ -111,8 +119,8 @@ def sample(
 
 def _waves(
     scene: Scene, teacher: Driver, pupil: Driver | None, wanted: int, seed: int
-) -> Iterator[Rows]:
-    """Every cycle of one batch of episodes after another."""
+) -> Iterator[Iterator[Rows]]:
+    """Every cycle of one batch of episodes after another, in blocks."""
     lesson = make_world(scene, 1, seed).spec.lesson_cycles or MAX_LESSON
     size = min(max(math.ceil(wanted / min(lesson, scene.cycles)), 16), 2048)
     world = make_world(scene, size, seed)
@@ -121,17 +129,34 @@ def _waves(
     onlooker = teacher.build(world) if pupil else None
     for first in count(0, size):
         cycles = islice(Rollout(world, driver, deal(range(first, first + size), size)), lesson)
-        yield _joined(
-            [
-                Rows(
-                    seen.episodes,
-                    seen.cycles,
-                    seen.values,
-                    onlooker.act(seen) if onlooker else done,
-                )
-                for seen, done, *_ in cycles
-            ]
+        rows = (
+            Rows(seen.episodes, seen.cycles, seen.values, onlooker.act(seen) if onlooker else done)
+            for seen, done, *_ in cycles
         )
+        yield _blocks(rows, BLOCK // size)
+
+
+def _blocks(cycles: Iterator[Rows], length: int) -> Iterator[Rows]:
+    while parts := list(islice(cycles, length)):
+        yield _joined(parts)
+
+
+def _keep(pool: list[Rows], rows: Ints) -> None:
+    """Thin `pool` to `rows`, which are counted across its blocks."""
+    ends = np.cumsum([len(block.episodes) for block in pool])
+    wanted = np.zeros(ends[-1], dtype=bool)
+    wanted[rows] = True
+    for number, mask in enumerate(np.split(wanted, ends[:-1])):
+        pool[number] = pool[number].take(mask)
+
+
+def _kinds(world: World[Any], pool: list[Rows]) -> Ints | None:
+    """Each row's situation or, if the task names none, its action. None if actions are many."""
+    situations = [world.situations(block.senses, block.actions) for block in pool]
+    if named := [kinds for kinds in situations if kinds is not None]:
+        return np.concatenate(named)
+    kinds = _distinct(np.concatenate([block.actions for block in pool]))
+    return kinds if kinds.max() < MAX_KINDS else None
 
 
 def _joined(parts: list[Rows]) -> Rows:

@@ -15,7 +15,7 @@ Changes = Mapping[str, Any] | None  # by dotted key, as with --set
 def find_scene(world: str | Path, changes: Changes = None) -> Scene:
     """The scene of a built-in name or a file, which may carry changes: `pursuit,cycles=100`."""
     choice = Choice.parse(str(world))
-    return load_scene(choice.name, {**(changes or {}), **choice.settings})
+    return load_scene(choice.name, {**(changes or {}), **choice.written})
 
 
 def spec_of(scene: Scene) -> Spec:

@@ -1,158 +1,191 @@
-"""A table of text as spreadsheets really save it, with errors that name the row and column."""
+"""A table's rows of data as numbers or words, with errors that name the row and column."""
 
-import csv
-import io
 import math
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import islice, pairwise
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from worlds.arrays import Floats
+from sandbox.headers import heading, to_number
+from sandbox.table_files import read_table
+from worlds.arrays import Bools, Floats
 from worlds.errors import InputError
-from worlds.text import read_text
 
-MAX_MEGABYTES = 200
-MAX_ROWS = 1_000_000
-MAX_COLUMNS = 1_000
-MAX_TITLE_ROWS = 50
-SEPARATORS = ",;\t|"
+if TYPE_CHECKING:
+    import pandas as pd
+
+GLANCE = 1000  # cells enough to tell what a column holds
 THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")  # 1,234: a fraction, or over a thousand?
+SWALLOWED_ROW = re.compile(r"\n[-\d.,]+[,;\t|]")  # inside a cell whose quote was left open
+SUMMARY = re.compile(
+    r"(grand |sub)?(totals?|sum|averages?|avg|mean|median|min(imum)?|max(imum)?|count"
+    r"|std?dev|std|sd)[.:]?",
+    re.IGNORECASE,
+)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sheet:
     path: Path
-    header: list[str]  # lower case, with underscores for inner spaces
-    rows: list[list[str]]  # each as long as the header
-    row_numbers: list[int]  # as a spreadsheet shows them
+    header: list[str]  # as `heading` spells them
+    cells: "pd.DataFrame"  # indexed by the spreadsheet's row numbers; columns go by position
 
     @classmethod
     def read(cls, path: Path, expected: Collection[str] = ()) -> Self:
-        """Read the rows under the header, which is known by any of the `expected` names."""
-        text = read_text(path, MAX_MEGABYTES)
-        if max(text.count("\n"), text.count("\r")) > MAX_ROWS + MAX_TITLE_ROWS:
-            raise InputError(f"{path}: has more than the limit of {MAX_ROWS:,} rows.")
-        separator, start, header = _find_header(text, path, expected)
-        swallowed = re.compile(rf"[\r\n][-\d.,]+[{separator}]")  # a row of data inside a cell
-        rows, numbers = [], []
-        for number, cells in islice(_records(text, separator, path), start, None):
-            if any(cells[len(header) :]):
-                raise InputError(
-                    f"{path}, row {number}: has {len(cells)} cells under {len(header)} headings. "
-                    "Look for a stray separator, or decimal commas in a comma-separated file."
-                )
-            if swallowed.search("\0".join(cells)):
-                raise InputError(
-                    f"{path}, row {number}: has an open quote that runs into later rows."
-                )
-            repeats_header = heading(cells[0]) == header[0] and _headings(cells) == header
-            if any(cells) and not repeats_header:
-                rows.append((cells + [""] * len(header))[: len(header)])
-                numbers.append(number)
-        if not rows:
+        """Read the rows of data under the header, which is known by any of the `expected` names."""
+        cells, header = read_table(path, expected)
+        words = _words(cells)
+        for row in words.index[words.map(SWALLOWED_ROW.search).notna().any(axis=1)]:
+            raise InputError(f"{path}, row {row}: has an open quote that runs into later rows.")
+        data = _are_data(cells, words, header)
+        cells = cells if data.all() else cells[data]
+        if cells.empty:
             raise InputError(f"{path}: has a header but no rows of data.")
-        return cls(path, header, rows, numbers)
+        for row, beyond in cells.iloc[:, len(header) :].dropna(how="all").iterrows():
+            if "".join(map(_text, beyond)):
+                raise InputError(
+                    f"{path}, row {row}: has {beyond.last_valid_index() + 1} cells under "
+                    f"{len(header)} headings. Look for a stray separator, or decimal commas in a "
+                    "comma-separated file."
+                )
+        sheet = cls(path, header, cells.iloc[:, : len(header)])
+        sheet._refuse_closing_average()
+        return sheet
 
     @classmethod
-    def of(cls, columns: Mapping[Any, Sequence[Any]]) -> Self:
-        """A table that is already in memory."""
-        rows = [[str(cell) for cell in row] for row in zip(*columns.values(), strict=True)]
-        if not rows:
+    def of(cls, frame: "pd.DataFrame") -> Self:
+        """A table that is already in memory. Its rows are numbered from 0."""
+        if frame.empty:
             raise InputError("The table has no rows of data.")
-        return cls(Path("table"), _headings(list(map(str, columns))), rows, list(range(len(rows))))
+        header = [heading(str(name)) for name in frame.columns]
+        return cls(Path("table"), header, frame.reset_index(drop=True))
+
+    def __len__(self) -> int:
+        return len(self.cells)
 
     def column(self, name: str) -> list[str]:
-        if self.header.count(name) > 1:
-            raise InputError(f"{self.path}: has two columns called {name}. Remove or rename one.")
-        index = self.header.index(name)
-        return [row[index] for row in self.rows]
+        """The text of each cell."""
+        return [_text(cell) for cell in self._series(name)]
+
+    def is_numeric(self, name: str) -> bool:
+        """By a majority, so that one slip is reported and does not turn numbers into words."""
+        return _mostly_numbers(self._series(name))
+
+    def is_measured(self, index: int) -> bool:
+        """Whether the column at `index` has a number, or true or false, in most rows."""
+        cells = [_text(cell).lower() for cell in self.cells.iloc[:GLANCE, index]]
+        measured = [cell in ("true", "false") or not math.isnan(to_number(cell)) for cell in cells]
+        return sum(measured) > len(cells) / 2
+
+    def counts_rows(self, index: int) -> bool:
+        """Whether the column at `index` is 0, 1, 2… or 1, 2, 3…"""
+        numbers = _numbers(self.cells.iloc[:, index])
+        return any(np.array_equal(numbers, first + np.arange(len(self))) for first in (0, 1))
 
     def numbers(self, names: Sequence[str]) -> Floats:
         """The named columns (rows, names), every cell of which must be a finite number."""
-        columns = {name: self.column(name) for name in names}
-        self._refuse_unclear_commas(columns)
-        values = np.array([[to_number(cell) for cell in cells] for cells in columns.values()]).T
-        for row, index in np.argwhere(~np.isfinite(values))[:1]:
-            cell = columns[names[index]][row]
+        self._refuse_unclear_commas(names)
+        values = np.empty((len(self), len(names)))
+        for index, name in enumerate(names):
+            values[:, index] = _numbers(self._series(name))
+        if not (finite := np.isfinite(values)).all():
+            row, index = divmod(int(finite.argmin()), len(names))
+            cell = self.column(names[index])[row]
             fault = f"{cell!r:.40} is not a number" if cell else "is empty"
             raise self.error(row, names[index], f"{fault}. Put a number there or delete the row.")
-        return np.ascontiguousarray(values)
+        return values
 
     def error(self, row: int, name: str, fault: str) -> InputError:
-        return InputError(f"{self.path}, row {self.row_numbers[row]}, column {name}: {fault}")
+        return InputError(f"{self.path}, row {self.cells.index[row]}, column {name}: {fault}")
 
-    def _refuse_unclear_commas(self, columns: dict[str, list[str]]) -> None:
+    def _series(self, name: str) -> "pd.Series":
+        if self.header.count(name) > 1:
+            raise InputError(f"{self.path}: has two columns called {name}. Remove or rename one.")
+        return self.cells.iloc[:, self.header.index(name)]
+
+    def _refuse_unclear_commas(self, names: Sequence[str]) -> None:
         """1,234 is taken as a fraction only if the other cells show that commas are decimal."""
+        columns = {name: self._series(name) for name in names}
         commas = [
-            (row, name, cell)
+            (name, cell)
             for name, cells in columns.items()
-            for row, cell in enumerate(cells)
+            if not _is_parsed(cells)
+            for cell in map(_text, cells.unique())
             if "," in cell
         ]
-        unclear = [place for place in commas if THOUSANDS.fullmatch(place[2])]
-        if unclear and (
-            len(unclear) == len(commas) or any("." in "".join(cells) for cells in columns.values())
-        ):
-            row, name, cell = unclear[0]
+        unclear = [(name, cell) for name, cell in commas if THOUSANDS.fullmatch(cell)]
+        if not unclear:
+            return
+        points = any("." in _text(cell) for cells in columns.values() for cell in cells.unique())
+        if points or len(unclear) == len(commas):
+            name, cell = unclear[0]
             readings = f"{cell.replace(',', '.')} or {cell.replace(',', '')}"
-            raise self.error(row, name, f"'{cell}' could mean {readings}. Write one of those.")
+            fault = f"'{cell}' could mean {readings}. Write one of those."
+            raise self.error(self.column(name).index(cell), name, fault)
+
+    def _refuse_closing_average(self) -> None:
+        """Know an average or a total by its numbers, since its label may be in any language."""
+        if len(self) <= 5:
+            return
+        averages, totals = [], []
+        for _, cells in self.cells.items():
+            numbers = _numbers(cells)
+            above, last = numbers[:-1], numbers[-1]
+            if np.isfinite(numbers).all() and abs(numbers).max() < 1e100 and np.ptp(above):
+                rounding = min(0.0051, above.std() / 20)
+                averages.append(abs(last - above.mean()) <= rounding)
+                totals.append(abs(last - above.sum()) <= rounding)
+                if not (all(averages) or all(totals)):
+                    return
+        if len(averages) >= 3:
+            raise InputError(
+                f"{self.path}, row {self.cells.index[-1]}: holds the "
+                f"{'average' if all(averages) else 'total'} of the rows above it. "
+                "Delete it or, if it is an example, move it up."
+            )
 
 
-def to_number(cell: str) -> float:
-    """The number in a cell, with a decimal point or comma; NaN if there is none."""
-    try:
-        return float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-").replace("_", "?"))
-    except ValueError:
-        return math.nan
+def _are_data(cells: "pd.DataFrame", words: "pd.DataFrame", header: list[str]) -> Bools:
+    """Which rows are not blank, the header again, or a summary such as "Average"."""
+    numbers = cells.drop(columns=words.columns).notna().any(axis=1)
+    data: Bools = np.array(numbers | (words != "").any(axis=1))
+    if 0 in words:
+        for row in np.flatnonzero(words[0].map(heading) == header[0]):
+            data[row] &= [heading(_text(cell)) for cell in cells.iloc[row, : len(header)]] != header
+    for index, column in words.items():
+        # Among other words, "average" may be a value.
+        if index >= len(header) or not header[index] or _mostly_numbers(column):
+            labels = [word for word in column.unique() if SUMMARY.fullmatch(word)]
+            data &= ~column.isin(labels).to_numpy()
+    return data
 
 
-def _find_header(text: str, path: Path, expected: Collection[str]) -> tuple[str, int, list[str]]:
-    """The separator, row number and names of the early row that looks most like a header."""
-    opening = text[: 10**6]
-    best, best_score = (",", 0, [""]), (0, 1)
-    for separator in SEPARATORS:
-        early = [
-            row for row in islice(_records(opening, separator, path), MAX_TITLE_ROWS) if any(row[1])
-        ]
-        for (number, cells), (_, below) in pairwise([*early, (0, [])]):
-            if len(cells) > MAX_COLUMNS:
-                raise InputError(f"{path}: has more than the limit of {MAX_COLUMNS:,} columns.")
-            names = _headings(cells)
-            # In a table of words, an expected name may be only a value.
-            known = sum(name in expected for name in names) * _holds_numbers(below)
-            score = known, sum(map(bool, names))
-            if score > best_score and not _holds_numbers(cells):
-                best, best_score = (separator, number, names), score
-    if not best[1]:
-        fault = "has no header row" if text.strip() else "is empty"
-        raise InputError(f"{path}: {fault}. It should begin with column names, like v1,v2,d1,d2.")
-    return best
+def _words(cells: "pd.DataFrame") -> "pd.DataFrame":
+    """The text of the columns that pandas did not read as numbers."""
+    return cells[[index for index, column in cells.items() if not _is_parsed(column)]].map(_text)
 
 
-def _holds_numbers(cells: list[str]) -> bool:
-    return not all(math.isnan(to_number(cell)) for cell in cells)
+def _is_parsed(cells: "pd.Series") -> bool:
+    return cells.dtype.kind in "iuf"
 
 
-def _records(text: str, separator: str, path: Path) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    try:
-        for number, cells in enumerate(reader, start=1):
-            yield number, [cell.strip() for cell in cells] or [""]
-    except csv.Error as error:
-        raise InputError(
-            f"{path}, line {reader.line_num}: {error}. Look for an open quote."
-        ) from None
+def _mostly_numbers(cells: "pd.Series") -> bool:
+    filled = [text for text in map(_text, cells.iloc[:GLANCE]) if text]
+    return sum(not math.isnan(to_number(text)) for text in filled) > len(filled) / 2
 
 
-def _headings(cells: list[str]) -> list[str]:
-    return [heading(cell) for cell in cells]
+def _numbers(cells: "pd.Series") -> Floats:
+    """Each cell's number, or NaN."""
+    if _is_parsed(cells):
+        return np.asarray(cells.to_numpy(dtype=float, na_value=np.nan))
+    codes, distinct = cells.factorize(use_na_sentinel=False)
+    return np.array([to_number(_text(cell)) for cell in distinct]).take(codes)
 
 
-def heading(cell: str) -> str:
-    words = re.sub(r"^([a-z])[\s_]+(\d+)$", r"\1\2", cell.lower())  # "V 1" is v1
-    return "_".join(words.replace("-", " ").split())
+def _text(cell: Any) -> str:
+    if isinstance(cell, float):
+        return "" if math.isnan(cell) else str(cell).removesuffix(".0")
+    return str(cell).strip()

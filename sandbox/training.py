@@ -97,4 +97,4 @@ def train(learner: Any, data: Tabular, *, recode: Recode = "none", seed: int = 0
     pupil = find_learner(learner, recode=recode)
     if pupil.method.dagger:
         raise InputError(f"{pupil.label}: DAgger needs a world and a teacher. Use it with compare.")
-    return pupil.fit(data if isinstance(data, Dataset) else Dataset.load(data), seed)
+    return pupil.fit(Dataset.load(data), seed)

@@ -5,8 +5,9 @@ guesses, by which `1e-3` is a word, `010` is eight and `no` is false.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,9 @@ from worlds.text import read_text
 MAX_MEGABYTES = 1
 MAX_DEPTH = 12
 MAX_VALUES = 50_000
+INVISIBLE = re.compile("[\x80-\x9f\N{NO-BREAK SPACE}]")  # YAML refuses these, even in a comment
+MAYBE_ONE_NUMBER = re.compile(r"[-+]?\d+,\d+(e[-+]?\d+)?|[-+]?\d{1,3},\d{3}\.\d+")
+LIKELY_ONE_NUMBER = re.compile(r"[-+]?(\d+,0\d+|[1-9],\d{3})")  # 0,05 or 10,000 or 1,280
 
 
 @dataclass
@@ -54,23 +58,32 @@ class Document:
 
 
 def read_document(path: Path) -> Document:
-    document = Document(str(path))
-    text = _without_tabs(read_text(path, MAX_MEGABYTES), document.name)
-    content = _parse(text, document)
+    name = str(path)
+    content, lines = _parse(_without_tabs(read_text(path, MAX_MEGABYTES), name) + "\n", name)
     if not content:
         raise InputError(f"{path}: is empty. It should hold 'key: value' lines.")
     if not isinstance(content, dict):
         raise InputError(f"{path}: should hold 'key: value' lines, with a space after the colon.")
-    document.content = content
-    return document
+    return Document(name, content, {place: f"{name}, line {n}" for place, n in lines.items()})
+
+
+def parse_value(text: str, source: str) -> Any:
+    """A value on the command line, after `--set`, `--sweep` or a name.
+
+    It is written as in a YAML file, and a list may also be in round brackets.
+    """
+    text = text.strip()
+    if text.startswith("(") and text.endswith(")"):
+        text = f"[{text[1:-1]}]"
+    return _parse(text, source)[0]
 
 
 def parse_assignment(text: str) -> tuple[str, Any]:
-    """Split `key=value`, where the value is YAML: `animat.position=[1, 1]`."""
+    """Split what follows `--set`, like `animat.position=[1, 1]`, into a key and a value."""
     key, equals, value = text.partition("=")
     if not (equals and key.strip()):
         raise InputError(f"--set {text}: write it as key=value, like animat.rays.count=9.")
-    return key.strip(), _parse(value, Document(f"--set {text}"))
+    return key.strip(), parse_value(value, f"--set {text}")
 
 
 def write_document(settings: Settings, indent: str = "") -> str:
@@ -106,7 +119,7 @@ def _merged(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, 
 
 def _without_tabs(text: str, name: str) -> str:
     """Tabs are as good as spaces, unless both begin lines: then the nesting is anyone's guess."""
-    text = "\n".join(text.replace("\N{NO-BREAK SPACE}", " ").splitlines())
+    text = "\n".join(INVISIBLE.sub(" ", text).splitlines())
     tabbed, spaced = (re.search(rf"^{blank}[ \t]*[^\s#]", text, re.MULTILINE) for blank in "\t ")
     if tabbed and spaced:
         line = text.count("\n", 0, tabbed.start()) + 1
@@ -117,46 +130,88 @@ def _without_tabs(text: str, name: str) -> str:
     return text.expandtabs(4)
 
 
-def _parse(text: str, document: Document) -> Any:
-    """Build from the parser's events, so that limits apply before any work is wasted."""
+class _Refusal(yaml.MarkedYAMLError):
+    """Valid YAML that is not accepted."""
 
-    def build(event: Any, events: Iterator[Any], place: Place) -> Any:
-        here = f"{document.name}, line {event.start_mark.line + 1}"
-        document.origins.setdefault(place, here)
-        if len(place) > MAX_DEPTH or len(document.origins) > MAX_VALUES:
-            raise InputError(
-                f"{here}: passes the limit of {MAX_DEPTH} levels or {MAX_VALUES} values."
-            )
+    def __init__(self, mark: Any, problem: str) -> None:
+        super().__init__(problem=problem, problem_mark=mark)
+
+
+class _Loader(yaml.BaseLoader):
+    """Applies the limits while the tree is composed, before any work is wasted."""
+
+    depth = values = 0
+
+    def compose_node(self, parent: yaml.Node | None, index: Any) -> yaml.Node | None:
+        event = self.peek_event()  # type: ignore[no-untyped-call]
+        is_key = isinstance(parent, yaml.MappingNode) and index is None
+        if not is_key:
+            self.values += 1
+        if self.depth > MAX_DEPTH or self.values > MAX_VALUES:
+            limits = f"{MAX_DEPTH} levels or {MAX_VALUES} values"
+            raise _Refusal(event.start_mark, f"passes the limit of {limits}.")
         if isinstance(event, yaml.AliasEvent) or event.tag:
-            raise InputError(f"{here}: aliases (*) and tags (!) are not read. Write the value out.")
-        if isinstance(event, yaml.ScalarEvent):
-            return event.value
-        built: dict[Any, Any] = {}
-        while not isinstance(inner := next(events), yaml.CollectionEndEvent):
-            key: str | int = len(built)
-            if isinstance(event, yaml.MappingStartEvent):
-                here = f"{document.name}, line {inner.start_mark.line + 1}"
-                if not isinstance(inner, yaml.ScalarEvent):
-                    raise InputError(f"{here}: a key must be a plain word.")
-                key, inner = inner.value, next(events)
-                if key in built:
-                    raise InputError(f"{here}: {dotted((*place, key))} is given twice. Keep one.")
-                document.origins[(*place, key)] = here
-            built[key] = build(inner, events, (*place, key))
-        return built if isinstance(event, yaml.MappingStartEvent) else list(built.values())
+            raise _Refusal(
+                event.start_mark, "aliases (*) and tags (!) are not read. Write the value out."
+            )
+        self.depth += 1
+        node = super().compose_node(parent, index)
+        self.depth -= 1
+        return node
 
+
+def _parse(text: str, name: str) -> tuple[Any, dict[Place, int]]:
+    """The content of `text`, and the line of each place in it."""
+    lines: dict[Place, int] = {}
     try:
-        events = yaml.parse(text, yaml.BaseLoader)
-        found = [build(event, events, ()) for event in events if isinstance(event, yaml.NodeEvent)]
+        roots = [root for root in yaml.compose_all(text, _Loader) if root.value != ""]
+        if len(roots) > 1:
+            raise InputError(f"{name}: holds several documents split by '---'. Keep one.")
+        return _content(roots[0], (), lines) if roots else "", lines
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
-        line = f", line {mark.line + 1}" if mark else ""
+        where = f"{name}, line {mark.line + 1}" if mark and "\n" in text else name
         problem = getattr(error, "problem", None) or "it holds a control character"
-        raise InputError(
-            f"{document.name}{line}: is not valid YAML ({problem}). "
-            "Check the indentation, colons and brackets."
-        ) from None
-    found = [content for content in found if content != ""]
-    if len(found) > 1:
-        raise InputError(f"{document.name}: holds several documents split by '---'. Keep one.")
-    return found[0] if found else ""
+        if not isinstance(error, _Refusal):
+            problem = f"is not valid YAML ({problem}). Check the indentation, colons and brackets."
+        raise InputError(f"{where}: {problem}") from None
+
+
+def _content(node: yaml.Node, place: Place, lines: dict[Place, int]) -> Any:
+    """`node` as dicts, lists and strings. Each place's line is noted in `lines`."""
+    lines.setdefault(place, node.start_mark.line + 1)
+    if isinstance(node, yaml.ScalarNode):
+        return node.value
+    if isinstance(node, yaml.SequenceNode):
+        _refuse_split_numbers(node.value)
+        return [_content(entry, (*place, n), lines) for n, entry in enumerate(node.value)]
+    content = {}
+    for key, value in node.value:
+        if not isinstance(key, yaml.ScalarNode):
+            raise _Refusal(key.start_mark, "a key must be a plain word.")
+        inner = (*place, key.value)
+        if key.value in content:
+            raise _Refusal(key.start_mark, f"{dotted(inner)} is given twice. Keep one.")
+        lines[inner] = key.start_mark.line + 1
+        content[key.value] = _content(value, inner, lines)
+    return content
+
+
+def _refuse_split_numbers(entries: list[yaml.Node]) -> None:
+    """Refuse a list in which a comma may belong to a number, as in [80, 1,280] or [1,5, 2]."""
+    pairs = list(pairwise(entries))
+    tight = [(a, b) for a, b in pairs if b.start_mark.index == a.end_mark.index + 1]
+    others_are_spaced = len(tight) < len(pairs)
+    for left, right in tight:
+        text = f"{left.value},{right.value}"
+        if LIKELY_ONE_NUMBER.fullmatch(text) or (
+            others_are_spaced and MAYBE_ONE_NUMBER.fullmatch(text)
+        ):
+            raise _Refusal(left.start_mark, unclear_comma(text))
+
+
+def unclear_comma(text: str) -> str:
+    """The message for digits around a comma."""
+    left, right = text.split(",")
+    one = f"{left}{right}" if len(right) == 3 and left != "0" else f"{left}.{right}"
+    return f"'{text}' could be one number or two. Write {one}, or put a space after the comma."

@@ -22,6 +22,27 @@ ModelT = TypeVar("ModelT", bound=BaseModel)
 SettingsT = TypeVar("SettingsT", bound="Settings")
 Share = Annotated[float, Field(ge=0, le=1)]
 
+# What a value must be, by the type of pydantic's error.
+BOUNDS = {
+    "greater_than": "must be greater than {gt:.12g}",
+    "greater_than_equal": "must be at least {ge:.12g}",
+    "less_than": "must be less than {lt:.12g}",
+    "less_than_equal": "must be at most {le:.12g}",
+    "finite_number": "must be a finite number",
+}
+WANTED = {
+    **BOUNDS,
+    **dict.fromkeys(["int_type", "int_parsing", "int_from_float"], "must be a whole number"),
+    **dict.fromkeys(["float_type", "float_parsing"], "must be a valid number"),
+    **dict.fromkeys(["bool_type", "bool_parsing"], "must be true or false"),
+    **dict.fromkeys(["model_type", "dict_type"], "must hold 'key: value' settings"),
+    **dict.fromkeys(["tuple_type", "list_type"], "must be a list in [brackets]"),
+    "string_type": "must be text",
+    "literal_error": "must be {expected}",
+    "too_short": "must have {min_length} or more entries",
+    "too_long": "must have at most {max_length} entries",
+}
+
 
 class Settings(BaseModel):
     """A frozen group of values. A field's description is its comment in `animat show`."""
@@ -75,7 +96,7 @@ def or_word(word: str) -> WrapValidator:
             fault = error.errors()[0]
         if fault["type"] == "missing":
             raise ValueError(f"must have two entries or be '{word}', got {given!r:.60}")
-        raise ValueError(_complaint(fault).replace(", got", f" or '{word}', got"))
+        raise ValueError(_complaint(fault, f" or '{word}'"))
 
     return WrapValidator(validate)
 
@@ -87,7 +108,8 @@ def check(kind: type[ModelT], given: Mapping[str, Any], source: Callable[[Place]
     except ValidationError as error:
         fault = error.errors()[0]
     place = fault["loc"] + ((fault["ctx"]["key"],) if fault["type"] == "unknown_key" else ())
-    raise InputError(f"{source(place)}: {dotted(place)} {_complaint(fault)}".replace(":  ", ": "))
+    sentence = f"{dotted(place)} {_complaint(fault)}" if place else _complaint(fault)
+    raise InputError(f"{source(place)}: {sentence}")
 
 
 def dotted(place: Place) -> str:
@@ -95,22 +117,16 @@ def dotted(place: Place) -> str:
     return ".".join(map(str, place))
 
 
-def _complaint(fault: ErrorDetails) -> str:
-    given = f"{fault['input']!r:.60}"
-    match fault["type"]:
-        case "unknown_key" | "value_error":
-            return fault["msg"].removeprefix("Value error, ")
-        case "missing":
-            return "is missing; add it"
-        case "model_type" | "dict_type":
-            return f"must hold 'key: value' settings, got {given}"
-        case "tuple_type" | "list_type":
-            return f"must be a list in [brackets], got {given}"
-        case "too_long":
-            return f"must have at most {fault['ctx']['max_length']} entries, got {given}"
-    wanted = fault["msg"].split(", unable to")[0].replace("Input should", "must")
-    wanted = wanted.replace("greater than or equal to", "at least")
-    wanted = wanted.replace("less than or equal to", "at most").replace(
-        "valid integer", "whole number"
-    )
-    return f"{wanted}, got {given if 'parsing' in fault['type'] else given.strip(chr(39))}"
+def _complaint(fault: ErrorDetails, alternative: str = "") -> str:
+    """What is wrong with a value, to follow its key. `alternative` is what else it may be."""
+    kind, context = fault["type"], fault.get("ctx", {})
+    if kind == "value_error":
+        return str(context["error"])
+    if kind == "unknown_key":
+        return fault["msg"]
+    if kind == "missing":
+        return "is missing; add it"
+    wanted = WANTED[kind].format(**context) if kind in WANTED else f"is refused ({fault['msg']})"
+    # Quotes show that a value was taken as text, which is beside the point if it is out of range.
+    given = str(fault["input"]) if kind in BOUNDS else repr(fault["input"])
+    return f"{wanted}{alternative}, got {given:.60}"

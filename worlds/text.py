@@ -1,5 +1,6 @@
 """Reading users' files, within a size limit."""
 
+from math import inf
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -23,9 +24,9 @@ def read_bytes(path: Path, megabytes: int) -> bytes:
 
 
 def read_text(path: Path, megabytes: int) -> str:
-    """The text of a file in any encoding that editors and spreadsheets commonly save."""
-    encodings = ["ascii", "utf_8", "utf_16", "cp1252"]
-    text = from_bytes(read_bytes(path, megabytes), cp_isolation=encodings, threshold=1).best()
+    """The text of a file in Unicode or Windows-1252. Other code pages keep their ASCII."""
+    encodings = ["ascii", "utf_8", "utf_16", "cp1252", "latin_1"]
+    text = from_bytes(read_bytes(path, megabytes), cp_isolation=encodings, threshold=inf).best()
     if text is None or "\0" in str(text):
         raise InputError(f"{path}: is not a text file. Save it as plain text in UTF-8.")
     return str(text)

@@ -1,7 +1,5 @@
 """Any CSV as inputs and outcomes, with the rows that must be held out together."""
 
-import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,13 +9,14 @@ import numpy as np
 
 from learners.prototypes import MAX_PROTOTYPES, group
 from learners.saved import LARGEST_DATUM
-from sandbox.datasets import BOOKKEEPING, Tabular, find_layout, read_sheet
-from sandbox.sheets import MAX_COLUMNS, Sheet, heading, to_number
+from sandbox.datasets import Tabular, read_sheet
+from sandbox.headers import heading
+from sandbox.layouts import ASIDE, COUNTERS, Layout, find_layout, other_measurements
+from sandbox.sheets import Sheet
+from sandbox.table_files import MAX_COLUMNS
 from worlds.arrays import Floats, Ints
 from worlds.errors import InputError, suggest
 
-ASIDE = re.compile(r"|#|unnamed.*|index|idx|id|row|notes?|comments?|remarks?")  # column names
-GLANCE = 1000  # cells enough to tell what a column holds
 LEVELS = 4  # a continuous target is cut into this many
 STRETCHES = 25  # of neighbouring rows, where there are no episodes
 
@@ -47,18 +46,21 @@ class Examples:
 
 def read_examples(source: Tabular, targets: Sequence[str] = ()) -> Examples:
     targets = list(dict.fromkeys(map(heading, targets)))
-    sheet = read_sheet(source, targets)
+    given = read_sheet(source, targets)
+    layout, sheet = find_layout(given)
+    renamed = dict(zip(given.header, sheet.header, strict=True))
+    targets = [renamed.get(name, name) for name in targets]
     path = sheet.path
     named = [name for name in sheet.header if name]
     for name in targets:
         if name not in named:
             raise InputError(f"{path}: has no column '{name}'. {suggest(name, named)}")
-    inputs, targets = _roles(sheet, targets)
+    inputs, targets = _roles(sheet, layout, targets)
     columns = {name: _values(sheet, name) for name in inputs}
     numeric = _as_numbers(columns, path)
     outcome = _outcome({name: _values(sheet, name) for name in targets}, path)
     episodes = Variable.of("episode", _words(sheet, "episode") if "episode" in named else [])
-    by_episode, n = len(episodes.cases) > 1, len(sheet.rows)
+    by_episode, n = len(episodes.cases) > 1, len(sheet)
     return Examples(
         columns,
         list(numeric),
@@ -67,20 +69,20 @@ def read_examples(source: Tabular, targets: Sequence[str] = ()) -> Examples:
         outcome,
         episodes.codes if by_episode else np.arange(n) * min(n, STRETCHES) // n,
         by_episode,
-        [name for name in dict.fromkeys(named) if name not in (*inputs, *targets, *BOOKKEEPING)],
+        [name for name in dict.fromkeys(named) if name not in (*inputs, *targets, *COUNTERS)],
     )
 
 
-def _roles(sheet: Sheet, targets: list[str]) -> tuple[list[str], list[str]]:
-    """The inputs and the targets. A world's own dataset has the inputs that `train` would use."""
-    layout = find_layout(sheet)
+def _roles(sheet: Sheet, layout: Layout | None, targets: list[str]) -> tuple[list[str], list[str]]:
+    """The inputs and the targets. In a world's dataset, no action is an input."""
     senses = layout.senses_in(sheet.header) if layout else ()
     actions = layout.actions if layout and set(layout.actions) <= set(sheet.header) else ()
     if actions and set(senses) <= set(sheet.header):
-        usable = list(senses)
+        others = (sheet.header[index] for index in other_measurements(sheet, senses + actions))
+        usable = [*senses, *filter(None, others)]
     else:
         usable = [name for name in sheet.header if _is_data(sheet, name)]
-        if len(usable) > 2 and usable[0] == sheet.header[0] and _counts_rows(sheet, usable[0]):
+        if len(usable) > 2 and usable[0] == sheet.header[0] and sheet.counts_rows(0):
             del usable[0]
     targets = targets or list(actions) or usable[-1:]
     inputs = [name for name in usable if name not in targets]
@@ -94,31 +96,20 @@ def _roles(sheet: Sheet, targets: list[str]) -> tuple[list[str], list[str]]:
 
 def _is_data(sheet: Sheet, name: str) -> bool:
     """Whether a column is neither bookkeeping nor free text."""
-    if name in BOOKKEEPING or ASIDE.fullmatch(name):
+    if not name or ASIDE.fullmatch(name):
         return False
-    cells = sheet.column(name)
-    if _is_numeric(cells):
+    if sheet.is_numeric(name):
         return True
+    cells = sheet.column(name)
     repeats = len(set(cells)) <= min(MAX_PROTOTYPES, len(cells) - 1)
     return repeats and cells.count("") <= len(cells) / 2
 
 
-def _counts_rows(sheet: Sheet, name: str) -> bool:
-    cells = sheet.column(name)
-    return any(all(cell == str(n) for n, cell in enumerate(cells, first)) for first in (0, 1))
-
-
-def _is_numeric(cells: list[str]) -> bool:
-    """By a majority, so that one slip is reported and does not turn numbers into words."""
-    filled = [cell for cell in cells[:GLANCE] if cell]
-    return sum(not math.isnan(to_number(cell)) for cell in filled) > len(filled) / 2
-
-
 def _values(sheet: Sheet, name: str) -> Floats | list[str]:
-    if not _is_numeric(sheet.column(name)):
+    if not sheet.is_numeric(name):
         return _words(sheet, name)
     values = sheet.numbers([name])[:, 0]
-    for row in np.flatnonzero(abs(values) > LARGEST_DATUM)[:1]:
+    if abs(values[row := int(abs(values).argmax())]) > LARGEST_DATUM:
         raise sheet.error(row, name, f"{values[row]:g} is too large to work with. Rescale it.")
     return values
 

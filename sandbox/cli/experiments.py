@@ -163,14 +163,13 @@ def reproduce(
 
 
 def _swept(learners: list[str] | None, sweeps: list[str] | None) -> list[str]:
-    from sandbox.choices import sweep
+    from sandbox.choices import parse_sweep, sweep
 
     values = {}
-    for text in sweeps or ():
-        key, _, listed = text.partition("=")
-        if not (key and listed and learners):
-            raise InputError(f"--sweep {text}: write it like -l backprop --sweep rate=0.1,0.5.")
+    for key, listed in map(parse_sweep, sweeps or ()):
+        if not learners:
+            raise InputError(f"--sweep {key}: needs a learner. Add one, like -l backprop.")
         if key in values:
             raise InputError(f"--sweep {key}: is given twice. List all its values in one.")
-        values[key] = listed.split(",")
+        values[key] = listed
     return sweep(learners or (), values)

@@ -11,7 +11,7 @@ from sandbox.datasets import Dataset, claim_dataset
 from sandbox.drivers import Driver
 from sandbox.files import save_or_rescue
 from sandbox.scenes import Changes, find_scene, spec_of
-from sandbox.sheets import MAX_ROWS
+from sandbox.table_files import MAX_ROWS
 from sandbox.viewer.display import display
 from sandbox.viewer.lineup import Lineup
 from sandbox.viewer.playback import after

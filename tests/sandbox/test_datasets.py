@@ -3,16 +3,20 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from sandbox import Dataset, InputError, sheets
+import sandbox
+from sandbox import Dataset, InputError, sheets, table_files
+from sandbox.analysis.examples import read_examples
 
 CLEAN = "v1,v2,d1,d2\n0.25,0,1,1\n0.9,0.85,0.3,0\n"
 EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
 NOTED = 'v1,v2,d1,d2,notes\n0.25,0,1,1,"café, then left"\n0.9,0.85,0.3,0\n'
+POLE = "x,x_dot,theta,theta_dot,force\n0,0,-0.1,0,{}\n0,0,0.1,0,{}\n"
 
 
 @pytest.fixture
@@ -46,6 +50,16 @@ def read(tmp_path):
         NOTED.encode("utf-8-sig"),
         NOTED.encode("utf-16"),
         NOTED.encode("cp1252"),
+        ("追跡、第一回\n" + CLEAN).encode("shift_jis"),
+        ("Ťava\n" + CLEAN).encode("cp1250"),
+        "title\n" * table_files.MAX_TITLE_ROWS + CLEAN,
+        CLEAN.replace("v2", "v2 (right)").replace("d1", "D1 [left]"),
+        CLEAN + "Average,0.425,0.65,0.5\n",
+        CLEAN + "0.575,0.425,0.65,0.5,Mean:\n",
+        "v1,v2,d1,d2,episode\n0.25,0,1,1,4\n0.9,0.85,0.3,0,5\n\n0.575,0.425,0.65,0.5,Average\n",
+        ",v1,v2,d1,d2\n,0.25,0,1,1\n,0.9,0.85,0.3,0\nMAX,0.9,0.85,1,1\n",
+        "v1,v2,d1,d2,notes\n0.25,0,1,1,\n0.9,0.85,0.3,0,max\n",
+        "Time (s),v1,v2,d1,d2,# battery\n0.1,0.25,0,1,1,7.4\n0.2,0.9,0.85,0.3,0,7.3\n",
     ],
 )
 def test_dataset_as_really_saved_reads_the_same(read, saved):
@@ -74,9 +88,20 @@ def test_dataset_as_really_saved_reads_the_same(read, saved):
         (CLEAN.replace("v2", "v2x"), "no column v2. Is it one of v2x"),
         (CLEAN.replace("v1,v2", "v0,v1"), "no column v2"),
         (CLEAN.replace("v2", "V1"), "two columns called v1"),
-        (NOTED.replace('left"', "left"), "quote"),
+        (NOTED.replace('left"', "left"), "row 2.*quote"),
+        ("v1,v2,light1,bump,d1,d2\n0,0,0.5,TRUE,1,1\n", "numbers under light1, bump"),
+        ("v1,v2_right,d1,d2\n0,0,1,1\n", "numbers under v2_right"),
+        ("v1,,d1,d2\n0,0,1,1\n", "numbers under column 2"),
+        ("x,x_dot,theta (deg),theta_dot,force\n0,0,5,0,10\n", "no column theta"),
+        (POLE.format(0, 1), "column force: holds only 0 and 1, which look like codes"),
+        (POLE.format(-1, 1), "column force: holds only -1 and 1"),
+        ("v1,d1,d2,cycle\n0,1,1,7\n1,0,1,8\n0.5,0.5,1,Mittel\n", "row 4, column cycle: 'Mittel'"),
+        (
+            "v1,d1,d2\n" + "0,1,1\n1,0,1\n1,1,0\n" * 2 + "0.67,0.67,0.67\n",
+            "row 8: holds the average",
+        ),
         ("v1," * 2000, "limit of 1,000 columns"),
-        (CLEAN + "\n" * (sheets.MAX_ROWS + 99), "limit of 1,000,000 rows"),
+        (CLEAN + "\n" * (table_files.MAX_ROWS + 200), "limit of 1,000,000 rows"),
     ],
     ids=lambda case: repr(case)[:30],
 )
@@ -139,4 +164,53 @@ def test_interrupted_write_leaves_the_old_file_and_nothing_else(tmp_path):
 def test_word_that_is_also_an_action_name_does_not_make_its_row_the_header(tmp_path):
     (tmp_path / "words.csv").write_text("weather,action\nsun,stay\nrain,move\nfog,stay\n")
     sheet = sheets.Sheet.read(tmp_path / "words.csv", expected=["move"])
-    assert (sheet.header, len(sheet.rows)) == (["weather", "action"], 3)
+    assert (sheet.header, len(sheet)) == (["weather", "action"], 3)
+
+
+def test_small_forces_are_read_if_they_are_recorded_or_headed_as_newtons(read, tmp_path):
+    assert read(POLE.format(0, 1).replace("force", "Force (N)")).actions.tolist() == [[0], [1]]
+    sandbox.record("cart-pole", changes={"force": 1}, examples=4).save(tmp_path / "weak.csv")
+    assert Dataset.load(tmp_path / "weak.csv").choices == [-1, 1]
+
+
+def test_workbook_is_read_from_its_sheet_of_examples_with_its_own_row_numbers(tmp_path):
+    def load(**sheets):
+        with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+            pd.DataFrame({"who": ["me"], "when": ["today"]}).to_excel(book, sheet_name="about")
+            for name, v1 in sheets.items():
+                table = pd.DataFrame({"v1": v1, "d1": 1, "d2": 0.3})
+                table.to_excel(book, sheet_name=name, startrow=3, startcol=1, index=False)
+        return Dataset.load(tmp_path / "book.xlsx")
+
+    assert load(run=[0.123456789, 1]).senses.tolist() == [[0.123456789], [1]]
+    with pytest.raises(InputError, match="row 6, column v1: 'far' is not a number"):
+        load(run=[0.1, "far"])
+    with pytest.raises(InputError, match="sheets first, second"):
+        load(first=[0], second=[1])
+    (tmp_path / "book.xlsx").write_text(CLEAN)
+    with pytest.raises(InputError, match="not a readable workbook"):
+        Dataset.load(tmp_path / "book.xlsx")
+
+
+def test_analysis_takes_further_readings_as_inputs():
+    table = pd.DataFrame({"time": [1, 2], "v1": 0, "light1": [0, 1], "d1": [0, 1], "d2": 0})
+    assert read_examples(table).names == ["v1", "light1"]
+
+
+def test_recording_leaves_the_notes_of_a_deleted_dataset_alone(animat):
+    animat("record", "pursuit", "-o", "keep.csv")
+    Path("keep.csv").unlink()
+    notes = Path("keep.json").read_text()
+    assert "keep.json" in animat("record", "hanoi", "-o", "keep.csv", code=2).err
+    assert Path("keep.json").read_text() == notes
+
+
+def test_whatever_is_recorded_can_be_read_back(tmp_path):
+    eager = Dataset(("v1",), ("d1", "d2"), np.zeros((2, 1)), np.array([[5, 0.5]] * 2))
+    teacher, one_ray = sandbox.train("sklearn:DummyRegressor", eager), {"animat.rays.count": 1}
+    sandbox.record("pursuit", teacher, examples=3, changes=one_ray).save(tmp_path / "eager.csv")
+    assert Dataset.load(tmp_path / "eager.csv").actions.tolist() == [[1, 0.5]] * 3
+    with pytest.raises(InputError, match="limit of 40,000,000 cells"):
+        sandbox.record("pursuit", examples=200_000, changes={"animat.rays.count": 360})
+    longest = len(f"{-1.2345678901234567e-100!r},")
+    assert table_files.MAX_CELLS * longest <= table_files.MAX_MEGABYTES * 10**6

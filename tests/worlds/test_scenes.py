@@ -53,6 +53,8 @@ def test_what_is_left_out_takes_the_tasks_defaults(scene_of):
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
         CLEAN.encode("cp1252"),
+        ("# Ťava… ťuk\n" + CLEAN).encode("cp1250"),
+        CLEAN.replace(", ", ","),
     ],
 )
 def test_scene_as_really_typed_means_the_same(scene_of, typed):
@@ -83,6 +85,8 @@ def test_scene_as_really_typed_means_the_same(scene_of, typed):
         (CLEAN.replace("box", "circle"), "line 8: objects.0 is a circle, so it needs a radius"),
         (CLEAN.replace("[1.0, 1.4]", "[1]"), "two entries or be 'random'"),
         (CLEAN.replace("[1.0, 1.4]", "rnadom"), "or 'random', got"),
+        (CLEAN.replace("[1.0, 1.4]", "[1,5, 2]"), "line 9: '1,5' could be one number or two"),
+        (CLEAN.replace("[0.5, 0.3]", "[1,05]"), "line 10: '1,05' .* Write 1.05"),
         (CLEAN.replace("noise", "count"), "line 6: animat.rays.count is given twice"),
         (CLEAN.replace("    count", "\tcount"), "line 5: is indented with a tab"),
         (TASK + "animat:\n", "line 2: animat must hold 'key: value'"),
