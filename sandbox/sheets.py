@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 GLANCE = 1000  # cells enough to tell what a column holds
-THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")  # 1,234: a fraction, or over a thousand?
+THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[,.]\d{3}")  # 1,234: a fraction, or over a thousand?
 SWALLOWED_ROW = re.compile(r"\n[-\d.,]+[,;\t|]")  # inside a cell whose quote was left open
 SUMMARY = re.compile(
     r"(grand |sub)?(totals?|sum|averages?|avg|mean|median|min(imum)?|max(imum)?|count"
@@ -87,7 +87,7 @@ class Sheet:
 
     def numbers(self, names: Sequence[str]) -> Floats:
         """The named columns (rows, names), every cell of which must be a finite number."""
-        self._refuse_unclear_commas(names)
+        self._refuse_unclear_thousands(names)
         values = np.empty((len(self), len(names)))
         for index, name in enumerate(names):
             values[:, index] = _numbers(self._series(name))
@@ -106,24 +106,25 @@ class Sheet:
             raise InputError(f"{self.path}: has two columns called {name}. Remove or rename one.")
         return self.cells.iloc[:, self.header.index(name)]
 
-    def _refuse_unclear_commas(self, names: Sequence[str]) -> None:
-        """1,234 is taken as a fraction only if the other cells show that commas are decimal."""
+    def _refuse_unclear_thousands(self, names: Sequence[str]) -> None:
+        """Take 1,234 or 1.234 as a fraction only if the other cells agree on the decimal mark."""
         columns = {name: self._series(name) for name in names}
-        commas = [
+        texts = [
             (name, cell)
             for name, cells in columns.items()
             if not _is_parsed(cells)
             for cell in map(_text, cells.unique())
-            if "," in cell
         ]
-        unclear = [(name, cell) for name, cell in commas if THOUSANDS.fullmatch(cell)]
-        if not unclear:
+        commas = [cell for _, cell in texts if "," in cell]
+        unclear = [(name, cell) for name, cell in texts if THOUSANDS.fullmatch(cell)]
+        if not (commas and unclear):
             return
         points = any("." in _text(cell) for cells in columns.values() for cell in cells.unique())
-        if points or len(unclear) == len(commas):
-            name, cell = unclear[0]
-            readings = f"{cell.replace(',', '.')} or {cell.replace(',', '')}"
-            fault = f"'{cell}' could mean {readings}. Write one of those."
+        if points or all(map(THOUSANDS.fullmatch, commas)):
+            name, cell = max(unclear, key=lambda place: "," in place[1])
+            whole = cell.replace(",", "").replace(".", "")
+            fraction = cell.replace(",", ".") if "," in cell else cell.replace(".", ",")
+            fault = f"'{cell}' could mean {fraction} or {whole}. Write one of those."
             raise self.error(self.column(name).index(cell), name, fault)
 
     def _refuse_closing_average(self) -> None:
@@ -182,7 +183,7 @@ def _numbers(cells: "pd.Series") -> Floats:
     if _is_parsed(cells):
         return np.asarray(cells.to_numpy(dtype=float, na_value=np.nan))
     codes, distinct = cells.factorize(use_na_sentinel=False)
-    return np.array([to_number(_text(cell)) for cell in distinct]).take(codes)
+    return np.asarray(np.take([to_number(_text(cell)) for cell in distinct], codes))
 
 
 def _text(cell: Any) -> str:

@@ -84,6 +84,7 @@ def test_dataset_as_really_saved_reads_the_same(read, saved):
         (CLEAN.replace("0.85", "-0.85"), "row 3, column v2: must be from 0 to 1"),
         (CLEAN.replace(".", ","), "row 2: has 5 cells under 4 headings"),
         (CLEAN.replace("0.85", '"1,000"'), "row 3, column v2: '1,000' could mean 1.000 or 1000"),
+        (EUROPEAN.replace("0,9", "1.000"), "row 3, column v1: '1.000' could mean 1,000 or 1000"),
         (CLEAN.replace("v1", "w1"), "no column v1. Is it one of w1"),
         (CLEAN.replace("v2", "v2x"), "no column v2. Is it one of v2x"),
         (CLEAN.replace("v1,v2", "v0,v1"), "no column v2"),
