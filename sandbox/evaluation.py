@@ -3,31 +3,27 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from learners.online.policy import Policy
-from sandbox.datasets import Dataset
 from sandbox.drivers import ControllerLike, Driver, find_driver, teacher_of
-from sandbox.intervals import Estimate, bootstrap, share
+from sandbox.intervals import Draws, draw
 from sandbox.labels import by_label, listed
-from sandbox.metrics import Tally, limits, measure, mistakes
+from sandbox.metrics import DIFFERENCES, RATIOS, Tally, limits
 from sandbox.results import Results, Row
 from sandbox.rollout import Rollout, deal
-from sandbox.sampler import Sampling, sample
 from sandbox.scenes import Changes, find_scene, spec_of
+from sandbox.unseen import error, training_senses, unseen_examples
 from sandbox.workers import Progress, Workers
 from worlds.arrays import Floats
 from worlds.catalogue import make_world
 from worlds.dice import derive
 from worlds.errors import InputError, check_count
 from worlds.settings import Scene
+from worlds.world import Spec
 
 BATCH = 1024  # arenas in lockstep
 CHUNK = 1024  # episodes in one job
 MAX_EPISODES = 10**8
-UNSEEN = 4000  # examples on which error is measured
 
 
 def evaluate(
@@ -63,13 +59,14 @@ def evaluate(
     for driver in drivers:
         totals = _blocks(scene, driver, episodes, derive(seed, "testing"), batch, workers)
         for metric in spec.metrics:
-            estimate = _estimate(metric, totals).within(*limits(metric, spec))._replace(n=episodes)
+            estimate = _draws(metric, totals, episodes, spec).estimate()._replace(n=episodes)
             rows.append(Row(str(world), driver.label, metric, *estimate))
         if driver.model and _imitates(driver) and (examiner := judge or teacher_of(driver, scene)):
             sampling = driver.model.origin.get("sampling", "balanced")
-            unseen = unseen_examples(scene, examiner, sampling, seed)
-            wrong = mistakes(driver.model.predict(unseen.senses), unseen.actions, spec)
-            rows.append(Row(str(world), driver.label, "error", *share(wrong)))
+            fresh = unseen_examples(scene, examiner, sampling, seed)
+            seen = training_senses(driver.model, scene, teacher_of(driver, scene) or examiner)
+            estimate = error(driver.model, fresh, seen, spec)
+            rows.append(Row(str(world), driver.label, "error", *estimate))
     return Results(rows)
 
 
@@ -80,11 +77,6 @@ def play(scene: Scene, driver: Driver, episodes: range, seed: int, batch: int = 
     for cycle in Rollout(world, driver.build(world), quotas):
         tally.add(cycle)
     return tally
-
-
-def unseen_examples(scene: Scene, teacher: Driver, sampling: Sampling, seed: int) -> Dataset:
-    """Examples drawn like a training set, from episodes that no training set comes from."""
-    return sample(scene, teacher, UNSEEN, sampling, derive(seed, "unseen"))
 
 
 def _imitates(driver: Driver) -> bool:
@@ -105,8 +97,9 @@ def _blocks(
     return blocks
 
 
-def _estimate(metric: str, blocks: dict[str, Floats]) -> Estimate:
-    def statistic(resampled: Floats, axis: int) -> Any:
-        return measure(metric, dict(zip(blocks, resampled.sum(axis), strict=True)))
-
-    return bootstrap(np.array(list(blocks.values())), statistic)
+def _draws(metric: str, blocks: dict[str, Floats], episodes: int, spec: Spec) -> Draws:
+    if metric in DIFFERENCES:
+        first, second = (_draws(part, blocks, episodes, spec) for part in DIFFERENCES[metric])
+        return first - second
+    amounts, per = (blocks[event] for event in RATIOS[metric])
+    return draw(amounts, limits(metric, spec), per=per, pooled=episodes / len(per))

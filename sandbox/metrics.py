@@ -26,12 +26,14 @@ RATIOS = {
     "steps": Ratio("cycle", per="episode"),
     "solved": Ratio("solved", per="episode"),
 }
+DIFFERENCES = {"discrimination": ("meal", "nip")}  # one ratio minus another
 
 
 def measure(metric: str, totals: Mapping[str, Any]) -> Any:
     """A metric from event totals (numbers or arrays); NaN where there was no chance of it."""
-    if metric == "discrimination":
-        return measure("meal", totals) - measure("nip", totals)
+    if metric in DIFFERENCES:
+        first, second = DIFFERENCES[metric]
+        return measure(first, totals) - measure(second, totals)
     event, per = RATIOS[metric]
     return totals[event] / np.where(totals[per] > 0, totals[per], np.nan)
 
@@ -39,7 +41,7 @@ def measure(metric: str, totals: Mapping[str, Any]) -> Any:
 def limits(metric: str, spec: Spec) -> tuple[float, float]:
     """The values that a metric can take."""
     most = 1.0 if metric in ("crash", "coverage", "solved", "error", *spec.shares) else np.inf
-    return -most if metric == "discrimination" else 0.0, most
+    return -most if metric in DIFFERENCES else 0.0, most
 
 
 def mistakes(answers: Floats, wanted: Floats, spec: Spec) -> Bools:

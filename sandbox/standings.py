@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sandbox.intervals import Estimate, bootstrap, share
+from sandbox.intervals import Draws, Estimate, draw, share
 from sandbox.metrics import limits
 from sandbox.results import Results, Row
 from worlds.arrays import Floats
-from worlds.world import Spec
+from worlds.world import HIGH, Spec
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -82,28 +82,58 @@ class Standings(Results):
         for entrant in self.entrants(world):
             label, examples = entrant
             for metric in self.specs[world].metrics + ("error",) * (examples is not None):
-                estimate = bootstrap(self.scores(world, entrant, metric))
-                estimate = estimate.within(*limits(metric, self.specs[world]))
+                measured = int(np.isfinite(self.scores(world, entrant, metric)).sum())
+                estimate = self._draws(world, entrant, metric).estimate()._replace(n=measured)
                 yield Row(world, label, metric, *estimate, examples)
             if entrant not in (HAND, RANDOM):
                 yield Row(world, label, "gap_closed", *self._gap_closed(world, entrant), examples)
 
+    def _draws(self, world: str, entrant: Entrant, metric: str) -> Draws:
+        scores, possible = self.scores(world, entrant, metric), limits(metric, self.specs[world])
+        measured = np.isfinite(scores)  # A run may have had no chance of an event.
+        chances = self._chances(world, entrant)
+        return draw(np.where(measured, scores, 0), possible, per=measured, pooled=chances)
+
+    def _chances(self, world: str, entrant: Entrant) -> float:
+        """How many independent chances of a rare event one run holds.
+
+        A badly trained learner spoils its whole run. A fixed controller starts afresh in each
+        episode, but as few as half of those may offer the event.
+        """
+        return 1 if entrant[1] else max(self._runs[world][entrant][0]["episodes"] / 2, 1)
+
     def _gap_closed(self, world: str, entrant: Entrant) -> Estimate:
         """0 for `random` and 1 for `hand`, on whichever of the world's goals it does worst."""
-        goals = self.specs[world].goals
-        trio = (entrant, HAND, RANDOM)
-        scores = [[self.scores(world, one, goal) * goals[goal] for goal in goals] for one in trio]
+        goals, runs = self.specs[world].goals, len(self._runs[world][entrant])
+        if not all(self._has_gap(world, goal) for goal in goals):
+            return Estimate(None, None, None, runs)
+        values, corners = [], []
+        for goal in goals:
+            trio = [self._draws(world, one, goal) for one in (entrant, HAND, RANDOM)]
+            values.append(_closed(*(one.value for one in trio)))
+            ends = product(*((one.lows, one.highs) for one in trio))
+            corners.append([_closed(*corner) for corner in ends])
+        lows, highs = np.min(corners, axis=(0, 1)), np.max(corners, axis=1).min(axis=0)
+        return Draws(float(np.min(values)), lows, highs, runs).estimate()
 
-        def worst_share(resampled: Floats, axis: int) -> Any:
-            own, hand, chance = resampled.mean(axis)
-            gaps = np.where(hand > chance, hand - chance, np.nan)  # Where hand is no better, none.
-            return np.fmin.reduce((own - chance) / gaps)
-
-        return bootstrap(scores, worst_share)
+    def _has_gap(self, world: str, goal: str) -> bool:
+        """Whether `hand` beats `random` beyond doubt, and by more than `random`'s runs scatter."""
+        better, worse = (HAND, RANDOM) if self.specs[world].goals[goal] == HIGH else (RANDOM, HAND)
+        lead = (self._draws(world, better, goal) - self._draws(world, worse, goal)).estimate()
+        return lead.low is not None and lead.low > self.scores(world, RANDOM, goal).std()
 
     def _pair(self, world: str, metric: str, first: Entrant, second: Entrant) -> Pair:
         differences = self.scores(world, first, metric) - self.scores(world, second, metric)
         wins = (np.sign(differences * self.specs[world].goals[metric]) + 1) / 2
         names = world, metric, first[1] or second[1], first[0], second[0]
-        mean, low, high, _ = bootstrap(differences)
-        return Pair(*names, mean, low, high, *share(wins))
+        # What is rare may be an event of either controller, or any difference between them.
+        least, most = limits(metric, self.specs[world])
+        either = self._draws(world, first, metric) - self._draws(world, second, metric)
+        chances = min(self._chances(world, first), self._chances(world, second))
+        between = draw(differences, (least - most, most - least), pooled=chances)
+        return Pair(*names, *(either | between).estimate()[:3], *share(wins))
+
+
+def _closed(own: Any, hand: Any, chance: Any) -> Any:
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.divide(own - chance, hand - chance)

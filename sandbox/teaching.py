@@ -27,13 +27,13 @@ def teach(
     seed: int = 0,
 ) -> Model:
     if learner.method.dagger:
-        return dagger(scene, learner, teacher, examples, seed)
+        return learner.fit(dagger(scene, learner, teacher, examples, seed), seed)
     return learner.fit(sample(scene, teacher, examples, sampling, seed), seed)
 
 
 def dagger(
     scene: Scene, learner: LearnerChoice, teacher: Driver, examples: int, seed: int
-) -> Model:
+) -> Dataset:
     """DAgger (Ross, Gordon and Bagnell 2011): label the states that the learner gets into.
 
     The teacher drives the first round. States are never balanced, because that would peek at
@@ -52,7 +52,7 @@ def dagger(
     for number, labels in enumerate(later):
         pupil = model_driver(learner.label, learner.fit(data, seed), scene)
         data = _extended(data, lesson(labels, derive(seed, "round", number), pupil, data))
-    return learner.fit(data, seed)
+    return data
 
 
 def disputed(

@@ -10,7 +10,7 @@ import numpy as np
 
 from controllers.online import Learning
 from learners.online.policy import Policy
-from sandbox.intervals import Estimate, bootstrap, share
+from sandbox.intervals import POSITIVE, Estimate, mean, median, share
 from sandbox.rollout import Rollout
 from sandbox.workers import Progress
 from worlds.arrays import Ints
@@ -107,11 +107,11 @@ def estimates(scores: Sequence[Score], level: float = 0.95) -> dict[str, Estimat
     """Each metric over the runs, with its interval."""
     trials, steps, failures = zip(*scores, strict=True)
     found = {
-        "trials": bootstrap(trials, np.mean, level),
-        "median_trials": bootstrap(trials, np.median, level),
+        "trials": mean(trials, POSITIVE, level),
+        "median_trials": median(trials, level),
     }
     if None not in failures:
-        found["failures"] = bootstrap(failures, np.median, level)
+        found["failures"] = median(failures, level)
         found["balanced"] = share(np.isfinite(failures), level)
-    found["steps"] = bootstrap(steps, np.mean, level)
-    return {metric: estimate.within(0.0, math.inf) for metric, estimate in found.items()}
+    found["steps"] = mean(steps, POSITIVE, level)
+    return found

@@ -98,6 +98,10 @@ def plot_gaps(axes: Any, rows: Sequence[Row]) -> None:
             axes.plot([row.low, row.high], [place, place], color=look.INK, linewidth=1.2)
             label = {"xytext": (4, 0), "textcoords": "offset points", "va": "center"}
             axes.annotate(f"{row.value:.0%}", (end if end < 0.75 else max(end, 1), place), **label)
+    if all(row.value is None for row in rows):
+        note = "No scale: these runs do not\nshow hand to be better\nthan random."
+        backing = {"color": look.WHITE}
+        axes.text(0.5, 0.5, note, ha="center", va="center", bbox=backing, transform=axes.transAxes)
     axes.axvline(1, color=look.GREY, linewidth=0.8, linestyle="--")
     axes.set_xticks([0, 0.5, 1], ["0%\nrandom", "50%", "100%\nhand"])
     axes.tick_params(labelbottom=True)

@@ -21,6 +21,8 @@ from worlds.errors import InputError, check_count, suggest
 from worlds.settings import check
 
 MAX_RUNS = 10_000
+LEAST_RUNS = 5  # With fewer, an interval is so wide that it meets anything.
+UNJUDGED = "too few runs"
 VERDICTS = (
     "A row agrees if its measured interval meets the published interval, or the published value "
     "where none was given. Otherwise it does not reproduce: ours is higher or lower."
@@ -85,8 +87,8 @@ def judge(row: Row, published: Mapping[tuple[str, str, str, str], Published]) ->
     claim = published.get((table, row.world, row.controller, row.metric))
     if claim is None:
         return replace(row, table="unpublished") if table[-1:].isdigit() else row
-    if row.low is None or row.high is None or row.n < 5:  # So wide an interval meets anything.
-        verdict = "too few runs"
+    if row.low is None or row.high is None or row.n < LEAST_RUNS:
+        verdict = UNJUDGED
     elif row.low > claim.value + claim.margin:
         verdict = "higher"
     elif row.high < claim.value - claim.margin:
@@ -98,5 +100,10 @@ def judge(row: Row, published: Mapping[tuple[str, str, str, str], Published]) ->
 
 def _summary(rows: Sequence[Row]) -> list[str]:
     verdicts = [row.verdict for row in rows if row.verdict]
-    agreeing = f"{verdicts.count('agrees')} of {len(verdicts)} published values agree."
-    return [f"{agreeing} {VERDICTS}"] if verdicts else []
+    unjudged = verdicts.count(UNJUDGED)
+    judged, text = len(verdicts) - unjudged, []
+    if judged:
+        text.append(f"{verdicts.count('agrees')} of {judged} published values agree. {VERDICTS}")
+    if unjudged:
+        text.append(f"There are too few runs to judge {unjudged} of the published values.")
+    return text

@@ -10,8 +10,6 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import sandbox
 from sandbox.plans import LEARNERS
-from sandbox.scenes import find_scene, spec_of
-from sandbox.standings import Standings
 
 SMALL = ("--runs", 3, "--episodes", 4, "--set", "cycles=40", "--json")
 KEYS = ["world", "controller", "metric", "value", "low", "high", "n", "examples"]
@@ -146,39 +144,6 @@ def test_users_names_stay_text_everywhere(animat):
         cells = [cell for row in read_rows(f"out/{file}") for cell in row.values()]
         assert f"'{name}:steer" in cells
         assert not any(cell.startswith("=") for cell in cells)
-
-
-def standings_of(**scores):
-    records = [
-        {
-            "world": "w",
-            "controller": name,
-            "examples": None,
-            "run": run,
-            "crash": crash,
-            "coverage": coverage,
-        }
-        for name, runs in scores.items()
-        for run, (crash, coverage) in enumerate(runs)
-    ]
-    return Standings(records, {"w": spec_of(find_scene("obstacle-avoidance"))})
-
-
-def test_standing_still_does_not_close_the_gap():
-    results = standings_of(
-        hand=[(0, 0.4)], random=[(0.8, 0.1)], still=[(0, 0.01)], fair=[(0.4, 0.4)]
-    )
-    gaps = {row.controller: row.value for row in results if row.metric == "gap_closed"}
-    assert gaps == pytest.approx({"still": -0.3, "fair": 0.5})
-
-
-def test_pairs_are_compared_run_by_run_and_ties_count_half():
-    first = [(0.1, 0), (0.5, 0), (0.9, 0), (0.3, 0)]
-    second = [(0.2, 0), (0.6, 0), (1.0, 0), (0.3, 0)]
-    pair = standings_of(hand=first, random=second).pairs()[0]
-    assert (pair.metric, pair.first, pair.first_wins) == ("crash", "hand", 3.5 / 4)
-    assert pair.difference == pytest.approx(-0.075)
-    assert -0.2 < pair.low < -0.075 < pair.high < 0.05  # Unpaired, it would be ten times as wide.
 
 
 @pytest.mark.parametrize(

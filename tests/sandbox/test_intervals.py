@@ -1,28 +1,83 @@
+"""Every kind of interval must cover a known truth, and must not buy that with width."""
+
 import numpy as np
 import pytest
 from scipy import stats
 
-from sandbox.intervals import bootstrap, normal_interval, share
+from sandbox.intervals import POSITIVE, bootstrap, draw, mean, median, share
 
-SAMPLES = np.random.default_rng(1).exponential(size=40)
-
-
-def test_bootstrap_agrees_with_scipys_percentile_interval():
-    expected = stats.bootstrap([SAMPLES], np.mean, method="percentile", rng=0).confidence_interval
-    assert bootstrap(SAMPLES)[1:3] == pytest.approx(expected, abs=0.03)
+TRIALS = 200
+SHARE = (0.0, 1.0)
 
 
-def test_median_of_runs_that_never_finish_has_no_upper_end():
-    estimate = bootstrap([1, 2, 3, 4, np.inf, np.inf, np.inf], np.median)
-    assert (estimate.value, estimate.high) == (4, None)
+@pytest.fixture
+def rng():
+    return np.random.default_rng(7)
 
 
-def test_one_sample_has_no_interval():
-    assert bootstrap([3]) == normal_interval([3]) == (3, None, None, 1)
+def coverage(estimates, truth):
+    return np.mean([low <= truth <= high for _, low, high, _ in estimates])
 
 
-def test_normal_interval_uses_the_99_percent_point():
-    assert normal_interval([1, 3]) == pytest.approx((2, 2 - 2.576, 2 + 2.576, 2), abs=1e-3)
+def bursts(rng, chance, shape):
+    """Nothing in most samples and a half, on average, in the rest."""
+    return (rng.random(shape) < chance) * rng.random(shape)
+
+
+@pytest.mark.parametrize("n", [3, 10, 100])
+@pytest.mark.parametrize("chance", [0.002, 0.05, 0.3])
+def test_mean_of_bursts_is_covered(rng, chance, n):
+    samples = bursts(rng, chance, (TRIALS, n))
+    assert coverage((mean(row, SHARE) for row in samples), chance / 2) >= 0.9
+
+
+@pytest.mark.parametrize("n", [5, 30])
+def test_means_with_no_upper_limit_are_covered(rng, n):
+    counts, lengths = rng.poisson(0.05, (TRIALS, n)), rng.exponential(500, (TRIALS, n))
+    assert coverage((mean(row, POSITIVE) for row in counts), 0.05) >= 0.9
+    assert coverage((mean(row, POSITIVE) for row in lengths), 500) >= 0.9
+
+
+@pytest.mark.parametrize("level", [0.95, 0.99])
+@pytest.mark.parametrize("n", [3, 10, 30])
+def test_evenly_spread_samples_get_students_interval(rng, n, level):
+    samples = rng.normal(0.06, 0.002, (TRIALS, n))
+    estimates = [mean(row, SHARE, level) for row in samples]
+    low, high = stats.t.interval(level, n - 1, scale=stats.sem(samples, axis=1))
+    widths = [estimate.high - estimate.low for estimate in estimates]
+    assert np.mean(widths) == pytest.approx(np.mean(high - low), rel=0.2 if n == 3 else 0.06)
+    misses = samples.mean(axis=1) - 0.06
+    assert coverage(estimates, 0.06) >= np.mean((low < misses) & (misses < high)) - 0.02
+
+
+@pytest.mark.parametrize("n", [6, 30])
+@pytest.mark.parametrize(("meal", "nip"), [(0.95, 0.02), (0.6, 0.3)])
+def test_ratios_and_their_difference_are_covered(rng, meal, nip, n):
+    meals, differences = [], []
+    for _ in range(TRIALS):
+        small = rng.permutation(n) < rng.integers(2, n - 1)
+        good = draw(small & (rng.random(n) < meal), SHARE, per=small)
+        bad = draw(~small & (rng.random(n) < nip), SHARE, per=~small)
+        meals.append(good.estimate())
+        differences.append((good - bad).estimate())
+    assert coverage(meals, meal) >= 0.9
+    assert coverage(differences, meal - nip) >= 0.9
+
+
+def test_event_that_never_happened_gets_about_jeffreys_limit():
+    assert mean(np.zeros(30), SHARE)[:3] == pytest.approx(
+        (0, 0, stats.beta.ppf(0.975, 0.5, 30)), rel=0.1
+    )
+    pooled = draw(np.zeros(30), SHARE, pooled=10).estimate()
+    assert pooled.high == pytest.approx(stats.beta.ppf(0.975, 0.5, 300), rel=0.15)
+
+
+@pytest.mark.parametrize("n", [1, 3, 6, 10, 30, 100])
+def test_share_covers_every_chance(n):
+    _, lows, highs, _ = np.array([share(np.arange(n) < k) for k in range(n + 1)]).T
+    chances = np.linspace(0.001, 0.999, 999)[:, None]
+    covered = (lows <= chances) & (chances <= highs)
+    assert (stats.binom.pmf(np.arange(n + 1), n, chances) * covered).sum(axis=1).min() >= 0.9
 
 
 @pytest.mark.parametrize("successes", [0, 7, 30])
@@ -31,7 +86,22 @@ def test_share_agrees_with_scipys_wilson_interval(successes):
     assert share(np.arange(30) < successes)[1:3] == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("n", [3, 10])
-def test_interval_of_a_few_runs_covers_the_truth_about_as_often_as_it_says(n):
-    estimates = map(bootstrap, np.random.default_rng(n).normal(size=(300, n)))
-    assert 0.91 < np.mean([low < 0 < high for _, low, high, _ in estimates]) < 0.99
+@pytest.mark.parametrize("n", [6, 10, 30])
+def test_median_agrees_with_scipys_sign_test(rng, n):
+    samples = rng.lognormal(size=n)
+    assert median(samples)[1:3] == tuple(stats.quantile_test(samples).confidence_interval())
+
+
+def test_median_of_runs_that_never_finish_has_no_upper_end():
+    assert median([1, 2, 3, 4, np.inf, np.inf, np.inf]) == (4, 1, None, 7)
+
+
+def test_too_few_samples_give_no_interval():
+    assert mean([3]) == bootstrap([3]) == (3, None, None, 1)
+    assert median([1, 2, 3, 4, 5]) == (3, None, None, 5)
+
+
+def test_bootstrap_agrees_with_scipys_percentile_interval(rng):
+    samples = rng.exponential(size=40)
+    expected = stats.bootstrap([samples], np.mean, method="percentile", rng=0).confidence_interval
+    assert bootstrap(samples)[1:3] == pytest.approx(expected, abs=0.03)

@@ -7,11 +7,12 @@ from typing import Any, Self
 import numpy as np
 
 from sandbox.choices import Choice
-from sandbox.intervals import normal_interval
+from sandbox.intervals import POSITIVE, Estimate, mean
 from sandbox.results import Row
 from worlds.arrays import Floats, Ints
 
 BINS = 100
+LEVEL = 0.99  # of every interval, as in the thesis
 
 
 def bin_edges(steps: int) -> Ints:
@@ -68,10 +69,12 @@ class Runs:
         edges = bin_edges(self.steps)
         return (edges[:-1] + edges[1:]) / 2
 
+    def estimate(self, metric: str) -> Estimate:
+        return mean(getattr(self, metric), POSITIVE, LEVEL)
+
     def rows(self, table: str, metrics: Sequence[str] = ("mu", "nu")) -> list[Row]:
         return [
-            Row(self.world, self.label, name, *normal_interval(getattr(self, name)), table=table)
-            for name in metrics
+            Row(self.world, self.label, name, *self.estimate(name), table=table) for name in metrics
         ]
 
     def records(self) -> list[dict[str, Any]]:

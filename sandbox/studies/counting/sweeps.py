@@ -82,7 +82,7 @@ def _draw(
     )
     for x, row in points:
         if row.low is not None:
-            ax.vlines(x, max(row.low, 0), row.high, color=style["color"], linewidth=1)
+            ax.vlines(x, row.low, row.high, color=style["color"], linewidth=1)
         if claim := claims.about(row):
             ax.plot(x, claim.published.value, "D", ms=7, mfc="none", color=style["color"])
 

@@ -85,7 +85,7 @@ STUDY = Study(
         "features of the kind that hidden units might supply. A row's world names the task, the "
         "representation and the phase. mu (μ) counts the wrong outputs while learning, and "
         "nu (ν) those of the final weights over all patterns. Both are means over runs, with "
-        "the thesis's 99% normal intervals."
+        "99% intervals, as in the thesis."
     ),
     runs=100,
     settings=Setup,

@@ -8,7 +8,7 @@ from pydantic import Field
 from learners.online.policy import Policy
 from sandbox.drivers import find_driver
 from sandbox.evaluation import play
-from sandbox.intervals import normal_interval, share
+from sandbox.intervals import POSITIVE, mean, share
 from sandbox.novices import find_novice
 from sandbox.results import Row
 from sandbox.scenes import find_scene
@@ -74,7 +74,7 @@ def _rows(cohort: Cohort, table: str, disks: int) -> list[Row]:
 def _baseline(name: str, world: str, scene: Scene, request: Request[Setup]) -> Row:
     episodes = range(BASELINE_EPISODES * request.runs)
     tally = play(scene, find_driver(name, scene), episodes, derive(request.seed, "testing"))
-    estimate = normal_interval(tally.totals["cycle"], LEVEL)
+    estimate = mean(tally.totals["cycle"], POSITIVE, LEVEL)
     return Row(world, name, "steps", *estimate, table="baselines")
 
 

@@ -58,7 +58,7 @@ STUDY = Study(
         "multiplexer, whose address bits pick one of its data bits. The thesis has 2 address "
         "bits, 4 hidden units and 300,000 steps a run. mu (μ) counts the wrong answers in a "
         "run, and so measures speed. nu (ν) counts the patterns that the final network gets "
-        "wrong. Both are means over runs, with the thesis's 99% normal intervals. "
+        "wrong. Both are means over runs, with 99% intervals, as in the thesis. "
         "The table 'beyond', made when nothing is changed, is for the 11-input multiplexer."
     ),
     runs=30,

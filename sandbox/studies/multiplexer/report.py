@@ -8,12 +8,12 @@ import numpy as np
 
 from learners.hidden_units.catalogue import RULES
 from sandbox import look
-from sandbox.intervals import normal_interval
+from sandbox.intervals import mean
 from sandbox.report.charts import chart, colour, line_style, log_scale
 from sandbox.report.page import Section
-from sandbox.studies.counting.runs import Runs
+from sandbox.studies.counting.runs import LEVEL, Runs
 from sandbox.studies.multiplexer.protocol import Setup
-from sandbox.studies.reproduction import judge
+from sandbox.studies.reproduction import LEAST_RUNS, UNJUDGED, judge
 from sandbox.studies.study import Published
 from sandbox.tables import number, with_interval
 from worlds.multiplexer import Multiplexer
@@ -31,7 +31,7 @@ def against_thesis(results: Sequence[Runs], published: Table411) -> Section:
     with chart(size=(9, 4.2)) as (figure, axes):
         ax = axes[0, 0]
         for place, runs in enumerate(ranked):
-            _, low, high, _ = normal_interval(runs.mu)
+            _, low, high, _ = runs.estimate("mu")
             ax.plot(runs.mu.mean(), place - 0.15, "o", ms=4, color=_colour(runs))
             ax.plot([low, high], [place - 0.15] * 2, color=_colour(runs))
             value, margin = claims[runs.label]
@@ -50,6 +50,8 @@ def against_thesis(results: Sequence[Runs], published: Table411) -> Section:
 
 
 def family_ranking(results: Sequence[Runs]) -> str:
+    if len(results[0].mu) < LEAST_RUNS:
+        return "There are too few runs to rank the families."
     best = [_ranked([runs for runs in results if _family(runs) == name])[0] for name in FAMILIES]
     order = _ranked(best)
     listed = "; ".join(f"{_family(runs)} ({runs.label}, μ = {_mu(runs)})" for runs in order)
@@ -63,7 +65,7 @@ def family_ranking(results: Sequence[Runs]) -> str:
 
 def agreement(results: Sequence[Runs], published: Table411) -> str:
     rows = [judge(runs.rows("4.11")[0], published) for runs in results]
-    if any(row.verdict == "too few runs" for row in rows):
+    if any(row.verdict == UNJUDGED for row in rows):
         return "There are too few runs to compare with the thesis."
     notable = [row for row in rows if row.verdict != "agrees" or row.controller in FRAGILE]
     outcomes = "; ".join(
@@ -84,8 +86,10 @@ def prediction_claim(results: Sequence[Runs]) -> str:
         by_label[label] for label in ("arp-penalty-prediction", "arp-random-prediction", "arp")
     )
     # Runs with the same number meet the same patterns, so their differences are paired.
-    gap, low, high, _ = normal_interval(random.mu - penalty.mu)
-    if low is None or high is None or low <= 0 <= high:
+    gap, low, high, _ = mean(random.mu - penalty.mu, level=LEVEL)
+    if low is None or high is None or len(plain.mu) < LEAST_RUNS:
+        return "There are too few runs to compare penalty prediction with random prediction."
+    if low <= 0 <= high:
         finding = "This does not reproduce: the two cannot be told apart"
     else:
         finding = "This holds here" if low > 0 else "This does not reproduce: it is the worse"
@@ -171,5 +175,5 @@ def _mu(runs: Runs) -> str:
 
 
 def _clearly_better(first: Runs, second: Runs) -> bool:
-    high, low = normal_interval(first.mu).high, normal_interval(second.mu).low
+    high, low = first.estimate("mu").high, second.estimate("mu").low
     return high is not None and low is not None and high < low

@@ -9,11 +9,13 @@ from sandbox.report.charts import MARKERS, chart, colour
 from sandbox.report.comparison import plot_gaps
 from sandbox.report.page import Section
 from sandbox.results import Row
+from sandbox.studies.reproduction import LEAST_RUNS
 from sandbox.studies.thornton.line_up import APPROACH, LAYOUTS, Setup
 from sandbox.studies.thornton.published import PUBLISHED
 from sandbox.tables import Table
 
 LEARNED = 0.8  # the share of the gap from random to hand that counts as learning a task
+VERDICTS = {True: "yes", False: "no", None: "not judged"}
 
 # By metric, and then by learner.
 Means = dict[str, dict[str, float]]
@@ -35,27 +37,29 @@ def _means(rows: Sequence[Row], world: str) -> Means:
 
 
 def _claims(rows: Sequence[Row]) -> Section:
-    claims: list[tuple[str, str, bool]] = []
+    title = "What reproduces, and what does not"
+    if rows[0].n < LEAST_RUNS:
+        return Section(title, ["There are too few runs to judge the paper's claims."])
+    claims: list[tuple[str, str, bool | None]] = []
     for world in LAYOUTS:
         gaps = list(_means(rows, world)["gap_closed"].values())
+        claim = f"{'No' if world == APPROACH else 'Every'} learner manages {world}."
+        if np.isnan(gaps).any():
+            claims.append((claim, "hand is not clearly better than random.", None))
+            continue
         learned = sum(gap >= LEARNED for gap in gaps)
-        claims.append(
-            (
-                f"{'No' if world == APPROACH else 'Every'} learner manages {world}.",
-                f"{learned} of {len(gaps)} do; they close {min(gaps):.0%} to {max(gaps):.0%}.",
-                learned == (0 if world == APPROACH else len(gaps)),
-            )
-        )
+        found = f"{learned} of {len(gaps)} do; they close {min(gaps):.0%} to {max(gaps):.0%}."
+        claims.append((claim, found, learned == (0 if world == APPROACH else len(gaps))))
     means, tabulated = _means(rows, APPROACH), LAYOUTS[APPROACH].learners
     if set(tabulated) <= set(means["error"]):
         claims += _rankings(means, tabulated)
-    cells = [[claim, found, "yes" if holds else "no"] for claim, found, holds in claims]
+    cells = [[claim, found, VERDICTS[holds]] for claim, found, holds in claims]
     text = (
         f"To manage a task is to close {LEARNED:.0%} of the gap from random to hand. "
         "These verdicts compare means, so a close ranking can change with the seed."
     )
     table = Table("Claims", ["the paper", "here", "reproduces"], cells)
-    return Section("What reproduces, and what does not", [text], tables=[table])
+    return Section(title, [text], tables=[table])
 
 
 def _rankings(means: Means, learners: Sequence[str]) -> list[tuple[str, str, bool]]:

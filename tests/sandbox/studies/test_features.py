@@ -12,11 +12,11 @@ def test_every_published_row_is_measured_and_counting_gives_the_exact_ones(tmp_p
     results = reproduce("features", runs=5, jobs=1, output=tmp_path)
     keys = [(row.table, row.world, row.controller, row.metric) for row in results]
     assert sorted(keys) == sorted(STUDY.published)
-    mu = {row.world: (row.low, row.high) for row in results if row.metric == "mu"}
+    mu = {row.world: row.value for row in results if row.metric == "mu"}
     # Without generalisation, each output that should be 1 is wrong exactly once.
-    assert mu["multiplexer/basis-vectors"] == (32, 32)
-    assert mu["input-cluster/original/phase-2"] == (22, 22)
-    assert mu["input-cluster/unique-features/phase-2"] == (4, 4)
+    assert mu["multiplexer/basis-vectors"] == 32
+    assert mu["input-cluster/original/phase-2"] == 22
+    assert mu["input-cluster/unique-features/phase-2"] == 4
     assert (tmp_path / "report.html").read_text(encoding="utf-8").count("<img") == 3
 
 

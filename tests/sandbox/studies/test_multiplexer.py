@@ -75,7 +75,7 @@ def test_default_study_has_both_tasks_and_its_remarks(tmp_path: Path) -> None:
         ("4.11", "multiplexer", False),
         ("beyond", "multiplexer-11", True),
     }
-    assert page(tmp_path).count("the families rank as in the thesis") == 2
+    assert page(tmp_path).count("too few runs to rank the families") == 2
     assert f"<td>{GOAL}</td>" in page(tmp_path)
 
 

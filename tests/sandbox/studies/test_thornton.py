@@ -40,7 +40,11 @@ def test_a_chosen_learner_is_set_beside_the_paper_and_scores_as_in_compare(anima
         compared = animat("compare", "conditional-approach", "--sampling", sampling, *options)
         row = rows[table, "conditional-approach", "c45", "meal"]
         assert row["value"] == compared.value("c45", "meal")
-    assert "calibration, not replication" in Path("out/report.html").read_text(encoding="utf-8")
+    report = Path("out/report.html").read_text(encoding="utf-8")
+    assert "calibration, not replication" in report
+    assert f"too few runs to judge {sum(key[0].isdigit() for key in rows)} of the" in report
+    assert "published values agree" not in report
+    assert "learner manages" not in report
 
 
 def test_networks_have_the_papers_sizes_unless_the_user_says_otherwise():

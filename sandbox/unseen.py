@@ -1,0 +1,58 @@
+"""A model's `error`: how often it departs from its teacher on examples that it never saw."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from sandbox.datasets import Dataset
+from sandbox.drivers import Driver
+from sandbox.intervals import Estimate, draw
+from sandbox.metrics import limits, mistakes
+from sandbox.sampler import Sampling, sample
+from worlds.arrays import Bools, Floats
+from worlds.dice import derive
+from worlds.errors import InputError
+from worlds.settings import Scene, check
+from worlds.world import Spec
+
+if TYPE_CHECKING:
+    from sandbox.models import Model
+
+FRESH = 4000  # examples drawn to measure error on
+
+
+def unseen_examples(scene: Scene, teacher: Driver, sampling: Sampling, seed: int) -> Dataset:
+    """Examples drawn like a training set, from episodes that no training set comes from."""
+    return sample(scene, teacher, FRESH, sampling, derive(seed, "unseen"))
+
+
+def error(model: "Model", fresh: Dataset, seen: Floats, spec: Spec) -> Estimate:
+    """The share of wrong answers to the fresh examples that repeat none of the senses `seen`."""
+    counted = _unseen(fresh.senses, seen)
+    wrong = mistakes(model.predict(fresh.senses), fresh.actions, spec) & counted
+    # The cycles of one episode are alike, so only whole episodes are independent samples.
+    episodes = np.unique_inverse(fresh.bookkeeping["episode"]).inverse_indices
+    amounts, per = np.bincount(episodes, wrong), np.bincount(episodes, counted)
+    return draw(amounts, limits("error", spec), per=per).estimate()._replace(n=int(counted.sum()))
+
+
+def training_senses(model: "Model", scene: Scene, teacher: Driver) -> Floats:
+    """What a model was trained on, recorded again as its origin describes, since it keeps no copy.
+
+    Where the origin does not say, as for a table typed by hand, the teacher's examples in `scene`
+    stand in.
+    """
+    origin = model.origin
+    try:
+        taught_in = check(type(scene), origin["scene"], str)
+        data = sample(taught_in, teacher, origin["examples"], origin["sampling"], origin["seed"])
+    except (KeyError, TypeError, InputError):
+        data = sample(scene, teacher, FRESH, "random", 0)
+    return data.senses
+
+
+def _unseen(senses: Floats, seen: Floats) -> Bools:
+    """Which rows are new. A blank view is many states, so it counts unless nothing else is new."""
+    known = {row.tobytes() for row in seen}
+    new = np.array([row.tobytes() not in known for row in senses])
+    return new | ~senses.any(axis=1) if new.any() else new

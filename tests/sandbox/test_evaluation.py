@@ -1,0 +1,57 @@
+"""What `evaluate` may claim from its episodes, and from examples that it calls unseen."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+import sandbox
+from sandbox.datasets import Dataset
+from sandbox.scenes import find_scene, spec_of
+from sandbox.unseen import error
+
+
+def rows(world, controller, **options):
+    return {row.metric: row for row in sandbox.evaluate(world, controller, jobs=1, **options)}
+
+
+def test_no_crash_so_far_leaves_room_for_a_rare_one():
+    crash = rows("obstacle-avoidance", "hand", changes={"cycles": 20})["crash"]
+    assert crash.value == crash.low == 0
+    assert 0.02 < crash.high < 0.03
+
+
+def test_six_perfect_episodes_prove_little():
+    found = rows("conditional-approach", "expert", episodes=6)
+    assert found["discrimination"].value == 1
+    assert max(found["discrimination"].low, found["meal"].low) < 0.6
+
+
+def test_hanoi_has_no_error_when_every_example_was_trained_on():
+    assert (rows("hanoi", "tree", episodes=2)["error"].value) is None
+
+
+def test_error_leaves_out_the_states_that_a_saved_model_was_trained_on(tmp_path):
+    data = sandbox.record("hanoi,start=random,disks=5", seed=3)
+    sandbox.train("tree", data).save(tmp_path / "tree.npz")
+    found = rows("hanoi,start=random,disks=5,cycles=50", str(tmp_path / "tree.npz"), episodes=2)
+    assert 0 < found["error"].n < 2000
+    assert found["error"].value > 0.4
+
+
+def test_states_off_the_path_are_unseen_by_a_model_taught_only_the_path():
+    model = sandbox.train("tree", sandbox.record("hanoi"))
+    assert rows("hanoi,start=random", model, episodes=2)["error"].value > 0.3
+
+
+def test_error_allows_for_mistakes_that_come_an_episode_at_a_time():
+    rng, spec = np.random.default_rng(0), spec_of(find_scene("pursuit"))
+    model = SimpleNamespace(predict=lambda senses: np.zeros((len(senses), 2)))
+    episodes, covered = np.repeat(np.arange(20), 20), []
+    for _ in range(100):
+        wrong = rng.random(400) < rng.beta(1, 4, 20)[episodes]
+        senses, actions = rng.random((400, 1)), np.c_[wrong, wrong].astype(float)
+        fresh = Dataset(("v1",), spec.action_names, senses, actions, {"episode": episodes})
+        _, low, high, _ = error(model, fresh, senses[:0], spec)
+        covered.append(low <= 0.2 <= high)
+    assert np.mean(covered) == pytest.approx(0.95, abs=0.05)
