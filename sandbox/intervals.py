@@ -6,10 +6,9 @@ sample at that end's limit. It counts for half a sample where events look rare, 
 interval for a share, and for next to nothing where the samples are evenly spread.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,7 +19,6 @@ Limits = tuple[float, float]  # the least and the most that a sample can be
 
 RESAMPLES = 2000
 BLOCK = 1024  # samples weighted at once, to bound memory
-FEW = 30
 ANY: Limits = (-np.inf, np.inf)
 POSITIVE: Limits = (0.0, np.inf)
 
@@ -32,11 +30,6 @@ class Estimate(NamedTuple):
     low: float | None
     high: float | None
     n: int
-
-    def within(self, least: float, most: float) -> "Estimate":
-        """Without the part of the interval that is impossible."""
-        low, high = (end and min(max(end, least), most) for end in (self.low, self.high))
-        return self._replace(low=low, high=high)
 
 
 @dataclass(frozen=True)
@@ -145,32 +138,6 @@ def share(successes: ArrayLike, level: float = 0.95) -> Estimate:
         return float(max(min(wilson, poisson), 0))
 
     return Estimate(_finite(p), _finite(lowest(p)), _finite(1 - lowest(1 - p)), n)
-
-
-def bootstrap(
-    samples: ArrayLike, statistic: Callable[..., Any] = np.mean, level: float = 0.95
-) -> Estimate:
-    """The percentile interval of `statistic(samples, axis=-1)`, resampling the last axis.
-
-    Leading axes are resampled together, which keeps pairs paired. Infinite samples, such as
-    runs that never succeed, are welcome in a median; an infinite result becomes None.
-    """
-    data = np.asarray(samples, dtype=float)
-    n = data.shape[-1]
-    if n < 2:
-        return Estimate(_finite(statistic(data, axis=-1)) if n else None, None, None, n)
-    rng = np.random.default_rng(0)
-    batches = (rng.integers(n, size=(RESAMPLES // 10, n)) for _ in range(10))  # to bound memory
-    spread: Floats = np.concatenate([statistic(data[..., picks], axis=-1) for picks in batches])
-    spread = spread[~np.isnan(spread)]
-    tails = [(1 - level) / 2, (1 + level) / 2]
-    low, high = np.quantile(spread, tails, method="nearest") if len(spread) else (np.nan, np.nan)
-    value = statistic(data, axis=-1)
-    if n < FEW and np.isfinite(value):
-        low, high = (
-            value + (np.array([low, high]) - value) * _student(n, level) * (n / (n - 1)) ** 0.5
-        )
-    return Estimate(_finite(value), _finite(low), _finite(high), n)
 
 
 def _rarity(samples: Floats, floor: float, limit: float) -> float:

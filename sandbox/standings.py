@@ -131,7 +131,8 @@ class Standings(Results):
         either = self._draws(world, first, metric) - self._draws(world, second, metric)
         chances = min(self._chances(world, first), self._chances(world, second))
         between = draw(differences, (least - most, most - least), pooled=chances)
-        return Pair(*names, *(either | between).estimate()[:3], *share(wins))
+        mean, low, high, _ = (either | between).estimate()
+        return Pair(*names, mean, low, high, *share(wins))
 
 
 def _closed(own: Any, hand: Any, chance: Any) -> Any:

@@ -9,11 +9,11 @@ from typing import Any
 from controllers.user.scripts import Script, names_script
 from sandbox.choices import Choice
 from sandbox.files import write_csv
-from sandbox.folders import ResultFolder
+from sandbox.folders import open_folder
 from sandbox.report.page import Section, write_report
 from sandbox.results import Results, Row
 from sandbox.studies.catalogue import STUDIES
-from sandbox.studies.study import Published, Request, Study
+from sandbox.studies.study import Findings, Published, Request, Study
 from sandbox.tables import tabulate
 from sandbox.workers import Progress, Workers
 from worlds.documents import Document
@@ -51,26 +51,24 @@ def reproduce(
     settings = check(study.settings, document.content, document.source)
     runs = study.runs if runs is None else runs
     check_count("runs", runs, MAX_RUNS)
+    if isinstance(learners, Mapping):
+        raise InputError("learners: published rows go by a learner's own name. Give a list.")
     choices = [Choice.parse(label) for label in dict.fromkeys(learners)]
 
     asked = {"study": name, "runs": runs, "seed": seed, "learners": list(learners)}
     asked["settings"] = settings.model_dump(mode="json")
     asked["code"] = {c.name: Script.read(c.name).digest for c in choices if names_script(c.name)}
-    folder = ResultFolder(Path(output), asked, resume=resume, force=force) if output else None
-    workers = Workers(jobs, scheduler, progress, folder)
-    findings = study.protocol(Request(runs, seed, settings, choices, workers))
+    with open_folder(output, asked, resume=resume, force=force) as folder:
+        workers = Workers(jobs, scheduler, progress, folder)
+        findings = study.protocol(Request(runs, seed, settings, choices, workers))
 
-    # A changed protocol is no longer the published experiment.
-    published = study.published if settings == study.settings() else {}
-    rows = [judge(row, published) for row in findings.rows]
-    results = Results(rows, ("table", "published", "verdict"), folder.path if folder else None)
-    if folder:
-        write_csv(folder.path / "summary.csv", results.records())
-        write_csv(folder.path / "runs.csv", findings.runs)
-        tables = Section("Results", [study.method, *_summary(rows)], tables=tabulate(rows))
-        changed = "".join(f", {key}={value}" for key, value in (changes or {}).items())
-        lead = f"{runs} runs from seed {seed}{changed}."
-        write_report(folder.path / "report.html", study.title, lead, [tables, *findings.sections])
+        # A changed protocol is no longer the published experiment.
+        published = study.published if settings == study.settings() else {}
+        rows = [judge(row, published) for row in findings.rows]
+        results = Results(rows, ("table", "published", "verdict"), folder.path if folder else None)
+        if folder:
+            changed = "".join(f", {key}={value}" for key, value in (changes or {}).items())
+            _write(folder.path, study, f"{runs} runs from seed {seed}{changed}.", results, findings)
     return results
 
 
@@ -96,6 +94,13 @@ def judge(row: Row, published: Mapping[tuple[str, str, str, str], Published]) ->
     else:
         verdict = "agrees"
     return replace(row, published=claim.value, verdict=verdict, margin=claim.margin)
+
+
+def _write(folder: Path, study: Study[Any], lead: str, results: Results, found: Findings) -> None:
+    write_csv(folder / "summary.csv", results.records())
+    write_csv(folder / "runs.csv", found.runs)
+    tables = Section("Results", [study.method, *_summary(results.rows)], tables=tabulate(results))
+    write_report(folder / "report.html", study.title, lead, [tables, *found.sections])
 
 
 def _summary(rows: Sequence[Row]) -> list[str]:

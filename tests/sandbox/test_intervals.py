@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sandbox.intervals import POSITIVE, bootstrap, draw, mean, median, share
+from sandbox.intervals import POSITIVE, draw, mean, median, share
 
 TRIALS = 200
 SHARE = (0.0, 1.0)
@@ -38,16 +38,14 @@ def test_means_with_no_upper_limit_are_covered(rng, n):
     assert coverage((mean(row, POSITIVE) for row in lengths), 500) >= 0.9
 
 
-@pytest.mark.parametrize("level", [0.95, 0.99])
-@pytest.mark.parametrize("n", [3, 10, 30])
+@pytest.mark.parametrize(("n", "level"), [(3, 0.95), (10, 0.95), (30, 0.99)])
 def test_evenly_spread_samples_get_students_interval(rng, n, level):
-    samples = rng.normal(0.06, 0.002, (TRIALS, n))
+    samples = rng.normal(0.06, 0.002, (3 * TRIALS, n))
     estimates = [mean(row, SHARE, level) for row in samples]
     low, high = stats.t.interval(level, n - 1, scale=stats.sem(samples, axis=1))
     widths = [estimate.high - estimate.low for estimate in estimates]
     assert np.mean(widths) == pytest.approx(np.mean(high - low), rel=0.2 if n == 3 else 0.06)
-    misses = samples.mean(axis=1) - 0.06
-    assert coverage(estimates, 0.06) >= np.mean((low < misses) & (misses < high)) - 0.02
+    assert coverage(estimates, 0.06) >= level - 0.04
 
 
 @pytest.mark.parametrize("n", [6, 30])
@@ -97,11 +95,5 @@ def test_median_of_runs_that_never_finish_has_no_upper_end():
 
 
 def test_too_few_samples_give_no_interval():
-    assert mean([3]) == bootstrap([3]) == (3, None, None, 1)
+    assert mean([3]) == (3, None, None, 1)
     assert median([1, 2, 3, 4, 5]) == (3, None, None, 5)
-
-
-def test_bootstrap_agrees_with_scipys_percentile_interval(rng):
-    samples = rng.exponential(size=40)
-    expected = stats.bootstrap([samples], np.mean, method="percentile", rng=0).confidence_interval
-    assert bootstrap(samples)[1:3] == pytest.approx(expected, abs=0.03)

@@ -20,7 +20,8 @@ WORLD = "cart-pole"
 THESIS = {"engine": "equations", "start": "random", "cycles": BALANCED}
 TABLES = {"actor-critic-one-layer": "6.2", "actor-critic": "6.3"}
 RUNS = 30
-FAST, FAST_RUNS = "actor-critic-fast", 100  # Its runs are cheap, and its claim is about 99%.
+FAST = ("actor-critic-fast", "weight-guessing")
+FAST_RUNS = 100  # Their runs are cheap, and the claim is about 99%.
 NEW_POLES = ("cart-pole,pole.length=2", "cart-pole,pole.mass=1")
 
 
@@ -63,7 +64,7 @@ def _experiment(label: str, request: Request[Setup]) -> Experiment:
     novice = find_novice(label, scene)
     if isinstance(novice.template.rule, TwoLayers):  # The thesis's runs go on after balancing.
         scene = find_scene(WORLD, {**THESIS, "cycles": request.settings.steps + 1})
-    runs = max(request.runs, FAST_RUNS) if label == FAST and request.runs >= RUNS else request.runs
+    runs = max(request.runs, FAST_RUNS) if label in FAST and request.runs >= RUNS else request.runs
     return Experiment(WORLD, scene, {label: [novice.policy(request.seed, n) for n in range(runs)]})
 
 

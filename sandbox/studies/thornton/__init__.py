@@ -44,7 +44,7 @@ STUDY = Study(
     method=(
         "Thornton (1994), Tables 2 and 3. In each run every learner gets the same examples of the "
         "hand rule, balanced over its situations, and then drives from fresh starts. Intervals are "
-        "95% bootstraps over runs; the paper gives means of ten runs, with no interval. Our "
+        "95%, over runs; the paper gives means of ten runs, with no interval. Our "
         "geometry was chosen to fit the hand and random rows, so where they agree that is "
         "calibration, not replication. 'consecutive' repeats Table 2 with examples taken in "
         "order, 'others' has the learners and metrics that the paper does not tabulate, and "
