@@ -1,6 +1,7 @@
 """A trained model, and its file: plain arrays and JSON, so that opening one runs no code."""
 
 import io
+import json
 import logging
 import zipfile
 from collections.abc import Mapping
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
 from controllers.controller import Controller
 from controllers.fitted import Fitted
@@ -113,7 +114,8 @@ class Model:
             policy=policy,
             origin=dict(self.origin),
         )
-        content: dict[str, Any] = {METADATA: np.array(header.model_dump_json()), **arrays}
+        text = json.dumps(header.model_dump(mode="json"))  # It can escape names that are not UTF-8.
+        content: dict[str, Any] = {METADATA: np.array(text), **arrays}
         with replacing(path) as draft:
             np.savez_compressed(draft, **content)
 
@@ -182,8 +184,8 @@ def _unpack(content: bytes) -> dict[str, Any]:
 
 def _header(text: str) -> Header:
     try:
-        header = Header.model_validate_json(text)
-    except ValidationError:
+        header = Header.model_validate(json.loads(text))
+    except (ValueError, RecursionError):
         raise ValueError("its description is missing or damaged") from None
     if header.model_format != FORMAT:
         raise ValueError(f"it has format {header.model_format}, and this version reads {FORMAT}")

@@ -12,7 +12,8 @@ from learners.networks.network import Network, check_weights
 UPDATES_AT_ONCE = 50_000  # compiled code hears Ctrl-C only between calls
 FEWEST_ORDERS = 8
 USUAL_EXAMPLES, USUAL_RATE, USUAL_EPOCHS = 80, 0.5, 10_000
-SETTLED = 2e-5  # a change in the mean squared error, from one twentieth of the epochs to the next
+LEAST_RATE = 0.01
+SETTLED = 2e-5  # a change in the mean squared error that is not worth waiting for
 
 
 class Backprop(Network):
@@ -20,9 +21,9 @@ class Backprop(Network):
 
     Each weight moves by `momentum` times its last step, less `rate` times the error's slope.
 
-    Left unset, `rate` is 0.5 and `epochs` at most 10,000, both times √(80 / examples) beyond 80
-    examples: more of them give more steps, and large steps would keep undoing each other.
-    Training then also ends once the error has settled.
+    Left unset, `rate` and `epochs` suit the data. Up to 80 examples they are 0.5 and 10,000.
+    Beyond that the rate falls in proportion, as far as 0.01, since many large steps keep undoing
+    each other; the epochs fall as the square root. Training then also ends once the error settles.
     """
 
     def __init__(
@@ -51,9 +52,9 @@ class Backprop(Network):
     def _train(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:
         rng = self._generator()
         layers = Layers(X, Y, self.hidden, rng)
-        share = min(1.0, math.sqrt(USUAL_EXAMPLES / len(X)))
-        rate = self.rate or USUAL_RATE * share
-        epochs = self.epochs or math.ceil(USUAL_EPOCHS * share)
+        share = min(1.0, USUAL_EXAMPLES / len(X))
+        rate = self.rate or max(USUAL_RATE * share, LEAST_RATE)
+        epochs = self.epochs or math.ceil(USUAL_EPOCHS * math.sqrt(share))
         losses = np.empty(epochs)
         stride = max(1, UPDATES_AT_ONCE // len(X))
         # Shuffling for every epoch would take a fifth of the time, so the orders come round again.
@@ -70,8 +71,7 @@ class Backprop(Network):
 
 
 def _settled(losses: Floats, window: int) -> bool:
-    """Whether the last `window` epochs had the same mean error as those before them."""
-    if len(losses) < 2 * window:
+    """Whether the last three windows of epochs had the same mean error. Two can by chance."""
+    if len(losses) < 3 * window:
         return False
-    earlier, later = losses[-2 * window :].reshape(2, window).mean(axis=1)
-    return bool(abs(earlier - later) < SETTLED)
+    return bool(np.ptp(losses[-3 * window :].reshape(3, window).mean(axis=1)) < SETTLED)

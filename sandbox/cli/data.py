@@ -32,6 +32,7 @@ def record(
 ) -> None:
     """Record a training set: what a controller sensed, and what it did."""
     from sandbox.datasets import claim_dataset
+    from sandbox.files import save_or_rescue
 
     claim_dataset(output, force)
     wishes: dict[str, Any] = {"examples": examples, "sampling": sampling}
@@ -45,7 +46,7 @@ def record(
         data = record_keyboard(world, output, seed=seed, changes=changes, force=force, **given)
     else:
         data = sandbox.record(world, controller, seed=seed, changes=changes, **given)
-        data.save(output, force)
+        save_or_rescue(data.save, output, force)
     say(f"Wrote {len(data)} examples ({data.origin['sampling']} sampling) to {output}.")
 
 
@@ -66,6 +67,7 @@ def train(
     force: options.Force = False,
 ) -> None:
     """Fit a learner to a dataset, and save the model."""
+    from sandbox.files import save_or_rescue
     from sandbox.models import check_savable, claim_model
     from sandbox.report.learning_curve import claim_curve, plot_learning_curve
     from sandbox.training import find_learner
@@ -80,7 +82,7 @@ def train(
         check_savable(learner, find_learner(learner).estimator(seed), len(data))
     model = sandbox.train(learner, data, recode=wish, seed=seed)
     if output:
-        model.save(output, force)
+        save_or_rescue(model.save, output, force)
 
     columns = f"{', '.join(data.sense_names)} -> {', '.join(data.action_names)}"
     say(f"Trained {learner} on {len(data)} examples of {columns}. {_mistakes(model, data)}")
