@@ -1,6 +1,5 @@
 """Scenes as people type them."""
 
-
 import pytest
 import yaml
 from hypothesis import given
