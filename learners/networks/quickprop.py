@@ -17,11 +17,12 @@ class Stepper:
     def __init__(self, weights: Floats, rate: float | Floats, growth: float, decay: float) -> None:
         self._weights = weights.reshape(-1)
         self._memory = np.zeros(weights.size), np.zeros(weights.size)
-        self._settings = np.full(weights.size, rate, np.float64), float(growth), float(decay)
+        self._rates = np.full(weights.size, rate, np.float64)
+        self._settings = float(growth), float(decay)
 
     def step(self, slopes: Floats) -> None:
         """Go downhill, given the error's slope by each weight."""
-        _step(self._weights, slopes.ravel(), *self._memory, *self._settings)
+        _step(self._weights, slopes.ravel(), *self._memory, self._rates, *self._settings)
 
 
 class Quickprop(Network):
