@@ -10,6 +10,7 @@ from controllers.catalogue import CONTROLLERS, KEYBOARD, make_controller
 from controllers.controller import Controller
 from controllers.user.controller import UserController
 from controllers.user.scripts import Script, names_script
+from controllers.user.timing import time_limit
 from learners.catalogue import SUPERVISED
 from learners.online.catalogue import ONLINE
 from sandbox.choices import Choice
@@ -41,18 +42,19 @@ def find_driver(given: ControllerLike, scene: Scene, seed: int = 0) -> Driver:
         raise InputError(f"{label}: is a learner. Pass the model that sandbox.train makes of it.")
     if callable(given):
         label += "()" * (label in CONTROLLERS)  # A dataset must not take it for the built-in.
-        return Driver(label, partial(UserController, given, label), given)
+        return Driver(label, partial(UserController, given, label, time_limit()), given)
     if not isinstance(given, str | Path):
         return model_driver(label, given, scene, given)
 
-    name = Choice.parse(label).name
+    choice = Choice.parse(label)
+    name = choice.name
     if label in CONTROLLERS:
         if not CONTROLLERS[label].path(scene.task):
             tasks = " and ".join(CONTROLLERS[label].paths)
             raise InputError(f"'{label}' drives only in {tasks}, not in {scene.task}.")
         return Driver(label, partial(make_controller, label))
     refuse_online(label)
-    script = Script.read(name) if names_script(name) else None
+    script = Script.read(name, choice.settings.get("time_limit")) if names_script(name) else None
     if (
         name in SUPERVISED
         or name.startswith("sklearn:")
@@ -63,8 +65,10 @@ def find_driver(given: ControllerLike, scene: Scene, seed: int = 0) -> Driver:
 
         model = teach(scene, find_learner(label), find_driver("hand", scene), seed=seed)
         return model_driver(label, model, scene, script)
-    if script and name == label:
-        return Driver(label, partial(_scripted, script, label), script)
+    if script:
+        if unknown := choice.settings.keys() - {"time_limit"}:
+            raise InputError(f"{label}: has no setting {min(unknown)}, only time_limit.")
+        return Driver(label, partial(UserController, script, label, script.seconds), script)
     if label.lower().endswith(".csv"):
         raise InputError(f"{label}: is a dataset. First: animat train tree {label} -o model.npz")
     if label.endswith(".npz") or Path(label).is_file():
@@ -100,7 +104,3 @@ def teacher_of(driver: Driver, scene: Scene) -> Driver | None:
     same_task = isinstance(taught_in, dict) and taught_in.get("task") == scene.task
     known = name in CONTROLLERS and CONTROLLERS[name].path(scene.task)
     return find_driver(name, scene) if known and same_task else None
-
-
-def _scripted(script: Script, label: str, world: World[Any]) -> Controller:
-    return UserController(script.load(), label, world)

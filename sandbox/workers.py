@@ -1,19 +1,25 @@
 """Independent jobs, run here, on all cores or on a Dask cluster, with the same results."""
 
 import json
+import os
 import sys
+import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass
 from typing import Any
 
 import joblib
+import psutil
 
+from controllers.user.inputs import Inputs, fingerprint, noting_inputs
 from sandbox.folders import ResultFolder
 from worlds.errors import InputError
 
 Progress = Callable[[str, int, int], None]  # label, jobs done, jobs in all
+READ = "files read by "  # begins the journal's key for the data files of a job
 
 
 @dataclass(frozen=True)
@@ -36,8 +42,16 @@ class Workers:
         results = {key: known[key] for key in keys if key in known}
         pending = [(key, call) for key, call in zip(keys, calls, strict=True) if key not in known]
         wrapped = [(key, function, call) for key, call in pending]
-        for key, result in self.stream(_as_json, wrapped, label):
+        read = {path: mark for key in known if key.startswith(READ) for path, mark in known[key].items()}
+        here = {path: fingerprint(path) for path in read}
+        # A cluster's workers may have files that this machine lacks.
+        self._require_same(read, {p: mark for p, mark in here.items() if mark or not self.scheduler})
+        for key, result, inputs in self.stream(_as_json, wrapped, label):
             if self.folder:
+                self._require_same(read, inputs)
+                if inputs.keys() - read.keys():
+                    self.folder.record(READ + key, json.dumps(inputs))
+                    read |= inputs
                 self.folder.record(key, result)
             results[key] = json.loads(result)
         return [results[key] for key in keys]
@@ -52,11 +66,14 @@ class Workers:
         """Results as they arrive, neither kept nor journalled."""
         jobs = -1 if self.scheduler else max(1, min(self.jobs or joblib.cpu_count(), len(calls)))
         order = "generator" if ordered else "generator_unordered"
+        local = {} if self.scheduler else {"initializer": _end_with, "initargs": (os.getpid(),)}
         report = self.progress or (lambda *_: None)
         report(label, 0, len(calls))
         try:
             with self._backend():
-                parallel = joblib.Parallel(jobs, return_as=order, batch_size=1, max_nbytes=None)
+                parallel = joblib.Parallel(
+                    jobs, return_as=order, batch_size=1, max_nbytes=None, **local
+                )
                 results = parallel(joblib.delayed(_aside)(function, call) for call in calls)
                 for done, result in enumerate(results, start=1):
                     report(label, done, len(calls))
@@ -64,6 +81,14 @@ class Workers:
         except BrokenExecutor:
             advice = " Finished runs are safe: add --resume to go on." if self.folder else ""
             raise InputError(f"A worker was killed, perhaps for lack of memory.{advice}") from None
+
+    def _require_same(self, before: Inputs, now: Inputs) -> None:
+        for path, mark in now.items():
+            if self.folder and before.get(path, mark) != mark:
+                raise InputError(
+                    f"{self.folder.path}: cannot be resumed, because {path}, which your code "
+                    "reads, changed after some runs. Put it back, or start afresh in another folder."
+                )
 
     @contextmanager
     def _backend(self) -> Iterator[None]:
@@ -87,11 +112,26 @@ class Workers:
                 raise BrokenExecutor from error
 
 
+def _end_with(parent: int) -> None:
+    """Make this worker exit once its parent is gone, since a killed parent cannot tell it to."""
+
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
 def _aside(function: Callable[..., Any], call: tuple[Any, ...]) -> Any:
     """Keep what users' code prints in a worker out of the rows on standard output."""
     with redirect_stdout(sys.stderr):
         return function(*call)
 
 
-def _as_json(key: str, function: Callable[..., Any], call: tuple[Any, ...]) -> tuple[str, str]:
-    return key, json.dumps(function(*call), default=lambda array: array.tolist())
+def _as_json(key: str, function: Callable[..., Any], call: tuple[Any, ...]) -> tuple[str, str, Inputs]:
+    with noting_inputs() as inputs:
+        result = function(*call)
+    return key, json.dumps(result, default=lambda array: array.tolist()), inputs

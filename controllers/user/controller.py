@@ -1,130 +1,129 @@
 """A user's function or class, written for one robot, as a controller for many."""
 
 import inspect
-import random
-from collections.abc import Callable, Mapping, Set
-from functools import cached_property
+from collections.abc import Callable
+from contextlib import nullcontext
+from functools import partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from controllers.controller import Controller
-from controllers.user.errors import blame
+from controllers.user.answers import checked, plainly_right
+from controllers.user.chance import Chance, borrowed_generators, may_draw
+from controllers.user.copies import Original
+from controllers.user.errors import blame, definition
+from controllers.user.programs import tidy_modules
+from controllers.user.scripts import Script
+from controllers.user.senses import Senses
+from controllers.user.timing import Timer
 from learners.explanation import Explanation
 from worlds.arrays import Floats
 from worlds.dice import derive
-from worlds.errors import InputError, suggest
+from worlds.errors import InputError
 from worlds.world import Percept, World
 
-
-class Senses:
-    """What one robot senses now. Each channel is also an attribute: `senses.v1`, `senses.theta`."""
-
-    values: list[float]  # every channel, in the order of the dataset's columns
-    legal: list[float]  # the choices allowed now, in a world that has choices
-    cycle: int
-    why: str = ""  # set it, and the viewer shows it
-
-    def __init__(self, names: tuple[str, ...], seed: int) -> None:
-        self._names, self._seed = names, seed
-
-    @property
-    def rays(self) -> list[float]:
-        """An animat's readings from left to right: 0 for nothing, rising to 1 at contact."""
-        return self.values
-
-    @cached_property
-    def random(self) -> random.Random:
-        """Seeded for this episode, so that runs which use it can be repeated."""
-        return random.Random(self._seed)
-
-    def __getattr__(self, name: str) -> float:
-        if name.startswith("_") or name not in self._names:
-            known = ("rays", "values", "legal", "cycle", "random", *vars(self).get("_names", ()))
-            raise AttributeError(f"senses has no '{name}'. {suggest(name, known)}")
-        return self.values[self._names.index(name)]
+Steer = Callable[[Senses], Any]
 
 
 class UserController(Controller):
-    """Calls a function for each arena. A class gets a new instance, its memory, each episode."""
+    """Gives each robot in each episode its own copy of the code, and its own seeded chance."""
 
-    def __init__(self, code: Callable[..., Any], label: str, world: World[Any]) -> None:
-        if not callable(code):
+    def __init__(
+        self, source: Script | Callable[..., Any], label: str, seconds: float, world: World[Any]
+    ) -> None:
+        self._code = source.load() if isinstance(source, Script) else source
+        if not callable(self._code):
             raise InputError(f"{label}: must be a function or a class.")
-        self._code, self._label = code, label
+        if isinstance(source, Script):
+            first_run = source.first_run()
+            original = first_run.original
+            self._fresh_code = lambda: getattr(first_run.again(), source.attribute)
+        else:
+            original = Original(source)
+            self._fresh_code = original.copy
+        self._draws, self._draws_in_python = may_draw(original.libraries)
+        self._label, self._seconds = label, seconds
         self._spec, self._seed = world.spec, world.seed
-        self._robots: dict[int, tuple[Callable[..., Any], Senses]] = {}
+        self._robots: dict[int, tuple[Steer, Senses]] = {}
 
     def act(self, percept: Percept) -> Floats:
-        choices = self._spec.choices
-        actions = np.empty((len(percept.arenas), len(self._spec.actions)))
-        columns = (column.tolist() for column in percept[:4])
-        for row, (arena, episode, cycle, values) in enumerate(zip(*columns, strict=True)):
-            when = f"{self._label}, cycle {cycle} of episode {episode}"
+        answers: list[Any] = []
+        with (
+            borrowed_generators() if self._draws else nullcontext(),
+            tidy_modules(),
+            Timer(self._seconds, answers.__len__, self._label),
+        ):
             try:
-                if cycle == 0 or arena not in self._robots:
-                    senses = Senses(self._spec.sense_names, derive(self._seed, "user", episode))
-                    self._robots[arena] = self._new_robot(), senses
-                steer, senses = self._robots[arena]
-                allowed = [True] * len(choices) if percept.legal is None else percept.legal[row]
-                legal = [
-                    choice for choice, is_legal in zip(choices, allowed, strict=True) if is_legal
-                ]
-                senses.values, senses.legal, senses.cycle, senses.why = values, legal[:], cycle, ""
-                answer = steer(senses)
+                self._ask(percept, answers)
             except (Exception, SystemExit) as error:
-                raise InputError(f"{blame(error, _definition(self._code))} ({when})") from None
-            try:
-                actions[row] = self._checked(answer, None if percept.legal is None else legal)
-            except ValueError as fault:
-                place = _definition(steer)
-                raise InputError(
-                    f"{place}: returned {answer!r:.80}, but {fault} ({when})"
-                ) from None
-        return actions
+                fault = blame(error, definition(self._code))
+                if "read-only" in fault:
+                    fault += ". Robots share large arrays, so change a .copy() of it"
+                raise InputError(f"{fault} ({self._when(percept, len(answers))})") from None
+        actions = plainly_right(answers, self._spec, percept.legal)
+        return self._one_by_one(percept, answers) if actions is None else actions
 
     def explain(self, percept: Percept) -> Explanation:
         """What the user's code last said: asking it again could disturb its memory."""
-        robot = self._robots.get(int(percept.arenas[0]))
+        robot = self._robots.get(_keys(percept)[0])
         return Explanation(tuple(str(robot[1].why).splitlines()) if robot else ())
 
-    def _new_robot(self) -> Callable[..., Any]:
-        if not inspect.isclass(self._code):
-            return self._code
-        robot = self._code()
-        method: Any = next(filter(callable, (getattr(robot, "steer", None), robot)), None)
+    def _ask(self, percept: Percept, answers: list[Any]) -> None:
+        """Add each robot's answer in turn, so that their number tells who is being asked."""
+        robots, has_choices = self._robots, bool(self._spec.choices)
+        rows = zip(_keys(percept), percept.cycles.tolist(), percept.values.tolist(), strict=True)
+        for key, cycle, values in rows:
+            if cycle == 0 or key not in robots:
+                robots[key] = self._new_robot(percept, len(answers))
+            steer, senses = robots[key]
+            senses.values, senses.cycle, senses.why = values, cycle, ""
+            if has_choices:
+                senses.legal = self._legal(percept, len(answers))
+            answers.append(steer(senses))
+
+    def _new_robot(self, percept: Percept, row: int) -> tuple[Steer, Senses]:
+        seed = derive(self._seed, "user", int(percept.episodes[row]))
+        senses = Senses(self._spec.sense_names, seed)
+        if not self._draws:
+            return self._start(), senses
+        chance = Chance(derive(seed, "generators"), self._draws_in_python)
+        return partial(chance.call, chance.call(self._start)), senses
+
+    def _start(self) -> Steer:
+        code: Steer = self._fresh_code()
+        if not inspect.isclass(code):
+            return code
+        robot = code()
+        method: Steer | None = next(filter(callable, (getattr(robot, "steer", None), robot)), None)
         if method is None:
             raise TypeError(
                 "the class needs a method steer(self, senses) or __call__(self, senses)"
             )
-        return method  # type: ignore[no-any-return]
+        return method
 
-    def _checked(self, answer: Any, legal: list[float] | None) -> list[float]:
-        channels = self._spec.actions
-        try:
-            numbers = (
-                list(answer)
-                if np.iterable(answer) and not isinstance(answer, Set | Mapping)
-                else [answer]
-            )
-            numbers = [number + 0.0 for number in numbers]  # unlike float(), this refuses text
-            numbers = [float(number) for number in numbers]
-        except (TypeError, OverflowError):
-            numbers = []
-        if len(numbers) != len(channels):
-            wanted = "one number" if len(channels) == 1 else f"{len(channels)} numbers"
-            raise ValueError(f"must return {wanted}: {', '.join(self._spec.action_names)}")
-        for number, (name, low, high) in zip(numbers, channels, strict=True):
-            if not low <= number <= high:
-                raise ValueError(f"{name} must be a number from {low:g} to {high:g}")
-        if legal is not None and numbers[0] not in legal:
-            raise ValueError(f"the legal choices now are {legal}")
-        return numbers
+    def _legal(self, percept: Percept, row: int) -> list[float]:
+        choices = self._spec.choices
+        return list(choices if percept.legal is None else compress(choices, percept.legal[row]))
+
+    def _one_by_one(self, percept: Percept, answers: list[Any]) -> Floats:
+        actions = np.empty((len(answers), len(self._spec.actions)))
+        for row, answer in enumerate(answers):
+            legal = None if percept.legal is None else self._legal(percept, row)
+            try:
+                actions[row] = checked(answer, self._spec, legal)
+            except ValueError as fault:
+                raise InputError(
+                    f"{definition(self._code)}: returned {answer!r:.80}, but {fault} "
+                    f"({self._when(percept, row)})"
+                ) from None
+        return actions
+
+    def _when(self, percept: Percept, row: int) -> str:
+        return f"{self._label}, cycle {percept.cycles[row]} of episode {percept.episodes[row]}"
 
 
-def _definition(code: Any) -> str:
-    """The file and line where a function, or an object's `__call__`, is written."""
-    for function in (code, getattr(code, "steer", None), type(code).__call__, code.__call__):
-        if compiled := getattr(function, "__code__", None):
-            return f"{compiled.co_filename}, line {compiled.co_firstlineno}"
-    return str(getattr(code, "__name__", code))
+def _keys(percept: Percept) -> list[int]:
+    """What tells each row's robot from the others that are playing."""
+    return percept.arenas.tolist()

@@ -1,14 +1,59 @@
-"""Faults in users' code, described by the line where they happened."""
+"""Which code is the user's own, and its faults described by the line where they happened."""
 
+import site
+import sys
+import sysconfig
 import traceback
+from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
+from types import FrameType
+from typing import Any
 
 PREFIX = "_animat_user_"  # of the names under which users' files run
+PACKAGES = ("controllers", "learners", "sandbox", "worlds")
+LIBRARY_FOLDERS = (
+    *(Path(__file__).parents[2] / package for package in PACKAGES),
+    *map(Path, (*site.getsitepackages(), site.getusersitepackages())),
+    *(Path(sysconfig.get_path(name)) for name in ("stdlib", "scripts")),
+)
+
+
+@cache
+def in_library(path: str) -> bool:
+    """Whether a file is part of Python, of an installed library or of this program."""
+    file = Path(path).absolute()
+    return "site-packages" in file.parts or any(map(file.is_relative_to, LIBRARY_FOLDERS))
+
+
+def is_own(namespace: Mapping[str, Any]) -> bool:
+    """Whether these are the globals of a user's file or notebook."""
+    name, file = str(namespace.get("__name__")), namespace.get("__file__")
+    if name.startswith((PREFIX, "__main__")):
+        return True
+    if isinstance(file, str):
+        return not in_library(file)
+    return name not in sys.modules and "__builtins__" in namespace
+
+
+def own_line(frames: Iterable[tuple[FrameType, int]], fallback: str) -> str:
+    """The last line of the user's own code among `frames`."""
+    place = fallback
+    for frame, line in frames:
+        if is_own(frame.f_globals) and not frame.f_code.co_filename.startswith("<string>"):
+            place = f"{frame.f_code.co_filename}, line {line}"
+    return place
 
 
 def blame(error: BaseException, fallback: str) -> str:
     """An exception in words, at the innermost line of the user's own code that it passed."""
-    place = fallback
-    for frame, line in traceback.walk_tb(error.__traceback__):
-        if str(frame.f_globals.get("__name__")).startswith((PREFIX, "__main__")):
-            place = f"{frame.f_code.co_filename}, line {line}"
+    place = own_line(traceback.walk_tb(error.__traceback__), fallback)
     return f"{place}: {type(error).__name__}: {error}"
+
+
+def definition(code: Any) -> str:
+    """The file and line where a function, or an object's `__call__`, is written."""
+    for function in (code, getattr(code, "steer", None), code.__call__):
+        if compiled := getattr(function, "__code__", None):
+            return f"{compiled.co_filename}, line {compiled.co_firstlineno}"
+    return str(getattr(code, "__name__", code))

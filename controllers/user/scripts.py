@@ -1,22 +1,25 @@
 """A user's Python file, named as `my_robot.py:steer`."""
 
 import ast
-import builtins
 import hashlib
 import json
-import sys
 from dataclasses import dataclass
-from functools import cache
 from importlib.util import decode_source
 from pathlib import Path
-from types import ModuleType
 from typing import Any, Self
 
-from controllers.user.errors import PREFIX, blame
+from controllers.user.chance import TURN
+from controllers.user.errors import PREFIX
+from controllers.user.inputs import changed, note
+from controllers.user.programs import Program
+from controllers.user.starts import FirstRun
+from controllers.user.timing import SECONDS, time_limit
 from worlds.errors import InputError, suggest
 from worlds.text import read_bytes
 
 MAX_MEGABYTES = 10
+
+_first_runs: dict[tuple[str, str], FirstRun] = {}  # by path and digest
 
 
 def names_script(name: str) -> bool:
@@ -28,20 +31,20 @@ class Script:
     """A copy of the file and of the files beside it that it imports.
 
     The copy is what runs, here or on a worker, so a job is untouched by edits made while it
-    runs, and a cluster needs no shared disk. It runs under private module names, so a user's
-    `controllers.py` cannot be taken for our package.
+    runs, and a cluster needs no shared disk.
     """
 
     path: str
     attribute: str
     sources: tuple[tuple[str, str], ...]  # module name and text, the file itself first
+    seconds: float = SECONDS  # allowed for a call, or for a statement at the top
 
     @classmethod
-    def read(cls, name: str) -> Self:
+    def read(cls, name: str, seconds: Any = None) -> Self:
         path, _, attribute = (name + ":" if name.endswith(".py") else name).rpartition(":")
         sources: dict[str, str] = {}
         _gather(Path(path), sources)
-        script = cls(path, attribute, tuple(sources.items()))
+        script = cls(path, attribute, tuple(sources.items()), time_limit(seconds))
         script.load()
         return script
 
@@ -49,9 +52,19 @@ class Script:
     def digest(self) -> str:
         return hashlib.sha256(json.dumps(self.sources).encode()).hexdigest()
 
+    def first_run(self) -> FirstRun:
+        """The file is run once in each process, and again if a data file that it read changes."""
+        key = self.path, self.digest
+        with TURN:
+            if key not in _first_runs or changed(_first_runs[key].inputs):
+                program = Program(self.path, dict(self.sources), f"{PREFIX}{self.digest[:12]}_")
+                _first_runs[key] = FirstRun(program, self.seconds)
+            note(_first_runs[key].inputs)
+            return _first_runs[key]
+
     def load(self) -> Any:
-        """The function or class that the user named."""
-        module = _module(self, self.sources[0][0])
+        """The function or class that the user named, which the whole process shares."""
+        module = self.first_run().program.module()
         if not hasattr(module, self.attribute):
             own = vars(module).items()
             names = [key for key, item in own if getattr(item, "__module__", "") == module.__name__]
@@ -78,32 +91,3 @@ def _gather(path: Path, sources: dict[str, str]) -> None:
             for name in names:
                 if name not in sources and (sibling := path.parent / f"{name}.py").is_file():
                     _gather(sibling, sources)
-
-
-@cache
-def _loaded(script: Script) -> dict[str, ModuleType]:
-    return {}
-
-
-def _module(script: Script, name: str) -> ModuleType:
-    loaded, sources = _loaded(script), dict(script.sources)
-    if name in loaded:
-        return loaded[name]
-
-    def import_(wanted: str, *arguments: Any, **options: Any) -> ModuleType:
-        if wanted in sources and wanted != name:
-            return _module(script, wanted)
-        return builtins.__import__(wanted, *arguments, **options)
-
-    module = ModuleType(f"{PREFIX}{script.digest[:12]}_{name}")
-    module.__file__ = str(Path(script.path).with_stem(name))
-    vars(module)["__builtins__"] = {**vars(builtins), "__import__": import_}
-    loaded[name] = sys.modules[module.__name__] = module
-    try:
-        exec(compile(sources[name], module.__file__, "exec"), vars(module))
-    except (Exception, SystemExit) as error:
-        del loaded[name]
-        if isinstance(error, InputError):
-            raise
-        raise InputError(blame(error, module.__file__)) from None
-    return module

@@ -1,6 +1,7 @@
 """Everything that the commands print. Users' text is never read as markup or control codes."""
 
 import json
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -63,6 +64,21 @@ def show_tables(tables: Iterable["Table"]) -> None:
 
 
 @contextmanager
+def output_aside() -> Iterator[None]:
+    """Send what users' code prints to standard error, and what its subprocesses print too."""
+    sys.stdout.flush()
+    kept = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(kept, 1)
+        os.close(kept)
+
+
+@contextmanager
 def progress_bars(resumable: bool = False) -> Iterator["Progress"]:
     """A bar on standard error for each batch of work. What users' code prints goes there too."""
     from rich import progress
@@ -85,7 +101,7 @@ def progress_bars(resumable: bool = False) -> Iterator["Progress"]:
             bars.update(tasks[label], completed=done)
 
     try:
-        with redirect_stdout(sys.stderr):
+        with output_aside():
             yield report
     except KeyboardInterrupt:
         note("Stopped. " + ("Add --resume to go on." if resumable else "Nothing was written."))

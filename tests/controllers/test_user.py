@@ -3,9 +3,14 @@
 import json
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import psutil
 import pytest
+
+import sandbox
+from worlds.errors import InputError
 
 RUN = Path(__file__).parents[2] / "run.py"
 SHORT = ("--episodes", 4, "--set", "cycles=60", "--json")
@@ -48,7 +53,7 @@ def test_file_may_import_its_neighbours_and_sees_their_edits(animat):
 
 def test_printing_does_not_spoil_json(animat):
     Path("robot.py").write_text(
-        "print('loaded')\ndef steer(senses):\n    print('hello')\n    return 1, 1\n"
+        "import os\nos.system('echo loaded')\nprint('loaded')\ndef steer(senses):\n    print('hello')\n    return 1, 1\n"
     )
     job = [
         "evaluate",
@@ -108,3 +113,75 @@ def test_faulty_controller_is_named_with_its_line_and_the_cycle(animat, body, me
 def test_faulty_file_is_explained(animat, text, name, message):
     Path("robot.py").write_text(text)
     assert message in animat("evaluate", "pursuit", "-c", name, *SHORT, code=2).err
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("def steer(senses):\n    while True: pass\n", 2),
+        ("import time\ndef steer(senses):\n    time.sleep(60)\n", 3),
+        ("\nwhile True: pass\n", 2),
+        (
+            "import time\ndef steer(senses):\n    while True:\n"
+            "        try: time.sleep(60)\n        except: pass\n",
+            4,
+        ),
+    ],
+)
+def test_call_that_never_returns_is_stopped_at_its_line(animat, text, line):
+    Path("robot.py").write_text(text)
+    error = animat("evaluate", "pursuit", "-c", "robot.py:steer,time_limit=0.2", code=2).err
+    assert f"robot.py, line {line}: was still running after 0.2 s" in error
+
+
+def test_endless_function_is_stopped_in_any_thread(monkeypatch):
+    def endless(senses):
+        while True:
+            pass
+
+    monkeypatch.setenv("ANIMAT_TIME_LIMIT", "0.2")
+    with ThreadPoolExecutor(1) as pool, pytest.raises(InputError, match=r"test_user.py, line \d+"):
+        pool.submit(sandbox.evaluate, "pursuit", endless, jobs=1).result()
+
+
+def test_time_limit_is_for_each_call_and_not_for_the_batch(animat):
+    Path("robot.py").write_text("import time\nsteer = lambda senses: time.sleep(0.03) or (1, 1)")
+    name = "robot.py:steer,time_limit=0.3"
+    assert animat("evaluate", "pursuit,cycles=1", "-c", name, "--episodes", 20, "--json").rows
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "speed = float(open('speed.txt').read())\nsteer = lambda senses: (speed, 1)",
+        "def steer(senses):\n    open('log.txt', 'a').write('.')\n    open('log.txt').read()\n"
+        "    return float(open('speed.txt').read()), 1",
+    ],
+)
+def test_resume_refuses_once_a_data_file_has_changed(animat, text):
+    Path("robot.py").write_text(text)
+    Path("speed.txt").write_text("1")
+    job = ("compare", "pursuit,cycles=2", "-c", "robot.py:steer", "-l", "tree", "--runs", 2)
+    job += ("--episodes", 1, "--jobs", 1, "-o", "out")
+    animat(*job)
+    Path("speed.txt").write_text("0.5")
+    assert "speed.txt, which your code reads, changed" in animat(*job, "--resume", code=2).err
+    Path("speed.txt").write_text("1")
+    animat(*job, "--resume")
+
+
+def test_workers_end_with_a_killed_parent():
+    job = (
+        "import time; from sandbox.workers import Workers\n"
+        "for _ in Workers(2).stream(time.sleep, [(0,), (60,), (60,)], ''): print(flush=True)"
+    )
+    with subprocess.Popen([sys.executable, "-c", job], stdout=subprocess.PIPE) as parent:
+        parent.stdout.readline()
+        children = psutil.Process(parent.pid).children()
+        parent.kill()
+    psutil.wait_procs(children, timeout=10)
+    alive = [c for c in children if c.is_running() and c.status() != psutil.STATUS_ZOMBIE]
+    for child in alive:
+        child.kill()
+    assert len(children) >= 2
+    assert not alive

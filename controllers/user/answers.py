@@ -1,0 +1,49 @@
+"""What users' code returns, checked and turned into actions."""
+
+from collections.abc import Mapping, Set
+from typing import Any
+
+import numpy as np
+
+from worlds.arrays import Bools, Floats
+from worlds.world import Spec
+
+
+def plainly_right(answers: list[Any], spec: Spec, legal: Bools | None) -> Floats | None:
+    """All the answers at once as actions, or None if any needs a closer look."""
+    try:
+        actions = np.array(answers)
+    except Exception:
+        return None
+    actions = actions[:, None] if actions.ndim == 1 else actions
+    if actions.dtype.kind not in "biuf" or actions.shape[1:] != (len(spec.actions),):
+        return None
+    low, high = spec.action_range
+    right = ((low <= actions) & (actions <= high)).all()
+    if legal is not None:
+        right &= ((actions == spec.choices) & legal).any(axis=1).all()
+    return actions.astype(float) if right else None
+
+
+def checked(answer: Any, spec: Spec, legal: list[float] | None) -> list[float]:
+    """One answer as numbers, or a `ValueError` that says what is wrong with it."""
+    channels = spec.actions
+    try:
+        numbers = (
+            list(answer)
+            if np.iterable(answer) and not isinstance(answer, Set | Mapping)
+            else [answer]
+        )
+        numbers = [number + 0.0 for number in numbers]  # unlike float(), this refuses text
+        numbers = [float(number) for number in numbers]
+    except (TypeError, OverflowError):
+        numbers = []
+    if len(numbers) != len(channels):
+        wanted = "one number" if len(channels) == 1 else f"{len(channels)} numbers"
+        raise ValueError(f"must return {wanted}: {', '.join(spec.action_names)}")
+    for number, (name, low, high) in zip(numbers, channels, strict=True):
+        if not low <= number <= high:
+            raise ValueError(f"{name} must be a number from {low:g} to {high:g}")
+    if legal is not None and numbers[0] not in legal:
+        raise ValueError(f"the legal choices now are {legal}")
+    return numbers

@@ -1,0 +1,124 @@
+"""A time limit on calls of users' code. One thread watches them all, so a call pays nothing."""
+
+import ctypes
+import os
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from functools import cache
+from types import FrameType
+from typing import Any, Self
+
+from controllers.user.errors import is_own, own_line
+from worlds.errors import InputError
+
+SECONDS = 10.0
+TICK = 0.1  # Ticks are counted, not the clock read, so a suspended process is not late.
+UNTIMED = ("bdb", "pydevd", "importlib._bootstrap")  # debuggers, and a library's first import
+WAKE = getattr(signal, "SIGURG", None)  # ends a sleep or a wait; ignored by default
+
+_running: list["Timer"] = []
+_lock = threading.Lock()
+
+
+def time_limit(given: Any = None) -> float:
+    """The seconds that a call may take: as given, or else as the environment says."""
+    name = "ANIMAT_TIME_LIMIT" if given is None else "time_limit"
+    given = os.environ.get(name, SECONDS) if given is None else given
+    try:
+        if not isinstance(given, bool) and float(given) > 0:
+            return float(given)
+    except (TypeError, ValueError):
+        pass
+    raise InputError(f"{name} must be a number of seconds above 0, got {given!r}.")
+
+
+class Overdue(BaseException):
+    """Raised inside a late call. It is no `Exception`, which users' code might catch."""
+
+    def __init__(self) -> None:
+        # A bare `except:` catches it all the same, so raise it again at the handler's first line.
+        frame = sys._getframe(1)
+        if is_own(frame.f_globals):
+            frame.f_trace = _raise_again
+            sys.settrace(lambda *_: None)
+
+
+def _raise_again(frame: FrameType, event: str, argument: Any) -> Any:
+    if event == "line":
+        raise Overdue
+    return _raise_again
+
+
+class Timer:
+    """Ends its block with an `InputError` if `progress()` stays the same for `seconds`."""
+
+    def __init__(self, seconds: float, progress: Callable[[], object], label: str) -> None:
+        self._seconds, self._progress, self._label = seconds, progress, label
+        self._seen: object = None
+        self._ticks = 0
+        self._complaint = ""
+
+    def __enter__(self) -> Self:
+        self._thread, self._tracer = threading.get_ident(), sys.gettrace()
+        _start_watching(os.getpid())
+        if self._thread == threading.main_thread().ident:
+            _allow_waking()
+        _running.append(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with _lock:
+            _running.remove(self)
+        if self._complaint:
+            _raise_in(self._thread, None)
+            sys.settrace(self._tracer)
+            raise InputError(self._complaint) from None
+
+    def tick(self) -> None:
+        """Look at the call from the watching thread, and interrupt it if it is late."""
+        stack = list(traceback.walk_stack(sys._current_frames()[self._thread]))[::-1]
+        modules = [str(frame.f_globals.get("__name__")) for frame, _ in stack]
+        if (progress := self._progress()) != self._seen:
+            self._seen, self._ticks = progress, 0
+        elif not any(module.startswith(UNTIMED) for module in modules):
+            self._ticks += 1
+        if self._ticks * TICK < self._seconds or __name__ in modules:
+            return
+        self._complaint = self._complaint or (
+            f"{own_line(stack, self._label)}: was still running after {self._seconds:g} s "
+            f"({self._label}). Look for a loop that never ends. If it needs longer, add "
+            f",time_limit={6 * self._seconds:g} to a controller's name or set ANIMAT_TIME_LIMIT."
+        )
+        if self._ticks == round((self._seconds + 2) / TICK):  # Compiled code may never give way.
+            print(self._complaint, file=sys.stderr)
+        _raise_in(self._thread, ctypes.py_object(Overdue))
+        if WAKE and self._thread == threading.main_thread().ident:
+            signal.pthread_kill(self._thread, WAKE)
+
+
+def _raise_in(thread: int, error: object) -> None:
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), error)
+
+
+@cache
+def _allow_waking() -> None:
+    if WAKE and signal.getsignal(WAKE) == signal.SIG_DFL:
+        signal.signal(WAKE, lambda *_: None)
+
+
+@cache
+def _start_watching(process: int) -> None:
+    """Once in each process, since a fork inherits no threads."""
+
+    def watch() -> None:
+        while True:
+            time.sleep(TICK)
+            with _lock:
+                for timer in _running[:]:
+                    timer.tick()
+
+    threading.Thread(target=watch, name="time limit", daemon=True).start()

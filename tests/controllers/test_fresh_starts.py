@@ -1,0 +1,161 @@
+"""Each robot in each episode behaves as if the user's file had just been started."""
+
+import pickle
+import random
+import sys
+import types
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from controllers.user.scripts import Script
+from sandbox.drivers import find_driver
+from sandbox.rollout import Rollout, deal
+from sandbox.scenes import find_scene
+from worlds.catalogue import make_world
+
+SCENE = find_scene("pursuit,cycles=4")
+MODEL = "import numpy as np\nweights = np.load('weights.npy')\n"
+
+# Each defines count(), which gives 1, 2, 3 and so on in a file that was just started.
+COUNTERS = {
+    "global": "n = 0\ndef count():\n    global n\n    n += 1\n    return n",
+    "list": "seen = []\ndef count():\n    seen.append(0)\n    return len(seen)",
+    "default": "def count(seen=[]):\n    seen.append(0)\n    return len(seen)",
+    "attribute": "def count():\n    count.n += 1\n    return count.n\ncount.n = 0",
+    "class": "class C:\n    n = 0\n    @classmethod\n    def up(cls):\n        cls.n += 1\n"
+    "        return C.n\ncount = C.up",
+    "closure": "def make():\n    n = 0\n    def up():\n        nonlocal n\n        n += 1\n"
+    "        return n\n    return up\ncount = make()",
+    "instance": "import abc, dataclasses, enum, typing\nMode = enum.Enum('Mode', 'A')\n"
+    "class P(typing.NamedTuple):\n    x: int = 1\n"
+    "class Base(abc.ABC):\n    def up(self):\n        self.seen.append(P())\n"
+    "@dataclasses.dataclass\nclass C(Base):\n"
+    "    seen: list = dataclasses.field(default_factory=list)\n    mode: Mode = Mode.A\n"
+    "    def up(self):\n        super().up()\n        assert C().seen == []\n"
+    "        assert dataclasses.replace(self).mode is Mode.A\n        return len(self.seen)\n"
+    "count = C().up",
+    "slots": "class C:\n    __slots__ = ('n',)\n    @property\n    def up(self):\n"
+    "        self.n += 1\n        return self.n\nc = C()\nc.n = 0\ncount = lambda: c.up",
+    "generator": "numbers = (n for n in range(1, 99))\ncount = lambda: next(numbers)",
+    "cache": "import functools\n@functools.cache\ndef seen():\n    return []\n"
+    "def count():\n    seen().append(0)\n    return len(seen())",
+    "sibling": "import helper\ndef count():\n    helper.up()\n    return helper.n",
+    "late import": "def count():\n    import helper\n    helper.up()\n    return helper.n",
+    "large array": "import numpy as np\ngrid = np.zeros((300, 300))\n"
+    "def count():\n    row = grid[0]\n    row[0] += 1\n    return grid.sum()",
+    "large table": "state = {'q': {n: [0] for n in range(20000)}}\n"
+    "def count():\n    state['q'][7][0] += 1\n    return state['q'][7][0]",
+}
+DRAWS = {
+    "random": "import random\ndraw = lambda: random.random()",
+    "from random": "from random import random as draw",
+    "numpy": "import numpy as np\ndraw = lambda: np.random.rand()",
+    "from numpy": "from numpy.random import rand as draw",
+    "default_rng": "import numpy as np\nrng = np.random.default_rng()\ndraw = rng.random",
+    "Random": "import random\ndraw = lambda: random.Random().random()",
+    "library": "from scipy.stats import uniform\ndraw = lambda: uniform.rvs()",
+    "top": "import random\nbias = []\nbias.append(random.random())\nhalf = bias[0] / 2\n"
+    "draw = lambda: half",
+}
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    np.save("weights.npy", np.ones(100_000))
+    Path("helper.py").write_text("n = 0\ndef up():\n    global n\n    n += 1\n")
+
+
+def drives(controller, batch=3, seed=0):
+    """The left drive in each of four cycles of six episodes."""
+    world, found = make_world(SCENE, batch, seed), np.zeros((6, 4))
+    built = find_driver(controller, SCENE).build(world)
+    for percept, actions, *_ in Rollout(world, built, deal(range(6), batch)):
+        found[percept.episodes, percept.cycles] = actions[:, 0]
+    return found.tolist()
+
+
+def robot(text):
+    Path("robot.py").write_text(text)
+    return "robot.py:steer"
+
+
+@pytest.mark.parametrize("top", ["", MODEL], ids=["light", "with a model"])
+@pytest.mark.parametrize("kind", COUNTERS)
+def test_memory_is_one_robots_own(kind, top):
+    name = robot(f"{top}{COUNTERS[kind]}\nsteer = lambda senses: (count() / 4, 0)")
+    assert drives(name) == [[0.25, 0.5, 0.75, 1]] * 6
+
+
+@pytest.mark.parametrize("kind", sorted(COUNTERS.keys() - {"generator", "sibling", "late import"}))
+def test_notebooks_function_starts_each_episode_as_it_was_passed(kind, monkeypatch):
+    notebook = types.ModuleType("__main__")
+    monkeypatch.setitem(sys.modules, "__main__", notebook)
+    exec(f"{COUNTERS[kind]}\nsteer = lambda senses: (count() / 4, 0)", vars(notebook))
+    assert drives(notebook.steer) == [[0.25, 0.5, 0.75, 1]] * 6
+    assert notebook.count() == 1
+
+
+@pytest.mark.parametrize("model", ["", MODEL], ids=["light", "with a model"])
+@pytest.mark.parametrize("kind", DRAWS)
+def test_chance_follows_the_seed_and_the_episode_alone(kind, model):
+    name = robot(f"{DRAWS[kind]}\n{model}steer = lambda senses: (draw(), 0)")
+    found = drives(name)
+    assert found == drives(name, batch=1) != drives(name, seed=1)
+    assert len(np.unique(found)) == (6 if kind == "top" else 24)
+
+
+def test_file_that_seeds_itself_gets_the_numbers_that_python_gives():
+    name = robot("import random\nrandom.seed(5)\nsteer = lambda senses: (random.random(), 0)")
+    expected = random.Random(5)
+    assert drives(name) == [[expected.random() for _ in range(4)]] * 6
+
+
+def test_callers_generators_are_left_alone():
+    name = robot(
+        "import random, numpy as np\nsteer = lambda senses: (random.random(), np.random.rand())"
+    )
+    before = pickle.dumps((random.getstate(), np.random.get_state()))  # noqa: NPY002
+    drives(name)
+    assert pickle.dumps((random.getstate(), np.random.get_state())) == before  # noqa: NPY002
+
+
+def test_large_model_is_loaded_once_and_never_copied(capsys):
+    text = "import random\nbias = random.random()\nprint('loaded')\nclass Net:\n    pass\n"
+    text += "net = Net()\nnet.weights = weights\n"
+    drives(robot(f"{MODEL}{text}steer = lambda s: print(net.weights.ctypes.data) or (bias, 0)"))
+    lines = capsys.readouterr().out.split()
+    assert lines.count("loaded") == 1
+    assert (len(lines), len(set(lines))) == (25, 2)
+
+
+def test_changed_data_file_is_read_again():
+    name = robot(f"{MODEL}steer = lambda senses: (weights[0], 0)")
+    assert drives(name)[0][0] == 1
+    np.save("weights.npy", [0.5])
+    assert drives(name)[0][0] == 0.5
+
+
+@pytest.mark.parametrize(
+    ("module", "top"),
+    [("brain", "import brain"), ("brain", ""), ("__main__", "from brain import Brain")],
+)
+@pytest.mark.parametrize("load", ["pickle.load(open('brain.pkl', 'rb'))", "joblib.load('brain.pkl')"])
+def test_class_from_a_sibling_file_can_be_unpickled(module, top, load):
+    Path("brain.py").write_text("class Brain:\n    speed = 0.5\n")
+    Path("brain.pkl").write_bytes(f"c{module}\nBrain\n)R.".encode())
+    name = robot(f"import joblib, pickle\n{top}\nit = {load}\nsteer = lambda s: (it.speed, 0)")
+    assert drives(name) == [[0.5] * 4] * 6
+    assert "brain" not in sys.modules
+
+
+def test_threads_see_a_whole_file_and_their_own_chance():
+    text = "import random, time\ntime.sleep(0.05)\n"
+    text += "def steer(senses):\n    time.sleep(0.001)\n    return random.random(), 0\n"
+    script = Script("robot.py", "steer", (("robot", text),))
+    with ThreadPoolExecutor(2) as pool:
+        assert all(pool.map(lambda _: callable(script.load()), range(2)))
+        assert list(pool.map(drives, [robot(text)] * 2)) == [drives("robot.py:steer")] * 2
