@@ -94,6 +94,7 @@ def refuse_online(label: str) -> None:
 
 def model_driver(label: str, model: "Model", scene: Scene, source: Any = None) -> Driver:
     model.check_fits(spec_of(scene), label)
+    model.note_differences(scene, label)
     return Driver(label, model.controller, source, model)
 
 

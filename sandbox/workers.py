@@ -14,12 +14,11 @@ from typing import Any
 import joblib
 import psutil
 
-from controllers.user.inputs import Inputs, fingerprint, noting_inputs
+from controllers.user.inputs import Inputs, noting_inputs
 from sandbox.folders import ResultFolder
 from worlds.errors import InputError
 
 Progress = Callable[[str, int, int], None]  # label, jobs done, jobs in all
-READ = "files read by "  # begins the journal's key for the data files of a job
 
 
 @dataclass(frozen=True)
@@ -42,17 +41,9 @@ class Workers:
         results = {key: known[key] for key in keys if key in known}
         pending = [(key, call) for key, call in zip(keys, calls, strict=True) if key not in known]
         wrapped = [(key, function, call) for key, call in pending]
-        read = {path: mark for key in known if key.startswith(READ) for path, mark in known[key].items()}
-        here = {path: fingerprint(path) for path in read}
-        # A cluster's workers may have files that this machine lacks.
-        self._require_same(read, {p: mark for p, mark in here.items() if mark or not self.scheduler})
-        for key, result, inputs in self.stream(_as_json, wrapped, label):
+        for key, result, read in self.stream(_as_json, wrapped, label):
             if self.folder:
-                self._require_same(read, inputs)
-                if inputs.keys() - read.keys():
-                    self.folder.record(READ + key, json.dumps(inputs))
-                    read |= inputs
-                self.folder.record(key, result)
+                self.folder.record(key, result, read)
             results[key] = json.loads(result)
         return [results[key] for key in keys]
 
@@ -81,14 +72,6 @@ class Workers:
         except BrokenExecutor:
             advice = " Finished runs are safe: add --resume to go on." if self.folder else ""
             raise InputError(f"A worker was killed, perhaps for lack of memory.{advice}") from None
-
-    def _require_same(self, before: Inputs, now: Inputs) -> None:
-        for path, mark in now.items():
-            if self.folder and before.get(path, mark) != mark:
-                raise InputError(
-                    f"{self.folder.path}: cannot be resumed, because {path}, which your code "
-                    "reads, changed after some runs. Put it back, or start afresh in another folder."
-                )
 
     @contextmanager
     def _backend(self) -> Iterator[None]:
@@ -131,7 +114,9 @@ def _aside(function: Callable[..., Any], call: tuple[Any, ...]) -> Any:
         return function(*call)
 
 
-def _as_json(key: str, function: Callable[..., Any], call: tuple[Any, ...]) -> tuple[str, str, Inputs]:
+def _as_json(
+    key: str, function: Callable[..., Any], call: tuple[Any, ...]
+) -> tuple[str, str, Inputs]:
     with noting_inputs() as inputs:
         result = function(*call)
     return key, json.dumps(result, default=lambda array: array.tolist()), inputs

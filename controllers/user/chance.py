@@ -1,5 +1,8 @@
 """A robot's own streams of `random` and `numpy.random`, put in place while its code runs."""
 
+import _random
+import ctypes
+import pickle
 import random
 import sys
 import threading
@@ -12,38 +15,56 @@ import numpy as np
 # The generators belong to the whole process, so threads take turns with them.
 TURN = threading.RLock()
 
-_numpy: Any = np.random  # for the process-wide generator, which its type stubs describe in part
+_numpy: Any = np.random
+_python: Any = vars(random)["_inst"]  # the generator behind `random.random` and the rest
 _seed_python = random.Random.seed
 
 
-class Chance:
-    """The states of the two generators. Swapping Python's is slow, so `python` can leave it out."""
+def _memory(generator: random.Random) -> memoryview:
+    """A generator's state in place: plain numbers after the object's header.
 
-    def __init__(self, seed: int, python: bool = True) -> None:
+    Copying these is a hundred times quicker than `getstate` and `setstate`.
+    """
+    start, end = object.__basicsize__, _random.Random.__basicsize__
+    return memoryview((ctypes.c_char * (end - start)).from_address(id(generator) + start)).cast("B")
+
+
+_python_state = _memory(_python)
+
+
+class Chance:
+    """The states of the two generators."""
+
+    def __init__(self, seed: int) -> None:
+        generator = random.Random(seed)
+        self._state, self._gauss = bytes(_memory(generator)), None
         self._bits = np.random.MT19937(seed)
-        self._state = random.Random(seed).getstate() if python else None
 
     def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """Call `function` with these streams. Use it inside `borrowed_generators`."""
         _numpy.set_bit_generator(self._bits)
-        if self._state is None:
-            return function(*arguments)
-        random.setstate(self._state)
+        _python_state[:], _python.gauss_next = self._state, self._gauss
         result = function(*arguments)
-        self._state = random.getstate()
+        self._state, self._gauss = _python_state.tobytes(), _python.gauss_next
         return result
 
 
-def may_draw(libraries: Set[str]) -> tuple[bool, bool]:
-    """Whether code that uses `libraries` could draw from any generator, and from Python's."""
-    others = libraries - (sys.stdlib_module_names - {"random", "importlib", "pickle", "_pickle"})
-    return bool(others), bool(others - {"numpy"})
+def may_draw(libraries: Set[str]) -> bool:
+    """Whether code that uses `libraries` could draw from the generators."""
+    return bool(
+        libraries - (sys.stdlib_module_names - {"random", "importlib", "pickle", "_pickle"})
+    )
+
+
+def owner_of(thing: Any) -> str | None:
+    """The library whose process-wide generator this is, or is a method of."""
+    generator = getattr(thing, "__self__", thing) if callable(thing) else thing
+    return {id(_python): "random", id(_numpy.bytes.__self__): "numpy"}.get(id(generator))
 
 
 def position() -> object:
     """Something that changes whenever either generator is drawn from or seeded."""
-    _, key, *rest = _numpy.get_state()
-    return random.getstate(), key.tobytes(), rest
+    return _python_state.tobytes(), pickle.dumps(_numpy.get_state(legacy=False))
 
 
 @contextmanager
@@ -51,7 +72,7 @@ def borrowed_generators() -> Iterator[None]:
     """Restore the caller's generators afterwards. Meanwhile, they seed new ones given no seed."""
     with TURN:
         bits, state = _numpy.get_bit_generator(), _numpy.get_state(legacy=False)
-        python_state = random.getstate()
+        python_state, gauss = _python_state.tobytes(), _python.gauss_next
         entropy, seed = _numpy.bit_generator.randbits, random.Random.seed
         _numpy.bit_generator.randbits = _entropy
         random.Random.seed = _seed  # type: ignore[method-assign,assignment]
@@ -61,8 +82,9 @@ def borrowed_generators() -> Iterator[None]:
             _numpy.bit_generator.randbits = entropy
             random.Random.seed = seed  # type: ignore[method-assign]
             _numpy.set_bit_generator(bits)
-            _numpy.set_state(state)
-            random.setstate(python_state)
+            if state["has_gauss"]:  # the spare normal number, which a swap drops
+                _numpy.set_state(state)
+            _python_state[:], _python.gauss_next = python_state, gauss
 
 
 def _entropy(bits: int) -> int:

@@ -36,14 +36,19 @@ class UserController(Controller):
         self._code = source.load() if isinstance(source, Script) else source
         if not callable(self._code):
             raise InputError(f"{label}: must be a function or a class.")
+        original = Original(self._code)
+        self._draws = may_draw(original.libraries) or not original.is_complete
         if isinstance(source, Script):
             first_run = source.first_run()
-            original = first_run.original
-            self._fresh_code = lambda: getattr(first_run.again(), source.attribute)
-        else:
-            original = Original(source)
+            self._fresh_code = first_run.starter(source.attribute)
+            self._draws |= first_run.varies
+        elif original.is_complete:
             self._fresh_code = original.copy
-        self._draws, self._draws_in_python = may_draw(original.libraries)
+        else:
+            raise InputError(
+                f"{label}: uses a running generator, which cannot be copied for each robot. "
+                "Pass a class, and make the generator in its __init__."
+            )
         self._label, self._seconds = label, seconds
         self._spec, self._seed = world.spec, world.seed
         self._robots: dict[int, tuple[Steer, Senses]] = {}
@@ -88,7 +93,7 @@ class UserController(Controller):
         senses = Senses(self._spec.sense_names, seed)
         if not self._draws:
             return self._start(), senses
-        chance = Chance(derive(seed, "generators"), self._draws_in_python)
+        chance = Chance(derive(seed, "generators"))
         return partial(chance.call, chance.call(self._start)), senses
 
     def _start(self) -> Steer:
@@ -126,4 +131,5 @@ class UserController(Controller):
 
 def _keys(percept: Percept) -> list[int]:
     """What tells each row's robot from the others that are playing."""
-    return percept.arenas.tolist()
+    keys: list[int] = percept.arenas.tolist()
+    return keys

@@ -25,12 +25,12 @@ from typing import Any
 
 import numpy as np
 
+from controllers.user.chance import owner_of
 from controllers.user.errors import is_own
+from controllers.user.sizes import CACHED, CODE, is_larger
 from controllers.user.writes import nested, written_names
 
 LARGE = 2**17  # bytes; a batch may hold a thousand copies of anything smaller
-CACHED: Any = type(functools.cache(len))
-CODE = (FunctionType, MethodType, ModuleType, type, functools.partial, CACHED)
 PLAIN = (type(None), bool, int, float, tuple, list, set, frozenset, bytearray, pickle.PickleBuffer)
 LAYOUT = (GetSetDescriptorType, MemberDescriptorType)  # what a class makes for itself
 # Libraries know these by identity: markers, constants, loggers and compiled functions.
@@ -55,7 +55,7 @@ class Original:
 
     def copy(self) -> Any:
         unpacker = pickle.Unpickler(io.BytesIO(self._pickled))
-        unpacker.persistent_load = self._shared.__getitem__  # type: ignore[method-assign,assignment]
+        unpacker.persistent_load = self._shared.__getitem__  # type: ignore[method-assign]
         return unpacker.load()
 
 
@@ -98,7 +98,7 @@ class _Packer(pickle.Pickler):
             return not _is_users(thing.__wrapped__)
         if isinstance(thing, ModuleType | type | CodeType) or type(thing) is object:
             return True
-        if owner := _generator_behind(thing):
+        if owner := owner_of(thing):
             self.libraries.add(owner)
         if owner or library in UNIQUE:
             return True
@@ -111,15 +111,11 @@ class _Packer(pickle.Pickler):
     def _share_if_large(self, name: str, value: Any) -> None:
         if name == "__builtins__":
             self.shared[id(value)] = value
-        if id(value) in self._weighed or isinstance(value, CODE) or _is_users(type(value)):
+        if id(value) in self._weighed or _has_parts_to_copy(value):
             return
         self._weighed[id(value)] = value
-        if name in self._written or name.startswith("__") or not _is_large(value):
+        if name in self._written or name.startswith("__") or not is_larger(value, LARGE):
             return
-        if isinstance(value, list | tuple | dict):  # A few things together are judged one by one.
-            items = value.values() if isinstance(value, dict) else value
-            if len(value) < 100 and any(_is_users(type(item)) for item in items):
-                return
         self.libraries.add(_library(value))
         self.shared[id(value)] = value
         if type(value) is np.ndarray:  # A write that was not foreseen must fail, not leak.
@@ -140,7 +136,9 @@ class _Packer(pickle.Pickler):
         if isinstance(thing, type):
             members = {k: v for k, v in vars(thing).items() if not isinstance(v, LAYOUT)}
             members.pop("_abc_impl", None)
-            first = {key: members.pop(key) for key in ("__slots__", "__orig_bases__") & members.keys()}
+            first = {
+                key: members.pop(key) for key in ("__slots__", "__orig_bases__") & members.keys()
+            }
             return _filled(type(thing), (thing.__name__, thing.__bases__, first), members, _fill)
         if isinstance(thing, CellType):
             return CellType, ()
@@ -152,6 +150,8 @@ class _Packer(pickle.Pickler):
             return property, (thing.fget, thing.fset, thing.fdel)
         if isinstance(thing, CACHED):
             return _cached, (thing.__wrapped__, thing.cache_parameters())
+        if type(thing) is np.ndarray and thing.dtype.kind in "biuf" and not thing.any():
+            return np.zeros, (thing.shape, thing.dtype)  # which take memory only where written
         reduce = copyreg.dispatch_table.get(type(thing))
         return reduce(thing) if reduce else thing.__reduce_ex__(5)
 
@@ -181,29 +181,15 @@ class _Packer(pickle.Pickler):
         return self._modules.setdefault(id(namespace), ModuleType(str(namespace.get("__name__"))))
 
 
-class _Scales(pickle.Pickler):
-    """Pickles data into nothing, and gives up once it has proved large."""
-
-    def __init__(self) -> None:
-        self.size = 0
-        super().__init__(self, protocol=5)
-
-    def write(self, content: Any) -> None:
-        self.size += memoryview(content).nbytes
-        if self.size > LARGE:
-            raise OverflowError
-
-    def persistent_id(self, thing: Any) -> int | None:
-        return 0 if isinstance(thing, CODE) else None
-
-
-def _is_large(value: Any) -> bool:
-    scales = _Scales()
-    try:
-        scales.dump(value)
-    except Exception:
-        return scales.size > LARGE
-    return False
+def _has_parts_to_copy(value: Any) -> bool:
+    """Code is copied at any size, and so are the user's objects, unless they make up a model."""
+    if isinstance(value, list | tuple | dict):
+        items = value.values() if isinstance(value, dict) else value
+        return len(value) < 100 and any(_is_users(type(item)) for item in items)
+    if _is_users(type(value)):
+        is_node = type(value) in map(type, getattr(value, "__dict__", {}).values())
+        return not is_node
+    return isinstance(value, CODE)
 
 
 def _is_users(code: Any) -> bool:
@@ -218,16 +204,6 @@ def _library(thing: Any) -> str:
         return thing.__name__.partition(".")[0]
     owner = thing if isinstance(thing, FunctionType | type) else type(thing)
     return str(owner.__module__).partition(".")[0]
-
-
-def _generator_behind(thing: Any) -> str | None:
-    """The library whose process-wide generator this is, or is a method of."""
-    for library, method in (("random", sys.modules["random"].random), ("numpy", np.random.bytes)):
-        if thing is method.__self__ or (
-            callable(thing) and getattr(thing, "__self__", None) is method.__self__
-        ):
-            return library
-    return None
 
 
 def _filled(make: Any, arguments: tuple[Any, ...], state: Any, fill: Any) -> Any:

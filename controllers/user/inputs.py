@@ -5,7 +5,7 @@ import os
 import sys
 import threading
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
 from pathlib import Path
@@ -16,7 +16,7 @@ from controllers.user.errors import PREFIX, in_library
 SYSTEM = ("/dev/", "/etc/", "/proc/", "/sys/", "/usr/")
 CALLERS = (PREFIX, "controllers.user.controller")  # Whatever these call is users' code.
 
-Inputs = dict[str, str | None]  # fingerprints by path
+Inputs = dict[str, str]  # fingerprints by path
 
 
 class _Thread(threading.local):
@@ -44,13 +44,13 @@ def noting_inputs() -> Iterator[Inputs]:
             _thread.written.clear()
 
 
-def note(inputs: Mapping[str, str | None]) -> None:
+def note(inputs: Inputs) -> None:
     for noted in _thread.lists:
         for path, digest in inputs.items():
             noted.setdefault(path, digest)
 
 
-def changed(inputs: Mapping[str, str | None]) -> list[str]:
+def changed(inputs: Inputs) -> list[str]:
     return [path for path, digest in inputs.items() if fingerprint(path) != digest]
 
 
@@ -88,6 +88,6 @@ def _hear(event: str, arguments: tuple[Any, ...]) -> None:
         if module.startswith(CALLERS):
             if flags & (os.O_WRONLY | os.O_CREAT):
                 _thread.written.add(path)
-            elif path not in _thread.lists[-1]:
-                note({path: fingerprint(path)})
+            elif path not in _thread.lists[-1] and (digest := fingerprint(path)):
+                note({path: digest})
             return

@@ -17,7 +17,8 @@ from worlds.errors import InputError
 
 SECONDS = 10.0
 TICK = 0.1  # Ticks are counted, not the clock read, so a suspended process is not late.
-UNTIMED = ("bdb", "pydevd", "importlib._bootstrap")  # debuggers, and a library's first import
+# No time is charged in a debugger, in a library's first import, or for fingerprinting a file.
+UNTIMED = ("bdb", "pydevd", "importlib._bootstrap", "controllers.user.inputs")
 WAKE = getattr(signal, "SIGURG", None)  # ends a sleep or a wait; ignored by default
 
 _running: list["Timer"] = []

@@ -15,6 +15,7 @@ from sandbox.drivers import find_driver
 from sandbox.rollout import Rollout, deal
 from sandbox.scenes import find_scene
 from worlds.catalogue import make_world
+from worlds.errors import InputError
 
 SCENE = find_scene("pursuit,cycles=4")
 MODEL = "import numpy as np\nweights = np.load('weights.npy')\n"
@@ -109,15 +110,16 @@ def test_chance_follows_the_seed_and_the_episode_alone(kind, model):
 
 
 def test_file_that_seeds_itself_gets_the_numbers_that_python_gives():
-    name = robot("import random\nrandom.seed(5)\nsteer = lambda senses: (random.random(), 0)")
+    name = robot("import random\nrandom.seed(5)\nsteer = lambda senses: (random.gauss(.5, .1), 0)")
     expected = random.Random(5)
-    assert drives(name) == [[expected.random() for _ in range(4)]] * 6
+    assert drives(name) == [[expected.gauss(0.5, 0.1) for _ in range(4)]] * 6
 
 
 def test_callers_generators_are_left_alone():
     name = robot(
         "import random, numpy as np\nsteer = lambda senses: (random.random(), np.random.rand())"
     )
+    random.gauss(), np.random.randn()  # noqa: NPY002
     before = pickle.dumps((random.getstate(), np.random.get_state()))  # noqa: NPY002
     drives(name)
     assert pickle.dumps((random.getstate(), np.random.get_state())) == before  # noqa: NPY002
@@ -132,6 +134,18 @@ def test_large_model_is_loaded_once_and_never_copied(capsys):
     assert (len(lines), len(set(lines))) == (25, 2)
 
 
+def test_write_that_was_not_foreseen_is_refused_and_does_not_leak():
+    name = robot(f"{MODEL}def bump(a):\n    a[0] += 1\nsteer = lambda s: bump(weights) or (0, 0)")
+    with pytest.raises(InputError, match=r"line 4: .* change a \.copy\(\)"):
+        drives(name)
+
+
+def test_function_with_a_running_generator_is_refused():
+    speeds = (n / 100 for n in range(100))
+    with pytest.raises(InputError, match="running generator"):
+        drives(lambda senses: (next(speeds), 0))
+
+
 def test_changed_data_file_is_read_again():
     name = robot(f"{MODEL}steer = lambda senses: (weights[0], 0)")
     assert drives(name)[0][0] == 1
@@ -143,7 +157,9 @@ def test_changed_data_file_is_read_again():
     ("module", "top"),
     [("brain", "import brain"), ("brain", ""), ("__main__", "from brain import Brain")],
 )
-@pytest.mark.parametrize("load", ["pickle.load(open('brain.pkl', 'rb'))", "joblib.load('brain.pkl')"])
+@pytest.mark.parametrize(
+    "load", ["pickle.load(open('brain.pkl', 'rb'))", "joblib.load('brain.pkl')"]
+)
 def test_class_from_a_sibling_file_can_be_unpickled(module, top, load):
     Path("brain.py").write_text("class Brain:\n    speed = 0.5\n")
     Path("brain.pkl").write_bytes(f"c{module}\nBrain\n)R.".encode())

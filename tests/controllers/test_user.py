@@ -53,7 +53,8 @@ def test_file_may_import_its_neighbours_and_sees_their_edits(animat):
 
 def test_printing_does_not_spoil_json(animat):
     Path("robot.py").write_text(
-        "import os\nos.system('echo loaded')\nprint('loaded')\ndef steer(senses):\n    print('hello')\n    return 1, 1\n"
+        "import os\nos.system('echo loaded')\nprint('loaded')\n"
+        "def steer(senses):\n    print('hello')\n    return 1, 1\n"
     )
     job = [
         "evaluate",
@@ -165,7 +166,7 @@ def test_resume_refuses_once_a_data_file_has_changed(animat, text):
     job += ("--episodes", 1, "--jobs", 1, "-o", "out")
     animat(*job)
     Path("speed.txt").write_text("0.5")
-    assert "speed.txt, which your code reads, changed" in animat(*job, "--resume", code=2).err
+    assert "speed.txt, which your code read, has" in animat(*job, "--resume", code=2).err
     Path("speed.txt").write_text("1")
     animat(*job, "--resume")
 
