@@ -28,7 +28,7 @@ import numpy as np
 from controllers.user.chance import owner_of
 from controllers.user.errors import is_own
 from controllers.user.sizes import CACHED, CODE, is_larger
-from controllers.user.writes import nested, written_names
+from controllers.user.writes import MUTATORS, nested, written_names
 
 LARGE = 2**17  # bytes; a batch may hold a thousand copies of anything smaller
 PLAIN = (type(None), bool, int, float, tuple, list, set, frozenset, bytearray, pickle.PickleBuffer)
@@ -142,7 +142,9 @@ class _Packer(pickle.Pickler):
             return _filled(type(thing), (thing.__name__, thing.__bases__, first), members, _fill)
         if isinstance(thing, CellType):
             return CellType, ()
-        if isinstance(thing, MethodType):
+        if isinstance(thing, MethodType):  # such as `predict = model.predict`
+            if thing.__name__ not in MUTATORS:
+                self._share_if_large("", thing.__self__)
             return MethodType, (thing.__func__, thing.__self__)
         if isinstance(thing, staticmethod | classmethod):
             return type(thing), (thing.__func__,)
