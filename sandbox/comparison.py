@@ -8,18 +8,19 @@ from typing import Any
 
 from controllers.catalogue import CONTROLLERS
 from sandbox.drivers import ControllerLike, Driver, find_driver, model_driver
-from sandbox.evaluation import play, unseen_examples
+from sandbox.evaluation import play
 from sandbox.files import write_csv
 from sandbox.folders import open_folder
 from sandbox.labels import by_label, digest_of, listed, readable
-from sandbox.metrics import measure, mistakes
+from sandbox.metrics import measure
 from sandbox.models import Model
 from sandbox.plans import Plan, make_plan
 from sandbox.sampler import Sampling, sample
 from sandbox.scenes import Changes, find_scene, spec_of
 from sandbox.standings import Record, Standings
-from sandbox.teaching import teach
+from sandbox.teaching import dagger, teach
 from sandbox.training import LearnerChoice, Method, Recode, find_learner
+from sandbox.unseen import error, unseen_examples
 from sandbox.workers import Progress, Workers
 from worlds.dice import derive
 from worlds.documents import write_document
@@ -44,18 +45,19 @@ class Contest:
         records = [self._score(driver, None, run) for driver in self.drivers]
         if not self.learners:
             return records
-        unseen, spec = unseen_examples(scene, self.teacher, plan.sampling, seed), spec_of(scene)
+        fresh, spec = unseen_examples(scene, self.teacher, plan.sampling, seed), spec_of(scene)
         shared = cache(lambda size: sample(scene, self.teacher, size, plan.sampling, seed))
         for learner in self.learners:
             for size in sorted(plan.examples):
-                model = (
-                    teach(scene, learner, self.teacher, size, seed=seed)
+                data = (
+                    dagger(scene, learner, self.teacher, size, seed)
                     if learner.method.dagger
-                    else learner.fit(shared(size), seed)
+                    else shared(size)
                 )
+                model = learner.fit(data, seed)
                 record = self._score(model_driver(learner.label, model, scene), size, run)
-                wrong = mistakes(model.predict(unseen.senses), unseen.actions, spec)
-                records.append({**record, "error": float(wrong.mean())})
+                wrong = error(model, fresh, data.senses, spec).value
+                records.append({**record, "error": wrong})
         return records
 
     def pupil(self, learner: LearnerChoice, examples: int, run: int) -> Driver:

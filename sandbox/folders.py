@@ -39,7 +39,6 @@ class ResultFolder:
         force: bool = False,
     ) -> None:
         self.path = path
-        path.mkdir(parents=True, exist_ok=True)
         self.finished: dict[str, Any] = {}
         versions = {name: version(name) for name in LIBRARIES}
         versions["python"] = ".".join(platform.python_version_tuple()[:2])
@@ -107,8 +106,8 @@ class NewFolder(str):
 
 def default_folder(name: str, resume: bool = False) -> str | Path:
     """A new folder under results/; to resume, the last one that was made for `name`."""
-    paths = _from_last(Path("results", name))
-    return next(paths) if resume else next(path for path in paths if not path.exists())
+    first = Path("results", name)
+    return next(_from_last(first)) if resume else NewFolder(first)
 
 
 @contextmanager

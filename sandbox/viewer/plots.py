@@ -62,7 +62,9 @@ def _paint_trials(canvas: Canvas, rect: Rect, shot: Snapshot, colour: str) -> No
         row = body.bottom - body.height * power / decades
         canvas.surface.fill(look.FAINT, (body.left, row, body.width, 1))
         canvas.text(f"{10**power:,}", (body.left - 4, row), 10.5, look.GREY, anchor="midright")
-    trials = f"{curve.size:,} trials" + f", in means of {curve.width}" * (curve.width > 1)
+    trials = "1 trial" if curve.size == 1 else f"{curve.size:,} trials"
+    if curve.width > 1:
+        trials += f", in means of {curve.width}"
     canvas.text(trials, rect.bottomright, 10.5, look.GREY, anchor="bottomright", room=body.width)
 
     across = body.left + 3 + np.arange(len(lengths)) * (body.width - 9) / max(len(lengths) - 1, 20)

@@ -114,7 +114,7 @@ def test_python_callers_may_pass_estimators_and_functions():
     assert set(results.to_frame().controller) == {
         "hand",
         "idle",
-        "tree #2",
+        "tree",
         "random",
         *map(repr, learners),
     }
@@ -214,3 +214,8 @@ def test_estimator_that_exits_is_an_error(animat):
     )
     error = animat("compare", "pursuit", "-l", "mine.py:Quitter", *SMALL, "--jobs", 1, code=2).err
     assert "mine.py, line 2: SystemExit" in error
+
+
+def test_no_error_is_given_where_every_example_was_trained_on():
+    rows = sandbox.compare("hanoi", ["tree"], runs=2, episodes=1, jobs=1).rows
+    assert [row.value for row in rows if row.metric == "error"] == [None]
