@@ -14,6 +14,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from controllers.user.inputs import fingerprint
 from sandbox.files import claim, write_text
 from worlds.errors import InputError
 
@@ -93,7 +94,7 @@ class ResultFolder:
                     self.finished[key] = result
                     inputs.update(dict(*read).items())
         for name, digest in sorted(inputs):
-            if _file_digest(Path(name)) != digest:
+            if fingerprint(name) != digest:
                 raise InputError(
                     f"{self.path}: cannot be resumed, because {name}, which your code read, has "
                     "changed. Put it back as it was, or start afresh in another folder."
@@ -169,12 +170,6 @@ def _from_last(first: Path) -> Iterator[Path]:
 
 def _checksum(entry: Any) -> str:
     return hashlib.sha256(json.dumps(entry).encode()).hexdigest()[:16]
-
-
-def _file_digest(path: Path) -> str | None:
-    with suppress(OSError), path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-    return None
 
 
 def _require_same(record: Path, wanted: dict[str, Any]) -> None:

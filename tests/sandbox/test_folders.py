@@ -89,6 +89,8 @@ def test_file_names_that_are_not_utf8(animat):
     assert animat("compare", "--plan", "out/comparison.yaml", "--jobs", 1, "--json").rows == rows
     animat("watch", scene, "-c", f"{robot}:steer", "--cycles", 2, "--save", "a.png")
     animat("record", scene, "-c", f"{robot}:steer", "-o", "a.csv")
+    animat("train", "tree", "a.csv", "-o", "a.npz")
+    assert sandbox.Model.load("a.npz").learner == "tree"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a folder in which nobody can write")
