@@ -9,7 +9,7 @@ from sandbox.drivers import Driver
 from sandbox.intervals import Estimate, draw
 from sandbox.metrics import limits, mistakes
 from sandbox.sampler import Sampling, sample
-from worlds.arrays import Bools, Floats
+from worlds.arrays import Floats
 from worlds.dice import derive
 from worlds.errors import InputError
 from worlds.settings import Scene, check
@@ -27,8 +27,9 @@ def unseen_examples(scene: Scene, teacher: Driver, sampling: Sampling, seed: int
 
 
 def error(model: "Model", fresh: Dataset, seen: Floats, spec: Spec) -> Estimate:
-    """The share of wrong answers to the fresh examples that repeat none of the senses `seen`."""
-    counted = _unseen(fresh.senses, seen)
+    """The share of wrong answers to the fresh examples, but for the states `seen` in training."""
+    known = {row.tobytes() for row in seen} if _repeats_states(fresh, spec) else set()
+    counted = np.array([row.tobytes() not in known for row in fresh.senses])
     wrong = mistakes(model.predict(fresh.senses), fresh.actions, spec) & counted
     # The cycles of one episode are alike, so only whole episodes are independent samples.
     episodes = np.unique_inverse(fresh.bookkeeping["episode"]).inverse_indices
@@ -51,8 +52,11 @@ def training_senses(model: "Model", scene: Scene, teacher: Driver) -> Floats:
     return data.senses
 
 
-def _unseen(senses: Floats, seen: Floats) -> Bools:
-    """Which rows are new. A blank view is many states, so it counts unless nothing else is new."""
-    known = {row.tobytes() for row in seen}
-    new = np.array([row.tobytes() not in known for row in senses])
-    return new | ~senses.any(axis=1) if new.any() else new
+def _repeats_states(fresh: Dataset, spec: Spec) -> bool:
+    """Whether equal senses mean the same state: in a world of choices, or if episodes are replays.
+
+    Elsewhere new states often look alike, as when nothing is in view, and those are fair tests.
+    """
+    cycles = fresh.bookkeeping["cycle"]
+    moments = {(cycle, row.tobytes()) for cycle, row in zip(cycles, fresh.senses, strict=True)}
+    return bool(spec.choices) or len(moments) == len(set(cycles))

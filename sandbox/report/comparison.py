@@ -100,6 +100,7 @@ def plot_gaps(axes: Any, rows: Sequence[Row]) -> None:
             axes.annotate(f"{row.value:.0%}", (end if end < 0.75 else max(end, 1), place), **label)
     if all(row.value is None for row in rows):
         note = "No scale: these runs do not\nshow hand to be better\nthan random."
+        axes.barh(0, 1, color="none")  # keeps the axis from random to hand
         backing = {"color": look.WHITE}
         axes.text(0.5, 0.5, note, ha="center", va="center", bbox=backing, transform=axes.transAxes)
     axes.axvline(1, color=look.GREY, linewidth=0.8, linestyle="--")

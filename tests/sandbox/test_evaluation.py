@@ -28,7 +28,7 @@ def test_six_perfect_episodes_prove_little():
 
 
 def test_hanoi_has_no_error_when_every_example_was_trained_on():
-    assert (rows("hanoi", "tree", episodes=2)["error"].value) is None
+    assert rows("hanoi", "tree", episodes=2)["error"].value is None
 
 
 def test_error_leaves_out_the_states_that_a_saved_model_was_trained_on(tmp_path):
@@ -44,6 +44,21 @@ def test_states_off_the_path_are_unseen_by_a_model_taught_only_the_path():
     assert rows("hanoi,start=random", model, episodes=2)["error"].value > 0.3
 
 
+def test_new_states_that_look_alike_all_count():
+    assert rows("conditional-approach", "tree", episodes=2)["error"].n == 4000
+
+
+def test_replayed_episodes_count_only_the_cycles_that_were_not_trained_on():
+    spec = spec_of(find_scene("pursuit"))
+    model = SimpleNamespace(predict=lambda senses: np.zeros((len(senses), 2)))
+    cycles = np.arange(12) % 4
+    places = {"episode": np.arange(12) // 4, "cycle": cycles}
+    senses, actions = np.c_[cycles / 4], np.c_[cycles == 3, cycles == 3].astype(float)
+    fresh = Dataset(("v1",), spec.action_names, senses, actions, places)
+    found = error(model, fresh, senses[:2], spec)
+    assert (found.value, found.n) == (0.5, 6)
+
+
 def test_error_allows_for_mistakes_that_come_an_episode_at_a_time():
     rng, spec = np.random.default_rng(0), spec_of(find_scene("pursuit"))
     model = SimpleNamespace(predict=lambda senses: np.zeros((len(senses), 2)))
@@ -51,7 +66,8 @@ def test_error_allows_for_mistakes_that_come_an_episode_at_a_time():
     for _ in range(100):
         wrong = rng.random(400) < rng.beta(1, 4, 20)[episodes]
         senses, actions = rng.random((400, 1)), np.c_[wrong, wrong].astype(float)
-        fresh = Dataset(("v1",), spec.action_names, senses, actions, {"episode": episodes})
+        places = {"episode": episodes, "cycle": np.arange(400) % 20}
+        fresh = Dataset(("v1",), spec.action_names, senses, actions, places)
         _, low, high, _ = error(model, fresh, senses[:0], spec)
         covered.append(low <= 0.2 <= high)
     assert np.mean(covered) == pytest.approx(0.95, abs=0.05)
