@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import rankdata
 from sklearn.tree import DecisionTreeClassifier
 
 from learners import features
 from learners.arrays import Bools, Floats, Ints
 from learners.recoding import Recoder, candidates
 from learners.trees.information import NEGLIGIBLE, SortedColumns, entropy, midway
+from learners.trees.nodes import short_cut
 
 LEAVES = 8
 CHOOSING = 1000  # rows enough to choose a recoding
@@ -26,6 +26,7 @@ class Guesses(NamedTuple):
     bits: Floats  # the surprise at its label
     blind_bits: Floats  # the same, knowing only how common each label is
     wrong: Bools
+    blind_wrong: Bools
 
 
 class Cut(NamedTuple):
@@ -96,9 +97,12 @@ def _cuts(X: Floats, labels: Ints, classes: Sequence[int]) -> dict[int, tuple[Cu
         worth, thresholds = found.gain * len(X) - costs, midway(found.below, found.above)
 
         def cut(column: int) -> Cut:
-            above = table[:, column] > thresholds[column]
+            values, threshold = table[:, column], float(thresholds[column])
+            above = values > threshold
+            if above.any():  # A constant column has nothing to part.
+                threshold = short_cut(threshold, values)
             commoner = (members & above).mean() > members.mean() * above.mean()
-            return Cut(recipes[column], float(thresholds[column]), bool(commoner))
+            return Cut(recipes[column], threshold, bool(commoner))
 
         return cut(_first_best(worth[: X.shape[1]])), cut(_first_best(worth))  # inputs come first
 
@@ -129,8 +133,14 @@ def _leaves(X: Floats, labels: Ints, train: Bools) -> Ints:
         min_impurity_decrease=np.log2(n) / n,
         random_state=0,
     )
-    ranks = rankdata(X, "dense", axis=0)  # float32 would merge tiny values, or ones far from zero
+    # scikit-learn's float32 would merge values that are tiny, or far from zero.
+    ranks = np.column_stack([_rank(column, np.unique(column[train])) for column in X.T])
     return np.asarray(tree.fit(ranks[train], labels[train]).apply(ranks))
+
+
+def _rank(values: Floats, known: Floats) -> Floats:
+    """Each value's place among the sorted `known` ones, with fractions for those in between."""
+    return np.interp(values, known, np.arange(len(known)))
 
 
 def _counts(cells: Ints, labels: Ints, rows: Bools | slice = slice(None)) -> Ints:
@@ -155,4 +165,5 @@ def _guess(cells: Ints, labels: Ints, folds: Ints) -> Guesses:
         shares = (counts + prior) / (counts.sum(axis=1, keepdims=True) + 1)
         chances[~train], blind[~train] = shares[own[~train]], prior
     truth = np.arange(len(labels)), labels
-    return Guesses(-np.log2(chances[truth]), -np.log2(blind[truth]), chances.argmax(1) != labels)
+    bits, blind_bits = -np.log2([chances[truth], blind[truth]])
+    return Guesses(bits, blind_bits, chances.argmax(1) != labels, blind.argmax(1) != labels)

@@ -1,7 +1,8 @@
 """Scores with 95% intervals, for rows that come in groups, such as episodes.
 
 Rows of one group are alike, so each interval rests on how much the groups differ: it is
-Student's t on the jackknife's standard error, leaving out one group at a time.
+Student's t on the jackknife's standard error, leaving out one group at a time. The intervals of
+`sandbox.intervals` are not used, as they cannot know what one missed exception would cost in bits.
 """
 
 import numpy as np
@@ -24,9 +25,10 @@ def information(guesses: Guesses, groups: Ints) -> Estimate:
     return _share(saved, guesses.blind_bits, groups, exception=np.log2(len(groups)))
 
 
-def beats(bits: Floats, other_bits: Floats, groups: Ints) -> bool:
-    """Whether `bits` are fewer than `other_bits` beyond chance, on the same rows."""
-    saved, error, count = _jackknife(other_bits - bits, np.ones(len(groups)), groups)
+def beats(losses: Floats | Bools, others: Floats | Bools, groups: Ints) -> bool:
+    """Whether `losses` are smaller than `others` beyond chance, on the same rows."""
+    savings = np.subtract(others, losses, dtype=float)
+    saved, error, count = _jackknife(savings, np.ones(len(groups)), groups)
     return saved > _t(count) * error
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from learners import features
+from learners.digits import exactly
 from learners.effects import LEAVES, Exposure, Guesses, exposures, strengths
 from sandbox.analysis.examples import Examples
 from sandbox.analysis.findings import Finding, Part
@@ -108,7 +109,7 @@ class CrossValidation:
             *information(exposure.guesses, self.groups),
             table=table,
             outcome=outcome,
-            rule=f"{name} {'>' if above else '<='} {threshold:.4g}",
+            rule=f"{name} {'>' if above else '<='} {exactly(threshold)}",
             repeats=int(exposure.repeats),
         )
 
@@ -146,8 +147,11 @@ class CrossValidation:
         return verdict + self._caution()
 
     def _shows_rule(self, guesses: Guesses) -> bool:
-        share = information(guesses, self.groups).value or 0
-        return share >= FAINT and beats(guesses.bits, guesses.blind_bits, self.groups)
+        """Mistakes count as well as bits, which one episode with a new outcome can swamp."""
+        if (information(guesses, self.groups).value or 0) < FAINT:
+            return False
+        fewer_bits = beats(guesses.bits, guesses.blind_bits, self.groups)
+        return fewer_bits or beats(guesses.wrong, guesses.blind_wrong, self.groups)
 
     def _caution(self) -> str:
         if self.groups.max() + 1 < AMPLE_GROUPS:

@@ -89,6 +89,25 @@ def test_a_noisy_threshold_is_told_from_pure_noise(analyse, rows, flipped, verdi
     assert verdict in analyse({"a": a, "b": b, "y": 1 * ((a > 0.5) ^ (luck < flipped))}).out
 
 
+@pytest.mark.parametrize(("unit", "offset"), [(1e-9, 0), (1, 1.7e9)])
+def test_units_change_neither_the_score_nor_the_printed_rule(analyse, unit, offset):
+    steps = np.random.default_rng(0).integers(20, size=200)
+    found = analyse({"x": offset + unit * steps, "y": 1 * (steps > 12)}, "--json")
+    assert found.value("all inputs", "error") == 0
+    (rule,) = (row["rule"] for row in found.rows if row["table"] == "inputs")
+    assert (float(rule.removeprefix("x > ")) - offset) / unit == approx(12.5, abs=0.1)
+
+
+def test_an_outcome_seen_in_one_stretch_does_not_hide_the_rule(analyse):
+    x = np.random.default_rng(0).random(100)
+    y = np.where(np.arange(100) // 8 == 5, "back", np.where(x > 0.5, "go", "turn"))
+    assert "looks type-1" in analyse({"x": x, "y": y, "episode": np.arange(100) // 8}).out
+
+
+def test_a_constant_input_shows_no_rule(analyse):
+    assert "No rule found" in analyse({"x": [0.5] * 50, "y": [0, 1] * 25}).out
+
+
 def test_a_noisy_relation_is_type_2(analyse):
     a, b, luck = np.random.default_rng(0).random((3, 600))
     close = (abs(a - b) < 0.2) ^ (luck < 0.1)
@@ -115,7 +134,7 @@ def test_intervals_cover_the_truth_with_few_and_uneven_episodes(count, size, rat
     for _ in range(300):
         rates = rng.beta(rate * evenness, (1 - rate) * evenness, count)
         wrong = rng.random(len(groups)) < rates[groups]
-        guesses = Guesses(bits[1 * wrong], np.ones(len(groups)), wrong)
+        guesses = Guesses(bits[1 * wrong], np.ones(len(groups)), wrong, blind_wrong=None)
         found = frequency(wrong, groups), information(guesses, groups)
         covered.append([e.low <= truth <= e.high for e, truth in zip(found, truths, strict=True)])
     assert np.mean(covered, axis=0).min() >= 0.9
