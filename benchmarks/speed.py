@@ -13,9 +13,9 @@ from sklearn.neural_network import MLPRegressor
 import sandbox
 from benchmarks import peers, plain_pymunk
 from benchmarks.peers import Job
-from sandbox.drivers import find_driver
-from sandbox.evaluation import play
-from sandbox.scenes import find_scene
+from sandbox.experiments.controllers import find_driver
+from sandbox.experiments.evaluation import play
+from sandbox.names.worlds import find_scene
 
 WORLD, SEVEN_RAYS, CYCLES = "obstacle-avoidance", {"animat.rays.count": 7}, 500
 LEARNERS = ("tree", "backprop", "nearest-neighbours")

@@ -14,8 +14,8 @@ from PIL import Image
 import sandbox
 from benchmarks.speed import Line
 from sandbox.viewer.display import display
-from sandbox.viewer.lineup import Lineup
-from sandbox.viewer.window import Window
+from sandbox.viewer.session.config import Lineup
+from sandbox.viewer.window.window import Window
 
 FOUR = ["hand", "tree", "nearest-neighbours", "random"]
 

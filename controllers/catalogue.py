@@ -23,22 +23,24 @@ CONTROLLERS = {
     "hand": Entry(
         "The task's own hand-written rule.",
         {
-            "conditional-approach": "controllers.thornton:Approach",
-            "pursuit": "controllers.thornton:Pursue",
-            "obstacle-avoidance": "controllers.thornton:Avoid",
-            "foraging": "controllers.forager:Forage",
-            "cart-pole": "controllers.balancing:LinearLaw",
-            "hanoi": "controllers.hanoi:ShortestPath",
+            "conditional-approach": "controllers.rules.thornton:Approach",
+            "pursuit": "controllers.rules.thornton:Pursue",
+            "obstacle-avoidance": "controllers.rules.thornton:Avoid",
+            "foraging": "controllers.rules.forager:Forage",
+            "cart-pole": "controllers.rules.balancing:LinearLaw",
+            "hanoi": "controllers.rules.hanoi:ShortestPath",
         },
     ),
-    "random": Entry("A fresh random action each cycle.", {ANY: "controllers.chance:Random"}),
+    "random": Entry(
+        "A fresh random action each cycle.", {ANY: "controllers.rules.random_actions:Random"}
+    ),
     "expert": Entry(
         "A better rule for conditional approach, from the same rays.",
-        {"conditional-approach": "controllers.thornton:ExpertApproach"},
+        {"conditional-approach": "controllers.rules.thornton:ExpertApproach"},
     ),
     "anderson-1986": Entry(
         "The pole-balancing network printed in Anderson's thesis.",
-        {"cart-pole": "controllers.balancing:Anderson1986"},
+        {"cart-pole": "controllers.rules.balancing:Anderson1986"},
     ),
 }
 

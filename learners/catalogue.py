@@ -19,43 +19,43 @@ class Entry(NamedTuple):
 SUPERVISED = {
     "tree": Entry(
         "an unpruned decision tree, split by entropy",
-        "learners.trees.entropy_tree:EntropyTree",
+        "learners.supervised.trees.entropy_tree:EntropyTree",
     ),
     "nearest-neighbours": Entry(
         "copies the most similar example",
-        "learners.neighbours:NearestNeighbours",
+        "learners.supervised.neighbours:NearestNeighbours",
     ),
     "backprop": Entry(
         "a logistic network, updated after each example with momentum",
-        "learners.networks.backprop:Backprop",
+        "learners.supervised.networks.backprop:Backprop",
     ),
     "quickprop": Entry(
         "the same network, trained by Fahlman's parabola steps",
-        "learners.networks.quickprop:Quickprop",
+        "learners.supervised.networks.quickprop:Quickprop",
     ),
     "conjugate-gradient": Entry(
         "the same network, trained by conjugate-gradient descent",
-        "learners.networks.conjugate_gradient:ConjugateGradient",
+        "learners.supervised.networks.conjugate_gradient:ConjugateGradient",
     ),
     "cascade-correlation": Entry(
         "a network that grows one frozen hidden unit at a time",
-        "learners.networks.cascade_correlation:CascadeCorrelation",
+        "learners.supervised.networks.cascade_correlation:CascadeCorrelation",
     ),
     "id3": Entry(
         "a tree of many-way splits on binned inputs, by information gain",
-        "learners.trees.id3:ID3",
+        "learners.supervised.trees.id3:ID3",
     ),
     "c45": Entry(
         "a tree of thresholds, by gain ratio, with optional pruning",
-        "learners.trees.c45:C45",
+        "learners.supervised.trees.c45:C45",
     ),
     "classifier-system": Entry(
         "rules that bid in a bucket brigade and breed by a genetic algorithm",
-        "learners.classifier_system.system:ClassifierSystem",
+        "learners.supervised.classifier_system.system:ClassifierSystem",
     ),
     "adaline": Entry(
         "a linear threshold unit, trained by normalised least mean squares",
-        "learners.adaline:Adaline",
+        "learners.supervised.adaline:Adaline",
     ),
 }
 

@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from learners.arrays import Floats
-from learners.digits import digits_to_tell_apart
 from learners.estimators import Learner, check_magnitude
 from learners.explanation import Explanation
-from learners.guests import Guest, classifies
-from learners.neighbours import NearestNeighbours
-from learners.prototypes import group
-from learners.recoding import Recoder
+from learners.preprocessing.recoding import Recoder
+from learners.supervised.digits import digits_to_tell_apart
+from learners.supervised.external import Guest, classifies
+from learners.supervised.neighbours import NearestNeighbours
+from learners.supervised.prototypes import group
 
 
 class Imitator:

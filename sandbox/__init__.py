@@ -14,15 +14,15 @@ from sandbox.installation import find_room_for_kernels, refuse_hidden_packages
 
 if TYPE_CHECKING:
     from sandbox.analysis import analyse as analyse
-    from sandbox.comparison import compare as compare
-    from sandbox.datasets import Dataset as Dataset
-    from sandbox.evaluation import evaluate as evaluate
-    from sandbox.learning import learn as learn
-    from sandbox.models import Model as Model
-    from sandbox.results import Results as Results
-    from sandbox.sampler import record as record
+    from sandbox.experiments.comparison import compare as compare
+    from sandbox.experiments.evaluation import evaluate as evaluate
+    from sandbox.imitation.sampler import record as record
+    from sandbox.imitation.training import train as train
+    from sandbox.reinforcement.learning import learn as learn
+    from sandbox.results.rows import Results as Results
+    from sandbox.storage.datasets import Dataset as Dataset
+    from sandbox.storage.models import Model as Model
     from sandbox.studies.reproduction import reproduce as reproduce
-    from sandbox.training import train as train
     from sandbox.viewer import film as film
     from sandbox.viewer import watch as watch
     from worlds.errors import InputError as InputError
@@ -32,18 +32,18 @@ find_room_for_kernels()
 
 # Each is imported when first used, which keeps `animat --help` instant.
 _HOMES = {
-    "Dataset": "sandbox.datasets",
+    "Dataset": "sandbox.storage.datasets",
     "InputError": "worlds.errors",
-    "Model": "sandbox.models",
-    "Results": "sandbox.results",
+    "Model": "sandbox.storage.models",
+    "Results": "sandbox.results.rows",
     "analyse": "sandbox.analysis",
-    "compare": "sandbox.comparison",
-    "evaluate": "sandbox.evaluation",
+    "compare": "sandbox.experiments.comparison",
+    "evaluate": "sandbox.experiments.evaluation",
     "film": "sandbox.viewer",
-    "learn": "sandbox.learning",
-    "record": "sandbox.sampler",
+    "learn": "sandbox.reinforcement.learning",
+    "record": "sandbox.imitation.sampler",
     "reproduce": "sandbox.studies.reproduction",
-    "train": "sandbox.training",
+    "train": "sandbox.imitation.training",
     "watch": "sandbox.viewer",
 }
 

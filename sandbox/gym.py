@@ -13,12 +13,12 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from sandbox.scenes import Changes, find_scene
+from sandbox.names.worlds import Changes, find_scene
 from worlds.arrays import Bools, Floats, Ints
 from worlds.catalogue import SCENES, TASKS, make_world
-from worlds.dice import derive
 from worlds.documents import read_document
 from worlds.errors import InputError
+from worlds.randomness import derive
 from worlds.settings import Scene
 from worlds.world import Outcome, Percept
 

@@ -11,7 +11,7 @@ import pytest
 
 import sandbox
 from controllers.catalogue import make_controller
-from sandbox.rollout import Rollout, deal
+from sandbox.simulation.rollout import Rollout, deal
 from worlds.catalogue import load_scene, make_world
 
 GOLDEN = Path(__file__).parent / "golden"

@@ -10,8 +10,8 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from sandbox.plans import make_plan
-from sandbox.scenes import find_scene
+from sandbox.experiments.plans import make_plan
+from sandbox.names.worlds import find_scene
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

@@ -11,7 +11,7 @@ import yaml
 from learners.catalogue import SUPERVISED
 from learners.online.catalogue import ONLINE
 from sandbox import Dataset, Model
-from sandbox.plans import make_plan
+from sandbox.experiments.plans import make_plan
 from worlds.catalogue import load_scene
 
 FIXTURES = Path(__file__).parent / "fixtures"

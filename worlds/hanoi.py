@@ -8,8 +8,8 @@ from numba import njit
 from pydantic import BeforeValidator, Field
 
 from worlds.arrays import Bools, Floats, Ints
-from worlds.dice import Dice
 from worlds.frame import Frame, Point, Polygon, Role, Shape
+from worlds.randomness import Dice
 from worlds.settings import Scene, one_of
 from worlds.world import LOW, Channel, Percept, Spec, World
 

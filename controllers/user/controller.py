@@ -20,8 +20,8 @@ from controllers.user.senses import Senses
 from controllers.user.timing import Timer
 from learners.explanation import Explanation
 from worlds.arrays import Floats
-from worlds.dice import derive
 from worlds.errors import InputError
+from worlds.randomness import derive
 from worlds.world import Percept, World
 
 Steer = Callable[[Senses], Any]

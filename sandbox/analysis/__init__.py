@@ -7,9 +7,9 @@ from sandbox.analysis.examples import read_examples
 from sandbox.analysis.findings import Analysis, Part
 from sandbox.analysis.probabilities import probabilities
 from sandbox.analysis.strength import CrossValidation
-from sandbox.datasets import Tabular
-from sandbox.labels import listed
-from worlds.dice import derive
+from sandbox.names.labels import listed
+from sandbox.storage.datasets import Tabular
+from worlds.randomness import derive
 
 
 def analyse(data: Tabular, targets: str | Sequence[str] = (), *, seed: int = 0) -> Analysis:

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from learners.prototypes import MAX_PROTOTYPES, group
-from learners.saved import LARGEST_DATUM
-from sandbox.datasets import Tabular, read_sheet
-from sandbox.headers import heading
-from sandbox.layouts import ASIDE, COUNTERS, Layout, find_layout, other_measurements
-from sandbox.sheets import Sheet
-from sandbox.table_files import MAX_COLUMNS
+from learners.storage.saved import LARGEST_DATUM
+from learners.supervised.prototypes import MAX_PROTOTYPES, group
+from sandbox.storage.datasets import Tabular, read_sheet
+from sandbox.storage.headers import heading
+from sandbox.storage.layouts import ASIDE, COUNTERS, Layout, find_layout, other_measurements
+from sandbox.storage.sheets import Sheet
+from sandbox.storage.table_files import MAX_COLUMNS
 from worlds.arrays import Floats, Ints
 from worlds.errors import InputError, suggest
 

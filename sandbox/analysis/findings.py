@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sandbox.results import Results, Row
-from sandbox.tables import Table
+from sandbox.results.rows import Results, Row
+from sandbox.results.tables import Table
 
 
 @dataclass(frozen=True)

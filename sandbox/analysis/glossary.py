@@ -1,6 +1,6 @@
 """Recodings in plain words."""
 
-from learners import features
+from learners.preprocessing import features
 from sandbox.analysis.examples import Examples
 from worlds.arrays import Ints
 

@@ -6,13 +6,13 @@ from itertools import combinations
 
 import numpy as np
 
-from learners import features
-from learners.effects import CHOOSING, shortest_recoding
+from learners.preprocessing import features
+from sandbox.analysis.effects import CHOOSING, shortest_recoding
 from sandbox.analysis.examples import Examples, Variable
 from sandbox.analysis.findings import Finding, Part
 from sandbox.analysis.glossary import explain
 from sandbox.analysis.scores import frequency
-from sandbox.tables import Table
+from sandbox.results.tables import Table
 from worlds.arrays import Bools, Ints
 
 MAX_VALUES = 8  # of one input

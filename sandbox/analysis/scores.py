@@ -2,14 +2,14 @@
 
 Rows of one group are alike, so each interval rests on how much the groups differ: it is
 Student's t on the jackknife's standard error, leaving out one group at a time. The intervals of
-`sandbox.intervals` are not used, as they cannot know what one missed exception would cost in bits.
+`sandbox.results` are not used, as they cannot know what one missed exception would cost in bits.
 """
 
 import numpy as np
 from scipy.special import stdtrit
 
-from learners.effects import Guesses
-from sandbox.intervals import Estimate
+from sandbox.analysis.effects import Guesses
+from sandbox.results.intervals import Estimate
 from worlds.arrays import Bools, Floats, Ints
 
 

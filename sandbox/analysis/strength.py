@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from learners import features
-from learners.digits import exactly
-from learners.effects import LEAVES, Exposure, Guesses, exposures, strengths
+from learners.preprocessing import features
+from learners.supervised.digits import exactly
+from sandbox.analysis.effects import LEAVES, Exposure, Guesses, exposures, strengths
 from sandbox.analysis.examples import Examples
 from sandbox.analysis.findings import Finding, Part
 from sandbox.analysis.glossary import explain
 from sandbox.analysis.scores import beats, frequency, information
-from sandbox.tables import Table, with_interval
+from sandbox.results.tables import Table, with_interval
 from worlds.arrays import Ints
 
 MAX_ROWS = 2000

@@ -12,8 +12,8 @@ from sandbox.cli.terminal import note, say
 from worlds.errors import InputError
 
 if TYPE_CHECKING:
-    from sandbox.datasets import Dataset
-    from sandbox.models import Model
+    from sandbox.storage.datasets import Dataset
+    from sandbox.storage.models import Model
 
 SEARCHES = 1000  # Each searches all the examples, so checking every one would be quadratic.
 
@@ -31,8 +31,8 @@ def record(
     force: options.Force = False,
 ) -> None:
     """Record a training set: what a controller sensed, and what it did."""
-    from sandbox.datasets import claim_dataset
-    from sandbox.files import save_or_rescue
+    from sandbox.storage.datasets import claim_dataset
+    from sandbox.storage.files import save_or_rescue
 
     claim_dataset(output, force)
     wishes: dict[str, Any] = {"examples": examples, "sampling": sampling}
@@ -67,10 +67,10 @@ def train(
     force: options.Force = False,
 ) -> None:
     """Fit a learner to a dataset, and save the model."""
-    from sandbox.files import save_or_rescue
-    from sandbox.models import check_savable, claim_model
+    from sandbox.imitation.training import find_learner
     from sandbox.report.learning_curve import claim_curve, plot_learning_curve
-    from sandbox.training import find_learner
+    from sandbox.storage.files import save_or_rescue
+    from sandbox.storage.models import check_savable, claim_model
 
     if output:
         claim_model(output, force)
@@ -101,7 +101,7 @@ def _mistakes(model: "Model", data: "Dataset") -> str:
     """A sentence on how many of its own examples a model gets wrong."""
     import numpy as np
 
-    from sandbox.metrics import off_target
+    from sandbox.simulation.metrics import off_target
 
     rows: Any = slice(None)
     checked = "them"

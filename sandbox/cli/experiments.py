@@ -98,7 +98,7 @@ def compare(
     as_json: options.Json = False,
 ) -> None:
     """Record, train and drive, many times over, and report which learners manage which task."""
-    from sandbox.folders import default_folder
+    from sandbox.jobs.folders import default_folder
 
     words: dict[str, Any] = {"sampling": sampling, "recode": recode}  # the plan checks these
     with progress_bars(resumable=True) as progress:
@@ -143,7 +143,7 @@ def reproduce(
     as_json: options.Json = False,
 ) -> None:
     """Rerun a published study, and set what was published beside what we measure."""
-    from sandbox.folders import default_folder
+    from sandbox.jobs.folders import default_folder
 
     with progress_bars(resumable=True) as progress:
         results = sandbox.reproduce(
@@ -163,7 +163,7 @@ def reproduce(
 
 
 def _swept(learners: list[str] | None, sweeps: list[str] | None) -> list[str]:
-    from sandbox.choices import parse_sweep, sweep
+    from sandbox.names.choices import parse_sweep, sweep
 
     values = {}
     for key, listed in map(parse_sweep, sweeps or ()):

@@ -48,9 +48,9 @@ def learn(
     thesis's hard starts, add --set start=random.
     """
     from learners.online.policy import Policy
-    from sandbox.files import save_or_rescue
-    from sandbox.learning import untimed
-    from sandbox.models import claim_model
+    from sandbox.reinforcement.learning import untimed
+    from sandbox.storage.files import save_or_rescue
+    from sandbox.storage.models import claim_model
 
     if output:
         claim_model(output, force)

@@ -8,9 +8,9 @@ from contextlib import contextmanager, redirect_stdout
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from sandbox.results import Results
-    from sandbox.tables import Table
-    from sandbox.workers import Progress
+    from sandbox.jobs.workers import Progress
+    from sandbox.results.rows import Results
+    from sandbox.results.tables import Table
 
 
 def printable(text: str) -> str:
@@ -31,7 +31,7 @@ def complain(text: str) -> None:
 
 
 def show_results(results: "Results", as_json: bool) -> None:
-    from sandbox.tables import tabulate
+    from sandbox.results.tables import tabulate
 
     if as_json:
         print(json.dumps(results.records(), indent=1, allow_nan=False))

@@ -8,23 +8,23 @@ import matplotlib as mpl
 from cycler import cycler
 from matplotlib.figure import Figure
 
-from sandbox import look
+from sandbox import style
 
 MARKERS = "osD^vP*X<>h"
 DASHES = ("-", "--", ":", "-.")
 STYLE: Any = {
-    "font.family": look.FONT,
+    "font.family": style.FONT,
     "font.size": 9,
-    "text.color": look.INK,
+    "text.color": style.INK,
     "text.parse_math": False,  # a dollar sign in a user's name is only a dollar sign
-    "axes.prop_cycle": cycler("color", look.SERIES),
-    "axes.edgecolor": look.GREY,
+    "axes.prop_cycle": cycler("color", style.SERIES),
+    "axes.edgecolor": style.GREY,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlesize": 10,
     "axes.titleweight": "bold",
     "axes.axisbelow": True,
-    "grid.color": look.FAINT,
+    "grid.color": style.FAINT,
     "legend.frameon": False,
 }
 
@@ -40,12 +40,12 @@ def chart(
 
 
 def colour(index: int) -> str:
-    return look.SERIES[index % len(look.SERIES)]
+    return style.SERIES[index % len(style.SERIES)]
 
 
 def line_style(index: int) -> dict[str, Any]:
     """Colour and dashes that keep many lines apart."""
-    return {"color": colour(index), "linestyle": DASHES[index // len(look.SERIES) % len(DASHES)]}
+    return {"color": colour(index), "linestyle": DASHES[index // len(style.SERIES) % len(DASHES)]}
 
 
 def log_scale(axis: Any) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sandbox.files import claim, replacing
+from sandbox.storage.files import claim, replacing
 from worlds.errors import InputError
 
 

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from jinja2 import Environment, FileSystemLoader
 
-from sandbox import look
-from sandbox.files import write_text
-from sandbox.tables import Table
+from sandbox import style
+from sandbox.results.tables import Table
+from sandbox.storage.files import write_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -31,7 +31,7 @@ class Section:
 
 def write_report(path: Path, title: str, lead: str, sections: Sequence[Section]) -> None:
     page = TEMPLATES.get_template("page.html")
-    write_text(path, page.render(title=title, lead=lead, sections=sections, look=look, png=_png))
+    write_text(path, page.render(title=title, lead=lead, sections=sections, style=style, png=_png))
 
 
 def tables_html(tables: Sequence[Table]) -> str:

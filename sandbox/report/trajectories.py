@@ -9,14 +9,14 @@ from matplotlib import patches
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
-from sandbox import look
-from sandbox.drivers import Driver
+from sandbox import style
+from sandbox.experiments.controllers import Driver
 from sandbox.report.charts import chart
-from sandbox.rollout import Rollout, deal
+from sandbox.simulation.rollout import Rollout, deal
 from worlds.arrays import Floats
 from worlds.catalogue import make_world
-from worlds.dice import derive
 from worlds.frame import Disc, Frame, Line, Point, Polygon
+from worlds.randomness import derive
 from worlds.settings import Scene
 from worlds.world import Spec, World
 
@@ -63,7 +63,7 @@ def _play(world: World[Any], driver: Driver) -> list[Episode]:
         for row, arena in enumerate(percept.arenas):
             frames, senses, marks = episodes[arena]
             senses.append(percept.values[row])
-            happened = [name for name in look.MARKS if name in events and events[name][row]]
+            happened = [name for name in style.MARKS if name in events and events[name][row]]
             if happened or ended[row] or number % 3 == 0:
                 frames.append(world.frame(arena))
                 marks.extend((name, frames[-1].focus) for name in happened)
@@ -82,7 +82,7 @@ def _plot_senses(axes: Any, senses: list[Floats], spec: Spec) -> None:
 
 def _draw(axes: Any, frames: list[Frame], marks: list[tuple[str, Point | None]]) -> None:
     for shape in frames[-1].shapes:
-        colour = look.ROLES[shape.role]
+        colour = style.ROLES[shape.role]
         match shape:
             case _ if shape.role in ("ray", "hit", "reach"):
                 pass
@@ -98,24 +98,29 @@ def _draw(axes: Any, frames: list[Frame], marks: list[tuple[str, Point | None]])
     shapes = (shape for frame in frames for shape in frame.shapes if shape.role == "leader")
     leaders = [np.mean(shape.points, axis=0) for shape in shapes if isinstance(shape, Polygon)]
     leaders = [place for place in leaders if _in_view(place, frames[0])]  # not its wrapped images
-    _path(axes, leaders, frames[0], color=look.ROLES["leader"], label="leader")
+    _path(axes, leaders, frames[0], color=style.ROLES["leader"], label="leader")
     path = [frame.focus for frame in frames if frame.focus]
-    _path(axes, path, frames[0], color=look.BLUE, label="path")
+    _path(axes, path, frames[0], color=style.BLUE, label="path")
     if path:
         axes.plot(
-            *path[0], "o", color=look.BLUE, markerfacecolor=look.WHITE, markersize=4, label="start"
+            *path[0],
+            "o",
+            color=style.BLUE,
+            markerfacecolor=style.WHITE,
+            markersize=4,
+            label="start",
         )
-    for event, (colour, symbol) in look.MARKS.items():
+    for event, (colour, symbol) in style.MARKS.items():
         if places := [place for name, place in marks if name == event and place]:
-            edge = colour if symbol == "x" else look.INK
-            style = {"color": colour, "markeredgecolor": edge, "markeredgewidth": 0.7}
+            edge = colour if symbol == "x" else style.INK
+            marker_style = {"color": colour, "markeredgecolor": edge, "markeredgewidth": 0.7}
             size = 9 if symbol == "*" else 5
-            axes.plot(*np.transpose(places), symbol, markersize=size, label=event, **style)
-    axes.set(aspect=1, xticks=[], yticks=[], facecolor=look.PAPER)
+            axes.plot(*np.transpose(places), symbol, markersize=size, label=event, **marker_style)
+    axes.set(aspect=1, xticks=[], yticks=[], facecolor=style.PAPER)
     axes.spines[:].set_visible(False)
 
 
-def _path(axes: Any, points: Sequence[Any], frame: Frame, **style: Any) -> None:
+def _path(axes: Any, points: Sequence[Any], frame: Frame, **marker_style: Any) -> None:
     """A line through `points`, broken where it jumps across a wrapping arena."""
     if points:
         left, bottom, right, top = frame.view
@@ -123,7 +128,9 @@ def _path(axes: Any, points: Sequence[Any], frame: Frame, **style: Any) -> None:
             axis=1
         )
         axes.plot(
-            *np.insert(points, np.flatnonzero(jumps) + 1, np.nan, axis=0).T, linewidth=1, **style
+            *np.insert(points, np.flatnonzero(jumps) + 1, np.nan, axis=0).T,
+            linewidth=1,
+            **marker_style,
         )
 
 

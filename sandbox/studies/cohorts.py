@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from learners.online.policy import Policy
-from sandbox.intervals import Estimate
+from sandbox.reinforcement.trials import Run, Score, estimates, practise
 from sandbox.report.charts import DASHES, colour, log_scale
-from sandbox.results import Row
+from sandbox.results.intervals import Estimate
+from sandbox.results.rows import Row
 from sandbox.studies.study import Published, Request
-from sandbox.trials import Run, Score, estimates, practise
 from worlds.arrays import Floats
 from worlds.settings import Scene
 

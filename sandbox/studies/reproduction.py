@@ -7,15 +7,15 @@ from pkgutil import resolve_name
 from typing import Any
 
 from controllers.user.scripts import Script, names_script
-from sandbox.choices import Choice
-from sandbox.files import write_csv
-from sandbox.folders import open_folder
+from sandbox.jobs.folders import open_folder
+from sandbox.jobs.workers import Progress, Workers
+from sandbox.names.choices import Choice
 from sandbox.report.page import Section, write_report
-from sandbox.results import Results, Row
+from sandbox.results.rows import Results, Row
+from sandbox.results.tables import tabulate
+from sandbox.storage.files import write_csv
 from sandbox.studies.catalogue import STUDIES
 from sandbox.studies.study import Findings, Published, Request, Study
-from sandbox.tables import tabulate
-from sandbox.workers import Progress, Workers
 from worlds.documents import Document
 from worlds.errors import InputError, check_count, suggest
 from worlds.settings import check

@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple
 
-from sandbox.choices import Choice
+from sandbox.jobs.workers import Workers
+from sandbox.names.choices import Choice
 from sandbox.report.page import Section
-from sandbox.results import Row
-from sandbox.workers import Workers
+from sandbox.results.rows import Row
 from worlds.settings import SettingsT
 
 

@@ -14,10 +14,10 @@ if not getattr(pygame, "IS_CE", False):  # Both install as `pygame`, and the lat
         "pip uninstall -y pygame pygame-ce, and then pip install pygame-ce"
     )
 
-from sandbox.viewer.arena import paint
-from sandbox.viewer.films import Film, film
-from sandbox.viewer.learning import watch_learning
-from sandbox.viewer.recording import record_keyboard
-from sandbox.viewer.watching import watch
+from sandbox.viewer.drawing.arena import paint
+from sandbox.viewer.export.films import Film, film
+from sandbox.viewer.window.learning import watch_learning
+from sandbox.viewer.window.recording import record_keyboard
+from sandbox.viewer.window.watching import watch
 
 __all__ = ["Film", "film", "paint", "record_keyboard", "watch", "watch_learning"]

@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 
 from controllers.user.scripts import Script
-from sandbox.drivers import find_driver
-from sandbox.rollout import Rollout, deal
-from sandbox.scenes import find_scene
+from sandbox.experiments.controllers import find_driver
+from sandbox.names.worlds import find_scene
+from sandbox.simulation.rollout import Rollout, deal
 from worlds.catalogue import make_world
 from worlds.errors import InputError
 

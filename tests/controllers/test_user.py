@@ -173,7 +173,7 @@ def test_resume_refuses_once_a_data_file_has_changed(animat, text):
 
 def test_workers_end_with_a_killed_parent():
     job = (
-        "import time; from sandbox.workers import Workers\n"
+        "import time; from sandbox.jobs.workers import Workers\n"
         "for _ in Workers(2).stream(time.sleep, [(0,), (60,), (60,)], ''): print(flush=True)"
     )
     with subprocess.Popen([sys.executable, "-c", job], stdout=subprocess.PIPE) as parent:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from learners.adaline import Adaline, adapt
+from learners.supervised.adaline import Adaline, adapt
 
 
 def cart_pole(rows, seed):

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from learners.classifier_system.brigade import Population, run_epochs, set_stake
-from learners.classifier_system.genetics import breed, populate
-from learners.classifier_system.system import POSTS, ClassifierSystem
-from learners.saved import Saved
+from learners.storage.saved import Saved
+from learners.supervised.classifier_system.brigade import Population, run_epochs, set_stake
+from learners.supervised.classifier_system.genetics import breed, populate
+from learners.supervised.classifier_system.system import POSTS, ClassifierSystem
 
 X = np.array([[0.1], [0.9]])
 

@@ -4,8 +4,8 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 
-from learners.neighbours import NearestNeighbours
-from learners.saved import Saved
+from learners.storage.saved import Saved
+from learners.supervised.neighbours import NearestNeighbours
 
 RNG = np.random.default_rng(0)
 X, LABELS, QUERIES = RNG.random((80, 3)), RNG.integers(4, size=80), RNG.random((500, 3))

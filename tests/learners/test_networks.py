@@ -3,11 +3,11 @@ import pytest
 from scipy.optimize import approx_fprime
 from scipy.special import expit
 
-from learners.networks.backprop import Backprop
-from learners.networks.cascade_correlation import CascadeCorrelation, covariance
-from learners.networks.conjugate_gradient import ConjugateGradient
-from learners.networks.layers import Layers
-from learners.networks.quickprop import Quickprop, Stepper
+from learners.supervised.networks.backprop import Backprop
+from learners.supervised.networks.cascade_correlation import CascadeCorrelation, covariance
+from learners.supervised.networks.conjugate_gradient import ConjugateGradient
+from learners.supervised.networks.layers import Layers
+from learners.supervised.networks.quickprop import Quickprop, Stepper
 
 CORNERS = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]])
 XOR = np.array([0.0, 1, 1, 0])

@@ -1,7 +1,7 @@
 import numpy as np
 
-from learners import features
-from learners.recoding import Recoder, candidates
+from learners.preprocessing import features
+from learners.preprocessing.recoding import Recoder, candidates
 
 
 def everything(X):

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from learners.saved import Saved
-from learners.trees.c45 import C45, pessimistic_errors
-from learners.trees.entropy_tree import EntropyTree
-from learners.trees.id3 import ID3, bin_edges
-from learners.trees.information import best_thresholds, entropy
-from learners.trees.nodes import Nodes
+from learners.storage.saved import Saved
+from learners.supervised.trees.c45 import C45, pessimistic_errors
+from learners.supervised.trees.entropy_tree import EntropyTree
+from learners.supervised.trees.id3 import ID3, bin_edges
+from learners.supervised.trees.information import best_thresholds, entropy
+from learners.supervised.trees.nodes import Nodes
 
 # Quinlan's Saturday mornings: outlook (sunny, overcast, rain), temperature, humidity, wind, play.
 DAYS = "02100 02110 12101 21101 20001 20010 10011 01100 00001 21001 01011 11111 12001 21110"
@@ -51,7 +51,7 @@ def test_a_threshold_has_only_the_digits_that_it_needs():
 def test_a_large_table_is_cut_alike_in_blocks(monkeypatch):
     X, y = WEATHER[:, :4].astype(float), WEATHER[:, 4]
     whole = best_thresholds(X, y)
-    monkeypatch.setattr("learners.trees.information.SORTED_AT_ONCE", 3 * len(X))
+    monkeypatch.setattr("learners.supervised.trees.information.SORTED_AT_ONCE", 3 * len(X))
     assert np.array_equal(best_thresholds(X, y), whole)
 
 

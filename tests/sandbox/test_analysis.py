@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from pytest import approx
 
-from learners.effects import Guesses
+from sandbox.analysis.effects import Guesses
 from sandbox.analysis.scores import frequency, information
 
 SIX_ROWS = "x1,x2,y1\n1,2,1\n2,2,0\n3,2,1\n3,1,0\n2,1,1\n1,1,0\n"

@@ -3,9 +3,9 @@
 import pytest
 
 from sandbox import InputError
-from sandbox.choices import Choice, parse_sweep, sweep
-from sandbox.plans import make_plan
-from sandbox.scenes import find_scene
+from sandbox.experiments.plans import make_plan
+from sandbox.names.choices import Choice, parse_sweep, sweep
+from sandbox.names.worlds import find_scene
 from worlds.documents import parse_assignment
 
 

@@ -9,7 +9,7 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
 import sandbox
-from sandbox.plans import LEARNERS
+from sandbox.experiments.plans import LEARNERS
 
 SMALL = ("--runs", 3, "--episodes", 4, "--set", "cycles=40", "--json")
 KEYS = ["world", "controller", "metric", "value", "low", "high", "n", "examples"]

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import sandbox
-from sandbox import Dataset, InputError, sheets, table_files
+from sandbox import Dataset, InputError
 from sandbox.analysis.examples import read_examples
+from sandbox.storage import sheets, table_files
 
 CLEAN = "v1,v2,d1,d2\n0.25,0,1,1\n0.9,0.85,0.3,0\n"
 EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")

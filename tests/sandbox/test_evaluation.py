@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import sandbox
-from sandbox.datasets import Dataset
-from sandbox.scenes import find_scene, spec_of
-from sandbox.unseen import error
+from sandbox.experiments.unseen import error
+from sandbox.names.worlds import find_scene, spec_of
+from sandbox.storage.datasets import Dataset
 
 
 def rows(world, controller, **options):

@@ -9,8 +9,8 @@ import pytest
 
 import sandbox
 from sandbox import InputError
-from sandbox.files import claim
-from sandbox.folders import default_folder, open_folder
+from sandbox.jobs.folders import default_folder, open_folder
+from sandbox.storage.files import claim
 
 SMALL = ("--runs", 2, "--episodes", 1, "--set", "cycles=10", "--jobs", 1)
 

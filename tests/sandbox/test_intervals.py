@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sandbox.intervals import POSITIVE, draw, mean, median, share
+from sandbox.results.intervals import POSITIVE, draw, mean, median, share
 
 TRIALS = 200
 SHARE = (0.0, 1.0)

@@ -8,10 +8,10 @@ import pytest
 
 import sandbox
 from learners.online.catalogue import ONLINE
-from sandbox.learning import learning_driver
-from sandbox.rollout import Rollout
-from sandbox.scenes import find_scene
-from sandbox.trials import Run, Score
+from sandbox.names.worlds import find_scene
+from sandbox.reinforcement.learning import learning_driver
+from sandbox.reinforcement.trials import Run, Score
+from sandbox.simulation.rollout import Rollout
 from worlds.catalogue import make_world
 
 THESIS = "cart-pole,engine=equations,start=random"
@@ -25,7 +25,7 @@ def same_weights(first, second):
 @pytest.mark.parametrize(("world", "name"), [*PAIRS, ("cart-pole", "actor-critic")])
 def test_a_run_is_the_same_in_any_batch(world, name, monkeypatch):
     together = sandbox.learn(world, name, steps=400, runs=3, jobs=1).runs[name]
-    monkeypatch.setattr("sandbox.learning.BATCH", 1)
+    monkeypatch.setattr("sandbox.reinforcement.learning.BATCH", 1)
     alone = sandbox.learn(world, name, steps=400, runs=3, jobs=1).runs[name]
     for first, second in zip(together, alone, strict=True):
         assert first.lengths.tolist() == second.lengths.tolist()

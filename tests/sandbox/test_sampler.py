@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import sandbox
-from sandbox import teaching
-from sandbox.drivers import find_driver
-from sandbox.scenes import find_scene
-from sandbox.training import find_learner
+from sandbox.experiments.controllers import find_driver
+from sandbox.imitation import teaching
+from sandbox.imitation.training import find_learner
+from sandbox.names.worlds import find_scene
 
 
 def test_balanced_sampling_gives_twenty_of_each_of_thorntons_situations():

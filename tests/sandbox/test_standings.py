@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import sandbox
-from sandbox.scenes import find_scene, spec_of
-from sandbox.standings import Standings
+from sandbox.experiments.summary import Standings
+from sandbox.names.worlds import find_scene, spec_of
 
 SPEC = spec_of(find_scene("obstacle-avoidance"))
 EPISODES = 20

@@ -5,13 +5,14 @@ import pytest
 from PIL import Image, ImageColor
 
 import sandbox
-from learners.asking import disagreement, questions
-from sandbox import look, teaching
-from sandbox.drivers import find_driver
-from sandbox.mirror import with_mirror_images
-from sandbox.sampler import sample
-from sandbox.scenes import find_scene
-from sandbox.training import find_learner
+from learners.supervised.queries import disagreement, questions
+from sandbox import style
+from sandbox.experiments.controllers import find_driver
+from sandbox.imitation import teaching
+from sandbox.imitation.mirror import with_mirror_images
+from sandbox.imitation.sampler import sample
+from sandbox.imitation.training import find_learner
+from sandbox.names.worlds import find_scene
 from worlds.catalogue import make_world
 
 BEST = "tree,recode=auto,dagger=true,ask=disputed,rounds=10,mirror=true"
@@ -101,7 +102,7 @@ def test_train_plots_a_falling_curve_and_one_that_stays_at_zero(animat, tmp_path
     def heights(learner):
         animat("train", learner, "data.csv", "--curve", "curve.png", "--force")
         pixels = np.asarray(Image.open("curve.png").convert("RGB"))
-        line = (pixels == ImageColor.getrgb(look.BLUE)).all(axis=2)
+        line = (pixels == ImageColor.getrgb(style.BLUE)).all(axis=2)
         return len(line) - line.argmax(axis=0)[line.any(axis=0)]
 
     (tmp_path / "data.csv").write_text("v1,d1,d2\n0.1,1,1\n0.7,0.3,0\n")

@@ -5,7 +5,7 @@ import pytest
 from scipy.integrate import solve_ivp
 
 from controllers.catalogue import make_controller
-from sandbox.rollout import Rollout, deal
+from sandbox.simulation.rollout import Rollout, deal
 from worlds.catalogue import load_scene, make_world
 from worlds.errors import InputError
 

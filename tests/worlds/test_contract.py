@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from controllers.catalogue import CONTROLLERS, make_controller
-from sandbox.metrics import Tally, measure
-from sandbox.rollout import Rollout, deal
+from sandbox.simulation.metrics import Tally, measure
+from sandbox.simulation.rollout import Rollout, deal
 from worlds.catalogue import TASKS, load_scene, make_world
 from worlds.documents import write_document
 

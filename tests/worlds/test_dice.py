@@ -1,7 +1,7 @@
 import numpy as np
 from scipy import stats
 
-from worlds.dice import Dice
+from worlds.randomness import Dice
 
 EPISODES, CYCLES = np.divmod(np.arange(20_000), 100)
 

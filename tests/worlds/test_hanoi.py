@@ -5,7 +5,7 @@ import pytest
 from scipy.sparse.csgraph import shortest_path
 
 from controllers.catalogue import make_controller
-from sandbox.rollout import Rollout
+from sandbox.simulation.rollout import Rollout
 from worlds.catalogue import load_scene, make_world
 from worlds.hanoi import Puzzle
 

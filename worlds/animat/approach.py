@@ -12,9 +12,9 @@ from worlds.animat.scene import AnimatScene, Length, Position, Thing
 from worlds.animat.things import Kind
 from worlds.animat.world import Events
 from worlds.arrays import Bools, Floats, Ints
-from worlds.dice import Dice
 from worlds.errors import InputError
 from worlds.frame import Disc, Frame, Role
+from worlds.randomness import Dice
 from worlds.settings import ORDERED, Settings, or_word
 from worlds.world import HIGH, Percept
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from worlds.animat.things import Things
 from worlds.arrays import Floats, Ints
-from worlds.dice import Dice
 from worlds.errors import InputError
+from worlds.randomness import Dice
 
 TRIES = (4, 64, 2048)  # nearly every search ends in the first round
 

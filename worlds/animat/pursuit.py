@@ -12,7 +12,7 @@ from worlds.animat.scene import Angle, AnimatScene, Coordinate, Length, Thing
 from worlds.animat.things import Kind
 from worlds.animat.world import Events
 from worlds.arrays import Bools, Floats, Ints
-from worlds.dice import Dice
+from worlds.randomness import Dice
 from worlds.settings import Settings, Share, or_word
 from worlds.world import LOW, Percept
 

@@ -13,9 +13,9 @@ from worlds.animat.placement import free_places
 from worlds.animat.scene import AnimatScene, Rays
 from worlds.animat.things import AWAY, Kind, Things
 from worlds.arrays import Bools, Floats, Ints
-from worlds.dice import Dice
 from worlds.errors import InputError
 from worlds.frame import Frame, Role
+from worlds.randomness import Dice
 from worlds.world import Channel, Percept, Spec, World
 
 SceneT = TypeVar("SceneT", bound=AnimatScene)

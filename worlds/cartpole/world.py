@@ -8,8 +8,8 @@ from worlds.cartpole.bodies import Bodies
 from worlds.cartpole.equations import Equations
 from worlds.cartpole.picture import picture
 from worlds.cartpole.scene import SENSES, THESIS_RANGES, CartPoleScene
-from worlds.dice import Dice
 from worlds.frame import Frame, Point
+from worlds.randomness import Dice
 from worlds.world import HIGH, Channel, Percept, Spec, World
 
 POKE = 0.5  # radians a second

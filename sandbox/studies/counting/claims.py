@@ -7,8 +7,8 @@ from typing import NamedTuple
 import yaml
 
 from learners.settings import Parameters
-from sandbox.choices import Choice
-from sandbox.results import Row
+from sandbox.names.choices import Choice
+from sandbox.results.rows import Row
 from sandbox.studies.counting.line_up import build
 from sandbox.studies.reproduction import judge
 from sandbox.studies.study import Published

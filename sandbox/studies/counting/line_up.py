@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from learners.settings import Parameters
-from sandbox.choices import Choice
+from sandbox.names.choices import Choice
 from worlds.errors import InputError, suggest
 
 LearnerT = TypeVar("LearnerT", bound=Parameters)

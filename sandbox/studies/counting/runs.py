@@ -6,9 +6,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from sandbox.choices import Choice
-from sandbox.intervals import POSITIVE, Estimate, mean
-from sandbox.results import Row
+from sandbox.names.choices import Choice
+from sandbox.results.intervals import POSITIVE, Estimate, mean
+from sandbox.results.rows import Row
 from worlds.arrays import Floats, Ints
 
 BINS = 100

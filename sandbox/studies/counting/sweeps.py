@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from learners.settings import Parameters
-from sandbox.choices import Choice
+from sandbox.names.choices import Choice
 from sandbox.report.charts import chart, line_style
 from sandbox.report.page import Section
-from sandbox.results import Row
+from sandbox.results.rows import Row
 from sandbox.studies.counting.claims import Matches
 
 MEASURES = {"mu": "μ, errors while learning", "nu": "ν, errors at the end"}

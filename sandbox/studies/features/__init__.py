@@ -7,8 +7,8 @@ import numpy as np
 
 from learners.hidden_units.lesson import Lesson, shuffled_blocks
 from learners.hidden_units.single_layer import Layer, Perceptron, RewardPenaltyLayer
-from sandbox.choices import Choice
-from sandbox.results import Row
+from sandbox.names.choices import Choice
+from sandbox.results.rows import Row
 from sandbox.studies.counting.claims import Claims
 from sandbox.studies.counting.line_up import build
 from sandbox.studies.counting.runs import Runs, batches, score
@@ -16,7 +16,7 @@ from sandbox.studies.counting.sweeps import sweep_sections
 from sandbox.studies.features.figures import learning_curves
 from sandbox.studies.features.tasks import Phase, Setup, Task, tasks
 from sandbox.studies.study import Findings, Request, Study
-from worlds.dice import derive
+from worlds.randomness import derive
 
 KINDS: Mapping[str, type[Layer]] = {"perceptron": Perceptron, "arp": RewardPenaltyLayer}
 CLAIMS = Claims(__name__, KINDS)

@@ -6,17 +6,17 @@ import numpy as np
 from pydantic import Field
 
 from learners.online.policy import Policy
-from sandbox.drivers import find_driver
-from sandbox.evaluation import play
-from sandbox.intervals import POSITIVE, mean, share
-from sandbox.novices import find_novice
-from sandbox.results import Row
-from sandbox.scenes import find_scene
+from sandbox.experiments.controllers import find_driver
+from sandbox.experiments.evaluation import play
+from sandbox.names.worlds import find_scene
+from sandbox.reinforcement.learner_specs import find_novice
+from sandbox.results.intervals import POSITIVE, mean, share
+from sandbox.results.rows import Row
 from sandbox.studies.cohorts import LEVEL, Cohort, Experiment, hold
 from sandbox.studies.hanoi import figures
 from sandbox.studies.hanoi.published import PUBLISHED
 from sandbox.studies.study import Findings, Request, Study
-from worlds.dice import derive
+from worlds.randomness import derive
 from worlds.settings import Scene, Settings
 
 TABLES = {"actor-critic-one-layer": "7.2", "actor-critic": "7.3"}

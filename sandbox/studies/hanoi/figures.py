@@ -7,7 +7,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
 
-from sandbox import look
+from sandbox import style
 from sandbox.report.charts import chart
 from sandbox.report.page import Section
 from sandbox.studies.cohorts import Cohort, plot_curves
@@ -47,14 +47,14 @@ def evaluations(cohorts: Sequence[Cohort], disks: int) -> Section:
         for ax, cohort in zip(axes[0], shown, strict=True):
             policy = max(cohort.runs, key=lambda run: len(run.lengths)).policy
             values = policy.assess(puzzle.senses[:-1]).evaluations
-            ax.add_collection(LineCollection(edges, colors=look.GREY, linewidths=0.8, zorder=1))
-            ax.scatter(*places[-1], area, color=look.WHITE, edgecolors=look.INK)
+            ax.add_collection(LineCollection(edges, colors=style.GREY, linewidths=0.8, zorder=1))
+            ax.scatter(*places[-1], area, color=style.WHITE, edgecolors=style.INK)
             dots = ax.scatter(*places[:-1].T, area, values, cmap="viridis")
             figure.colorbar(dots, ax=ax, location="bottom", shrink=0.6, label="evaluation")
             if disks <= 3 and len(shown) <= 2:
                 dark = [*(dots.norm(values) < 0.6), False]
                 for place, pegs, is_dark in zip(places, puzzle.pegs, dark, strict=True):
-                    name, ink = "".join(map(str, pegs + 1)), look.WHITE if is_dark else look.INK
+                    name, ink = "".join(map(str, pegs + 1)), style.WHITE if is_dark else style.INK
                     ax.text(*place, name, ha="center", va="center", fontsize=7.5, color=ink)
             ax.set(title=cohort.label, aspect="equal")
             ax.margins(0.07)
@@ -71,7 +71,7 @@ def evaluations(cohorts: Sequence[Cohort], disks: int) -> Section:
 def _curves(cohorts: Sequence[Cohort], disks: int) -> Figure:
     with chart(size=(9, 3.4)) as (figure, axes):
         plot_curves(axes[0, 0], cohorts)
-        axes[0, 0].axhline(2**disks - 1, color=look.GREY, linestyle=":")
+        axes[0, 0].axhline(2**disks - 1, color=style.GREY, linestyle=":")
         axes[0, 0].yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         figure.legend(loc="outside right center")
     return figure

@@ -1,9 +1,9 @@
 """Anderson (1986), Tables 7.2 and 7.3: each run's number of trials, and its last trial."""
 
-from sandbox.intervals import share
+from sandbox.reinforcement.trials import Score, estimates
+from sandbox.results.intervals import share
 from sandbox.studies.cohorts import LEVEL, as_published
 from sandbox.studies.study import Published
-from sandbox.trials import Score, estimates
 
 RUNS = {
     ("7.2", "actor-critic-one-layer"): (

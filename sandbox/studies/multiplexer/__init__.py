@@ -1,7 +1,7 @@
 """Anderson (1986), chapter 4: eleven ways to train hidden units, on the multiplexer."""
 
 from learners.hidden_units.catalogue import RULES
-from sandbox.choices import Choice
+from sandbox.names.choices import Choice
 from sandbox.studies.counting.claims import Claims
 from sandbox.studies.counting.line_up import build
 from sandbox.studies.counting.runs import Runs

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from learners.hidden_units.network import Rule
-from sandbox.choices import Choice
+from sandbox.names.choices import Choice
 from sandbox.report.page import Section
+from sandbox.results.tables import Table
 from sandbox.studies.multiplexer.protocol import Setup, train
 from sandbox.studies.study import Request
-from sandbox.tables import Table
 from worlds.arrays import Bools
 from worlds.multiplexer import Multiplexer
 

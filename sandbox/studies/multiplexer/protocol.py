@@ -8,12 +8,12 @@ from pydantic import Field
 
 from learners.hidden_units.lesson import Lesson, shuffled_blocks
 from learners.hidden_units.network import Network, Rule
+from sandbox.jobs.workers import Workers
 from sandbox.studies.counting.line_up import watching
 from sandbox.studies.counting.runs import Runs, batches, score
-from sandbox.workers import Workers
 from worlds.arrays import Floats
-from worlds.dice import derive
 from worlds.multiplexer import Multiplexer
+from worlds.randomness import derive
 from worlds.settings import Settings
 
 JOB = 10**7  # steps × hidden units, for a job of about half a second

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from learners.hidden_units.catalogue import RULES
-from sandbox import look
-from sandbox.intervals import mean
+from sandbox import style
 from sandbox.report.charts import chart, colour, line_style, log_scale
 from sandbox.report.page import Section
+from sandbox.results.intervals import mean
+from sandbox.results.tables import number, with_interval
 from sandbox.studies.counting.runs import LEVEL, Runs
 from sandbox.studies.multiplexer.protocol import Setup
 from sandbox.studies.reproduction import LEAST_RUNS, UNJUDGED, judge
 from sandbox.studies.study import Published
-from sandbox.tables import number, with_interval
 from worlds.multiplexer import Multiplexer
 
 Table411 = Mapping[tuple[str, str, str, str], Published]
@@ -35,10 +35,10 @@ def against_thesis(results: Sequence[Runs], published: Table411) -> Section:
             ax.plot(runs.mu.mean(), place - 0.15, "o", ms=4, color=_colour(runs))
             ax.plot([low, high], [place - 0.15] * 2, color=_colour(runs))
             value, margin = claims[runs.label]
-            ax.errorbar(value, place + 0.15, xerr=margin, fmt="D", ms=4, mfc="w", color=look.GREY)
+            ax.errorbar(value, place + 0.15, xerr=margin, fmt="D", ms=4, mfc="w", color=style.GREY)
         for index, family in enumerate(FAMILIES):
             ax.plot([], "o-", ms=4, color=colour(index), label=family)
-        ax.plot([], "D-", ms=4, mfc="w", color=look.GREY, label="thesis")
+        ax.plot([], "D-", ms=4, mfc="w", color=style.GREY, label="thesis")
         ax.set_yticks(range(len(ranked)), [runs.label for runs in ranked])
         ax.set_xlabel("μ, errors while learning, with 99% intervals")
         ax.invert_yaxis()

@@ -7,13 +7,13 @@ from pydantic import Field
 from learners.online.actor_critic import TwoLayers
 from learners.online.catalogue import ONLINE
 from learners.online.policy import Policy
-from sandbox.novices import find_novice
-from sandbox.scenes import find_scene
+from sandbox.names.worlds import find_scene
+from sandbox.reinforcement.learner_specs import find_novice
+from sandbox.reinforcement.trials import BALANCED
 from sandbox.studies.cohorts import Cohort, Experiment, hold
 from sandbox.studies.pole_balancing import figures
 from sandbox.studies.pole_balancing.published import PUBLISHED
 from sandbox.studies.study import Findings, Request, Study
-from sandbox.trials import BALANCED
 from worlds.settings import Settings
 
 WORLD = "cart-pole"

@@ -7,11 +7,11 @@ import numpy as np
 
 from learners.online.learner import Opinion
 from learners.online.policy import Policy
-from sandbox import look
+from sandbox import style
 from sandbox.report.charts import chart, log_scale
 from sandbox.report.page import Section
+from sandbox.results.tables import number
 from sandbox.studies.cohorts import Cohort, plot_curves, stroke
-from sandbox.tables import number
 from worlds.arrays import Floats
 
 THETA, THETA_DOT = np.meshgrid(np.linspace(-0.21, 0.21, 61), np.linspace(-2, 2, 61))
@@ -68,8 +68,8 @@ def surfaces(cohorts: Sequence[Cohort]) -> Section:
             for x, dashes in ((-ASIDE, "--"), (ASIDE, ":")):
                 chances = _survey(policy, x).chances[:, 1].reshape(THETA.shape)
                 if len(np.unique(chances)) > 20 and chances.min() < 0.5 < chances.max():
-                    style = {"colors": look.INK, "linestyles": dashes, "linewidths": 1.2}
-                    lower.contour(THETA, THETA_DOT, chances, [0.5], **style)
+                    marker_style = {"colors": style.INK, "linestyles": dashes, "linewidths": 1.2}
+                    lower.contour(THETA, THETA_DOT, chances, [0.5], **marker_style)
         key = figure.colorbar(axes[0, 0].collections[0], ax=axes[0], label="evaluation")
         key.set_ticks(key.mappable.get_clim(), labels=["least", "most"])
         key = figure.colorbar(pushes, ax=axes[1], label="chance of pushing right")

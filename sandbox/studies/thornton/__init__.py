@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from sandbox.comparison import hold
-from sandbox.results import Row
+from sandbox.experiments.comparison import hold
+from sandbox.results.rows import Row
 from sandbox.studies.study import Findings, Request, Study
 from sandbox.studies.thornton import line_up, report
 from sandbox.studies.thornton.line_up import LAYOUTS, Setup

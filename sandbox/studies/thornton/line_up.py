@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 from pydantic import Field
 
 from learners.limits import MAX_EPOCHS
-from sandbox import plans
-from sandbox.comparison import Contest, make_contest
-from sandbox.drivers import refuse_online
-from sandbox.sampler import EXAMPLES
+from sandbox.experiments import plans
+from sandbox.experiments.comparison import Contest, make_contest
+from sandbox.experiments.controllers import refuse_online
+from sandbox.imitation.sampler import EXAMPLES
+from sandbox.imitation.training import LearnerChoice
 from sandbox.studies.study import Request
-from sandbox.training import LearnerChoice
 from worlds.settings import Settings
 
 APPROACH, AVOIDANCE, PURSUIT = "conditional-approach", "obstacle-avoidance", "pursuit"

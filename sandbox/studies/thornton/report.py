@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sandbox import look
+from sandbox import style
+from sandbox.experiments.report import plot_gaps
 from sandbox.report.charts import MARKERS, chart, colour
-from sandbox.report.comparison import plot_gaps
 from sandbox.report.page import Section
-from sandbox.results import Row
+from sandbox.results.rows import Row
+from sandbox.results.tables import Table
 from sandbox.studies.reproduction import LEAST_RUNS
 from sandbox.studies.thornton.line_up import APPROACH, LAYOUTS, Setup
 from sandbox.studies.thornton.published import PUBLISHED
-from sandbox.tables import Table
 
 LEARNED = 0.8  # the share of the gap from random to hand that counts as learning a task
 VERDICTS = {True: "yes", False: "no", None: "not judged"}
@@ -106,13 +106,15 @@ def _meals(balanced: Means, consecutive: Means) -> Section:
         for (title, means), axes in zip(panels.items(), grid, strict=True):
             for index, name in enumerate(consecutive["meal"]):
                 if name in means["meal"]:
-                    style = {
+                    marker_style = {
                         "color": colour(index),
                         "marker": MARKERS[index % len(MARKERS)],
                         "s": 55,
                     }
-                    axes.scatter(means["nip"][name], means["meal"][name], label=name, **style)
-            axes.plot([0, 1], [0, 1], color=look.GREY, linewidth=0.8, linestyle="--")
+                    axes.scatter(
+                        means["nip"][name], means["meal"][name], label=name, **marker_style
+                    )
+            axes.plot([0, 1], [0, 1], color=style.GREY, linewidth=0.8, linestyle="--")
             axes.set(title=title, xlabel="nip", xlim=(0, 1), ylim=(0, 1), aspect=1)
         grid[0].set_ylabel("meal")
         figure.legend(*grid[-1].get_legend_handles_labels(), loc="outside lower center", ncols=4)

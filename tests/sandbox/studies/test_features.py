@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from sandbox.choices import sweep
+from sandbox.names.choices import sweep
 from sandbox.studies.features import STUDY
 from sandbox.studies.reproduction import reproduce
 from worlds.errors import InputError

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from learners.hidden_units.catalogue import RULES
-from sandbox.choices import sweep
-from sandbox.results import Results, Row
+from sandbox.names.choices import sweep
+from sandbox.results.rows import Results, Row
 from sandbox.studies.counting.runs import Runs, score
 from sandbox.studies.multiplexer import STUDY, report
 from sandbox.studies.multiplexer.expressions import cover, express

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import sandbox
+from sandbox.reinforcement.trials import Run
 from sandbox.studies.cohorts import Cohort
 from sandbox.studies.hanoi import _with_new_disk
 from sandbox.studies.hanoi.figures import _place
-from sandbox.trials import Run
 from worlds.hanoi import Puzzle
 
 ONE, TWO, FAST = "actor-critic-one-layer", "actor-critic", "actor-critic-fast"

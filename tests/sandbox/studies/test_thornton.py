@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from sandbox.choices import Choice
+from sandbox.jobs.workers import Workers
+from sandbox.names.choices import Choice
 from sandbox.studies.study import Request
 from sandbox.studies.thornton import line_up
-from sandbox.workers import Workers
 
 PAPERS_LEARNERS = {
     "backprop",

@@ -8,8 +8,8 @@ import sandbox.viewer  # noqa: F401  (first, to hide pygame's greeting)
 import pygame
 
 from sandbox.viewer import display
-from sandbox.viewer.lineup import Lineup
-from sandbox.viewer.window import Window
+from sandbox.viewer.session.config import Lineup
+from sandbox.viewer.window.window import Window
 
 
 @pytest.fixture(autouse=True)

@@ -11,10 +11,10 @@ import pytest
 from PIL import Image, ImageSequence
 
 import sandbox
-from sandbox import look
+from sandbox import style
 from sandbox.viewer import paint
 from sandbox.viewer.display import usual_size
-from sandbox.viewer.gif import write_gif
+from sandbox.viewer.export.gif import write_gif
 from worlds.catalogue import TASKS
 from worlds.frame import Disc, Frame, Pose
 
@@ -94,7 +94,7 @@ def test_a_png_holds_the_whole_trajectory():
         start = {"animat.position": [0.1, 0.9], "animat.heading_degrees": 0}
         film = sandbox.film("obstacle-avoidance", lambda _: (1, 1), cycles=cycles, changes=start)
         film.save("path.png", force=True)
-        return np.ptp(np.nonzero(near(Image.open("path.png"), look.BLUE)[100:])[1])
+        return np.ptp(np.nonzero(near(Image.open("path.png"), style.BLUE)[100:])[1])
 
     assert span(120) / span(60) == pytest.approx(2, abs=0.15)
 
@@ -105,7 +105,7 @@ def test_every_world_can_be_saved(animat, world):
         animat("watch", world, "--cycles", 4, "--size", "640x480", "--save", name)
         with Image.open(name) as picture:
             assert picture.size == SMALL
-            assert near(picture.convert("RGB"), look.BLUE)[90:].sum() > 30
+            assert near(picture.convert("RGB"), style.BLUE)[90:].sum() > 30
 
 
 def test_a_notebook_shows_a_film_inline():
@@ -119,7 +119,7 @@ def test_paint_puts_y_up_and_enlarges_a_tiny_robot():
     )
     picture = paint(frame, (800, 400))
     assert (picture.shape, picture.dtype) == ((400, 800, 3), np.uint8)
-    for part, middle in zip(np.hsplit(near(picture, look.BLUE), 2), (300, 100), strict=True):
+    for part, middle in zip(np.hsplit(near(picture, style.BLUE), 2), (300, 100), strict=True):
         assert np.argwhere(part).mean(axis=0) == pytest.approx((middle, 200), abs=8)
 
 

@@ -2,16 +2,16 @@ import numpy as np
 import pytest
 
 import sandbox
-from sandbox.learning import untimed
-from sandbox.metrics import measure
-from sandbox.viewer import race as races
+from sandbox.reinforcement.learning import untimed
+from sandbox.simulation.metrics import measure
 from sandbox.viewer import watch_learning
-from sandbox.viewer.arena import stretches
-from sandbox.viewer.lane import flagged
-from sandbox.viewer.lineup import Lineup
-from sandbox.viewer.panes import counts
-from sandbox.viewer.playback import Playback
-from sandbox.viewer.tapes import BINS, Curve, Tape
+from sandbox.viewer.drawing.arena import stretches
+from sandbox.viewer.drawing.panes import counts
+from sandbox.viewer.session import session as races
+from sandbox.viewer.session.buffers import BINS, Curve, Tape
+from sandbox.viewer.session.config import Lineup
+from sandbox.viewer.session.playback import Playback
+from sandbox.viewer.session.run import flagged
 
 
 def played(race, cycles):

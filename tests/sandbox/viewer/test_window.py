@@ -5,9 +5,9 @@ import pygame
 import pytest
 from PIL import Image
 
-from sandbox.scenes import find_scene
-from sandbox.viewer.controls import BY_KEY
-from sandbox.viewer.layout import arrange
+from sandbox.names.worlds import find_scene
+from sandbox.viewer.drawing.layout import arrange
+from sandbox.viewer.window.controls import BY_KEY
 
 ROOM = {
     "animat.position": [0.5, 0.5],

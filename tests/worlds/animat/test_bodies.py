@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from controllers.catalogue import make_controller
-from sandbox.rollout import Rollout
+from sandbox.simulation.rollout import Rollout
 from worlds.catalogue import load_scene, make_world
 
 FIRST = np.zeros(1, dtype=np.int64)

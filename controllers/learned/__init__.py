@@ -1,0 +1,1 @@
+"""Models and online learners as controllers."""

@@ -1,0 +1,128 @@
+"""Online learners as controllers, and the reinforcement that each task gives them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from controllers.controller import Controller
+from learners.explanation import Explanation
+from learners.online.learner import Feedback, Problem, Situation
+from learners.online.policy import Policy
+from worlds.arrays import Floats
+from worlds.errors import InputError
+from worlds.randomness import Dice
+from worlds.world import Outcome, Percept, Spec, World
+
+LOOP_PENALTY = -1.0
+
+
+class Course(NamedTuple):
+    """How a task is learned by reinforcement, as in Anderson (1986), chapters 6 and 7."""
+
+    rewards: tuple[float, float]  # for an ordinary step, and for one that ends the trial
+    penalised: str | None  # an event that earns the loop penalty
+    steps: int  # in a run
+    settings: Mapping[str, Mapping[str, Any]]  # by learner, where they are not its defaults
+
+
+COURSES = {
+    "cart-pole": Course((0.0, -1.0), None, 500_000, {}),
+    "hanoi": Course(
+        (-0.1, 1.0),
+        "undo",
+        100_000,
+        {
+            "actor-critic-one-layer": {"critic_rate": 0.1, "actor_rate": 0.01, "memory": 2},
+            "actor-critic": {
+                "critic_units": 10,
+                "actor_units": 0,
+                "critic_rate": 0.1,
+                "critic_hidden_rate": 2.0,
+                "critic_momentum": 0.9,
+                "actor_rate": 0.02,
+                "memory": 2,
+            },
+        },
+    ),
+}
+
+
+def problem_of(spec: Spec) -> Problem:
+    _, low, high = zip(*spec.senses, strict=True)
+    return Problem(*(np.array(part, dtype=float) for part in (low, high, spec.choices)))
+
+
+class Frozen(Controller):
+    """Takes the likeliest legal choice of a policy, one for each arena, and learns no more."""
+
+    def __init__(self, policies: Sequence[Policy], world: World[Any]) -> None:
+        self._first, self._spec = first, spec = policies[0], world.spec
+        wanted = world.size, len(spec.senses), len(spec.choices)
+        if (len(policies), first.n_inputs, len(first.problem.choices)) != wanted:
+            raise InputError(f"{first.name}: its senses or choices are not those of this world.")
+        self._learner = first.rule.learner(first.problem, [each.weights for each in policies])
+        self._choices = np.array(spec.choices, dtype=float)[:, None]
+        self._all_legal = np.ones((world.size, len(spec.choices)), dtype=bool)
+        self._halves = np.full(self._all_legal.shape, 0.5)
+
+    def act(self, percept: Percept) -> Floats:
+        self._last = situation = self._situation(percept)
+        self._decision = self._learner.decide(situation, self._draws(percept))
+        return self._choices.take(self._decision.choices, axis=0)
+
+    def explain(self, percept: Percept) -> Explanation:
+        first = Situation._make(part[:1] for part in self._situation(percept))
+        chances, value, *hidden = (part[0].tolist() for part in self._learner.assess(first))
+        lines = [
+            f"{self._spec.action_names[0]} {choice:g}: probability {chance:.2f}"
+            for choice, chance, legal in zip(
+                self._spec.choices, chances, first.legal[0], strict=True
+            )
+            if legal
+        ]
+        layers = tuple(tuple(layer) for layer in (*hidden, chances) if layer)
+        return Explanation((*lines, f"evaluation {value:+.2f}"), layers)
+
+    def _draws(self, percept: Percept) -> Floats:
+        return self._halves
+
+    def _situation(self, percept: Percept) -> Situation:
+        legal = self._all_legal if percept.legal is None else percept.legal
+        return Situation(percept.arenas, percept.cycles, percept.values, legal)
+
+
+class Learning(Frozen):
+    """Chooses by chance, and learns from every step. Each arena is a run of its own."""
+
+    def __init__(self, label: str, policies: Sequence[Policy], world: World[Any]) -> None:
+        super().__init__(policies, world)
+        self.label = label
+        self._course = COURSES[world.scene.task]
+        self._rewards = np.array(self._course.rewards)
+        self._no_penalties = np.zeros(world.size)
+        self._dice = Dice(world.seed, "controller")
+
+    def learn(self, percept: Percept, actions: Floats, outcome: Outcome) -> None:
+        """`percept` and `actions` are those of the last `act`."""
+        event, ended = self._course.penalised, outcome.terminated
+        penalties = (
+            np.where(outcome.events[event], LOOP_PENALTY, 0) if event else self._no_penalties
+        )
+        feedback = Feedback(outcome.percept.values, self._rewards.take(ended), penalties, ended)
+        try:
+            self._learner.learn(self._last, self._decision, feedback)
+        except FloatingPointError as error:
+            raise InputError(
+                f"{self.label}: learning stopped because {error}. A rate or a momentum is too "
+                "large for this world; lower the critic's."
+            ) from None
+
+    def policy(self, arena: int) -> Policy:
+        """A copy of what an arena has learned so far."""
+        weights = {name: each[arena].copy() for name, each in self._learner.weights.items()}
+        return replace(self._first, weights=weights)
+
+    def _draws(self, percept: Percept) -> Floats:
+        return self._dice.uniform(percept.episodes, percept.cycles, len(self._choices))

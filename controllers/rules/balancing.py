@@ -1,0 +1,69 @@
+"""Fixed rules for the cart-pole. Each gives a full push, one way or the other."""
+
+import numpy as np
+
+from controllers.controller import Controller
+from controllers.rules.table import RuleTable
+from learners.explanation import Explanation
+from worlds.arrays import Floats, Ints
+from worlds.cartpole.scene import THESIS_RANGES
+from worlds.cartpole.world import CartPole
+from worlds.world import Percept
+
+GAINS = np.array([1.0, 2.0, 30.0, 5.0])
+
+# The action network of Anderson (1986), Figure C.2. Inputs: the constant, x, ẋ, θ and θ̇.
+HIDDEN = np.array(
+    [
+        [3.11, 2.19, 2.41, 1.23, 2.34],
+        [3.16, 2.75, 1.39, 1.50, 2.71],
+        [0.11, 2.91, -2.84, 5.03, 4.11],
+        [3.10, 2.82, 1.63, 1.45, 2.69],
+        [3.10, 2.82, 1.46, 1.54, 2.73],
+    ]
+)
+DIRECT = np.array([-5.24, 15.82, 3.70, 28.38, 14.13])
+OUTPUT = np.array([-8.98, -9.03, 9.44, -8.94, -8.59])
+
+
+class LinearLaw(RuleTable):
+    """The sign of a linear law, like the teacher of Widrow and Smith (1964)."""
+
+    def __init__(self, world: CartPole) -> None:
+        force = world.scene.force
+        super().__init__({"not above 0: push left": (-force,), "above 0: push right": (force,)})
+
+    def choose(self, senses: Floats) -> Ints:
+        return np.asarray((senses * GAINS).sum(axis=1) > 0, dtype=np.int64)
+
+    def evidence(self, senses: Floats) -> list[str]:
+        return [f"x + 2 x_dot + 30 theta + 5 theta_dot = {senses @ GAINS:+.2f}"]
+
+
+class Anderson1986(Controller):
+    """The likelier push of the network that the thesis's sixth run learned."""
+
+    def __init__(self, world: CartPole) -> None:
+        self._force = world.scene.force
+
+    def act(self, percept: Percept) -> Floats:
+        _, chances = _network(percept.values)
+        return np.where(chances > 0.5, self._force, -self._force)[:, None]
+
+    def explain(self, percept: Percept) -> Explanation:
+        (hidden,), (chance,) = (part.tolist() for part in _network(percept.values[:1]))
+        lines = f"output {chance:.2f}", "so push right" if chance > 0.5 else "so push left"
+        return Explanation(lines, layers=(tuple(hidden), (chance,)))
+
+
+def _network(senses: Floats) -> tuple[Floats, Floats]:
+    """Hidden outputs (n, 5), and chances of pushing right (n,)."""
+    x = np.full((len(senses), 5), 0.5)
+    x[:, 1:] += senses / THESIS_RANGES / 2
+    # Unlike a matrix product, these sums round the same way in a batch of any size.
+    hidden = _logistic((x[:, None] * HIDDEN).sum(axis=2))
+    return hidden, _logistic((x * DIRECT + hidden * OUTPUT).sum(axis=1))
+
+
+def _logistic(sums: Floats) -> Floats:
+    return np.asarray((1 + np.tanh(sums / 2)) / 2)

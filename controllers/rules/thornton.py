@@ -1,0 +1,91 @@
+"""The hand rules for Thornton's three tasks.
+
+Widths and bearings are in steps of his rays, a sixth of 100°, so that the rules mean the same
+with any number of rays.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from controllers.rules.table import RuleTable
+from worlds.animat.world import ray_angles
+from worlds.arrays import Bools, Floats, Ints
+from worlds.world import World
+
+RAY_STEP = math.radians(100 / 6)
+SWIVEL = (0.3, 0.0)  # ten degrees to the right
+
+
+class Avoid(RuleTable):
+    def __init__(self, world: World[Any]) -> None:
+        super().__init__({"at most 0.8: go forwards": (1, 1), "above 0.8: swivel right": SWIVEL})
+
+    def choose(self, senses: Floats) -> Ints:
+        return np.asarray((senses > 0.8).any(axis=1), dtype=np.int64)
+
+    def evidence(self, senses: Floats) -> list[str]:
+        return [f"highest reading {senses.max():.2f}"]
+
+
+class Pursue(RuleTable):
+    """Head for the middle of whatever is seen. The drives are those of the paper's Table 1."""
+
+    def __init__(self, world: World[Any]) -> None:
+        super().__init__(
+            {
+                "far left: turn hard left": (0.4, 1),
+                "left: bear left": (0.8, 1),
+                "ahead: go forwards": (1, 1),
+                "right: bear right": (1, 0.8),
+                "far right: turn hard right": (1, 0.4),
+                "nothing seen: swivel right": SWIVEL,
+                "looks large: stand still": (0, 0),
+            }
+        )
+        angles = ray_angles(world.scene.animat.rays)
+        # Rounding makes Thornton's own steps exactly 1, so that no threshold turns on an error.
+        self._step = round((angles[0] - angles[1]) / RAY_STEP, 9) if len(angles) > 1 else 1.0
+        self._offsets = np.arange(len(angles)) - (len(angles) - 1) / 2
+
+    def choose(self, senses: Floats) -> Ints:
+        hits = senses > 0
+        count = hits.sum(axis=1)
+        bearing = (hits @ self._offsets) / np.maximum(count, 1) * self._step
+        rule = 2 + (bearing >= 1) + (bearing > 2) - (bearing <= -1) - (bearing < -2)
+        rule[self.looks_large(count * self._step, senses.max(axis=1))] = 6
+        rule[count == 0] = 5
+        return np.asarray(rule, dtype=np.int64)
+
+    def looks_large(self, width: Floats, closeness: Floats) -> Bools:
+        return np.zeros(len(width), dtype=bool)
+
+    def evidence(self, senses: Floats) -> list[str]:
+        width = np.count_nonzero(senses) * self._step
+        return [f"width {width:.2g}, closeness {senses.max():.2f}"]
+
+
+class Approach(Pursue):
+    """Pursue, but stand still when width over closeness passes a threshold."""
+
+    THRESHOLD = 5.8  # The paper gives none; its Table 1 allows 5.62 to 6.17.
+
+    def looks_large(self, width: Floats, closeness: Floats) -> Bools:
+        return width > self.THRESHOLD * closeness
+
+    def evidence(self, senses: Floats) -> list[str]:
+        if not senses.any():
+            return []
+        ratio = np.count_nonzero(senses) * self._step / senses.max()
+        return [*super().evidence(senses), f"ratio {ratio:.1f}, limit {self.THRESHOLD}"]
+
+
+class ExpertApproach(Pursue):
+    """Stand still when a thing is farther off than a small one of that width could be."""
+
+    LEAST_CLOSENESS = np.array([0, 0.07, 0, 0.62, 0.79, 0.91, np.inf])  # by width, 0 to 6 or more
+
+    def looks_large(self, width: Floats, closeness: Floats) -> Bools:
+        least: Floats = self.LEAST_CLOSENESS.take(np.rint(width).astype(int), mode="clip")
+        return closeness < least

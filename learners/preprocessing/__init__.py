@@ -1,0 +1,1 @@
+"""Scaling and recoding inputs."""

@@ -1,0 +1,1 @@
+"""Fitted learners as plain arrays, and back."""

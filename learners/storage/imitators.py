@@ -1,0 +1,113 @@
+"""A fitted imitator as JSON-able metadata and plain arrays, and back. Nothing is pickled."""
+
+import logging
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import sklearn
+
+from learners.catalogue import configure, make_estimator, name_of
+from learners.estimators import Learner
+from learners.imitator import Imitator
+from learners.preprocessing.recoding import Recoder
+from learners.storage.refitting import TOO_SLOW, check_refit, refit, settings_to_refit
+from learners.storage.saved import Arrays, Saved, damaged
+from learners.supervised.external import Guest, classifies
+from learners.supervised.neighbours import NearestNeighbours
+
+MAX_COLUMNS = 100_000
+
+log = logging.getLogger(__name__)
+
+
+def describe(estimator: Any, n_examples: int) -> dict[str, Any]:
+    """An estimator's name and settings for a file. Raises ValueError if no file can hold it.
+
+    It need not be fitted, so a caller can ask before the work is done.
+    """
+    name = name_of(estimator)
+    if name is None:
+        raise ValueError(
+            f"{type(estimator).__name__} is your own code, and a model file holds only data so "
+            "that it is safe to open. Use it without saving it, or choose a built-in or "
+            "sklearn: learner."
+        )
+    if isinstance(estimator, Learner):
+        settings = {key: _plain(value) for key, value in estimator.get_params().items()}
+        return {"learner": name, "settings": settings}
+    settings = settings_to_refit(estimator, make_estimator(name))
+    check_refit(estimator, settings, n_examples)
+    return {"learner": name, "settings": settings, "scikit_learn": sklearn.__version__}
+
+
+def to_arrays(imitator: Imitator) -> tuple[dict[str, Any], Arrays]:
+    imitator.check_fitted()
+    arrays = imitator.model.to_arrays()
+    description = describe(imitator.estimator, len(arrays.get("examples", ())))
+    if isinstance(imitator.model, Guest) and imitator.model.slow:
+        raise ValueError(TOO_SLOW)
+    if imitator.actions is not None:
+        arrays["actions"] = imitator.actions
+    if imitator.recoder is not None:
+        arrays["recipes"] = imitator.recoder.recipes_
+    if imitator.examples is not None:
+        arrays["senses"] = imitator.examples
+    meta = {
+        **description,
+        "inputs": imitator.n_inputs,
+        "outputs": imitator.n_outputs,
+        "recode": imitator.recoder is not None,
+    }
+    return meta, arrays
+
+
+def from_arrays(meta: Mapping[str, Any], arrays: Mapping[str, Any]) -> Imitator:
+    """The imitator that `to_arrays` described. Anything amiss raises ValueError."""
+    _check_meta(meta)
+    saved = Saved(arrays)
+    estimator = configure(make_estimator(meta["learner"]), meta["settings"], seed=0)
+    imitator = Imitator(estimator, meta["recode"])
+    n_features = imitator.n_inputs = meta["inputs"]
+    n_answers = imitator.n_outputs = meta["outputs"]
+    if imitator.recode:
+        imitator.recoder = Recoder.restore(saved, imitator.n_inputs)
+        n_features = len(imitator.recoder.recipes_)
+    if classifies(estimator):
+        imitator.actions = saved.floats("actions", (None, imitator.n_outputs))
+        n_answers = len(imitator.actions)
+    if isinstance(estimator, Learner):
+        estimator.restore(saved, n_features, n_answers)
+        imitator.model = estimator
+    else:
+        if (version := meta.get("scikit_learn", sklearn.__version__)) != sklearn.__version__:
+            log.warning(
+                "Note: %s was saved with scikit-learn %.20r and is fitted again with %r, "
+                "so its answers may differ.",
+                meta["learner"],
+                version,
+                sklearn.__version__,
+            )
+        imitator.model = refit(estimator, meta["settings"], saved, n_features, n_answers)
+        imitator.estimator = imitator.model.estimator
+    if imitator.recode and isinstance(estimator, NearestNeighbours):
+        imitator.examples = saved.floats("senses", (len(estimator.labels_), imitator.n_inputs))
+    return imitator
+
+
+def _plain(setting: Any) -> Any:
+    """A built-in's setting for JSON. A generator is dropped: only training needed it."""
+    if isinstance(setting, np.random.RandomState):
+        return None
+    return setting.item() if isinstance(setting, np.generic) else setting
+
+
+def _check_meta(meta: Any) -> None:
+    kinds = {"learner": str, "settings": dict, "inputs": int, "outputs": int, "recode": bool}
+    for key, kind in kinds.items():
+        if not isinstance(meta, Mapping) or type(meta.get(key)) is not kind:
+            raise damaged(f"its description has no proper '{key}'")
+    if not (0 < meta["inputs"] <= MAX_COLUMNS and 0 < meta["outputs"] <= MAX_COLUMNS):
+        raise damaged("it has an impossible number of inputs or outputs")
+    if not all(isinstance(key, str) for key in meta["settings"]):
+        raise damaged("one of its settings has no name")

@@ -1,0 +1,77 @@
+"""C4.5 (Quinlan 1993), for continuous inputs."""
+
+import numpy as np
+from scipy.special import betaincinv
+
+from learners.arrays import Floats, Ints
+from learners.limits import check_flag, check_positive, check_whole
+from learners.supervised.trees.information import NEGLIGIBLE, best_thresholds, entropy, midway
+from learners.supervised.trees.nodes import Node, TreeClassifier, short_cut
+
+
+class C45(TreeClassifier):
+    """Splits at thresholds, by gain ratio among the inputs of at least average gain.
+
+    Each branch keeps at least `min_cases` examples. `prune` replaces a subtree by a leaf where
+    that lowers the pessimistic estimate of its errors; a lower `confidence` prunes more. The
+    defaults are Thornton's unrestricted mode.
+    """
+
+    def __init__(self, prune: bool = False, confidence: float = 0.25, min_cases: int = 1) -> None:
+        self.prune = prune
+        self.confidence = confidence
+        self.min_cases = min_cases
+
+    def check_settings(self) -> None:
+        check_flag("prune", self.prune)
+        check_positive("confidence", self.confidence, below=1)
+        check_whole("min_cases", self.min_cases, 1, 10**6)
+
+    def _grow(self, X: Floats, labels: Ints) -> Node:
+        root = self._node(labels)
+        seen = [np.unique(column) for column in X.T]
+        waiting = [(root, np.arange(len(X)))]
+        while waiting:
+            node, rows = waiting.pop()
+            if np.count_nonzero(node.counts) == 1:
+                continue
+            if (split := _best_split(X[rows], labels[rows], self.min_cases)) is None:
+                continue
+            node.feature, middle = split
+            # C4.5 names a value that it has seen: the largest that is not beyond the middle.
+            known, values = seen[node.feature], X[rows, node.feature]
+            node.cuts = [short_cut(known[known.searchsorted(middle, "right") - 1], values)]
+            parts = [rows[values <= middle], rows[values > middle]]
+            node.children = [self._node(labels[part]) for part in parts]
+            waiting += zip(node.children, parts, strict=True)
+        if self.prune:
+            _prune(root, self.confidence)
+        return root
+
+
+def pessimistic_errors(counts: Ints, confidence: float) -> float:
+    """The errors to expect of a leaf: its size times the binomial upper limit on its error rate."""
+    size, right = counts.sum(), counts.max()
+    return float(size * betaincinv(size - right + 1, right, 1 - confidence))
+
+
+def _best_split(X: Floats, labels: Ints, min_cases: int) -> tuple[int, float] | None:
+    cuts = best_thresholds(X, labels, min_cases)
+    possible = np.flatnonzero(cuts.gain >= 0)
+    if not len(possible):
+        return None
+    # The ratio alone would favour cutting off a sliver, whose split information is tiny.
+    good = possible[cuts.gain[possible] >= cuts.gain[possible].mean() - NEGLIGIBLE]
+    sides = np.column_stack([cuts.n_below[good], len(X) - cuts.n_below[good]])
+    best = good[np.argmax(cuts.gain[good] / entropy(sides))]
+    return int(best), float(midway(cuts.below, cuts.above)[best])
+
+
+def _prune(root: Node, confidence: float) -> None:
+    expected: dict[Node, float] = {}
+    for node in reversed(root.breadth_first()):
+        as_leaf = pessimistic_errors(node.counts, confidence)
+        as_tree = sum(expected[child] for child in node.children) if node.children else np.inf
+        if as_leaf <= as_tree:
+            node.children = []
+        expected[node] = min(as_leaf, as_tree)

@@ -1,0 +1,1 @@
+"""Record, evaluate and compare, and the names that users give resolved into things."""

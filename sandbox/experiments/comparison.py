@@ -1,0 +1,201 @@
+"""The main job: for each world, learner and run, record, train and drive on fresh starts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from controllers.catalogue import CONTROLLERS
+from sandbox.experiments.controllers import ControllerLike, Driver, find_driver, model_driver
+from sandbox.experiments.evaluation import play
+from sandbox.experiments.plans import Plan, make_plan
+from sandbox.experiments.summary import Record, Standings
+from sandbox.experiments.unseen import error, unseen_examples
+from sandbox.imitation.sampler import Sampling, sample
+from sandbox.imitation.teaching import dagger, teach
+from sandbox.imitation.training import LearnerChoice, Method, Recode, find_learner
+from sandbox.jobs.folders import open_folder
+from sandbox.jobs.workers import Progress, Workers
+from sandbox.names.labels import by_label, digest_of, listed, readable
+from sandbox.names.worlds import Changes, find_scene, spec_of
+from sandbox.simulation.metrics import measure
+from sandbox.storage.files import write_csv
+from sandbox.storage.models import Model
+from worlds.documents import write_document
+from worlds.errors import InputError
+from worlds.randomness import derive
+from worlds.settings import Scene
+
+
+@dataclass(frozen=True)
+class Contest:
+    """One world of a plan, with every name resolved: all that a worker needs."""
+
+    world: str
+    scene: Scene
+    plan: Plan
+    teacher: Driver
+    drivers: Sequence[Driver]
+    learners: Sequence[LearnerChoice]
+
+    def run(self, run: int) -> list[Record]:
+        """One record for each controller, and for each learner and number of examples."""
+        plan, scene, seed = self.plan, self.scene, self._seed(run)
+        records = [self._score(driver, None, run) for driver in self.drivers]
+        if not self.learners:
+            return records
+        fresh, spec = unseen_examples(scene, self.teacher, plan.sampling, seed), spec_of(scene)
+        shared = cache(lambda size: sample(scene, self.teacher, size, plan.sampling, seed))
+        for learner in self.learners:
+            for size in sorted(plan.examples):
+                data = (
+                    dagger(scene, learner, self.teacher, size, seed)
+                    if learner.method.dagger
+                    else shared(size)
+                )
+                model = learner.fit(data, seed)
+                record = self._score(model_driver(learner.label, model, scene), size, run)
+                wrong = error(model, fresh, data.senses, spec).value
+                records.append({**record, "error": wrong})
+        return records
+
+    def pupil(self, learner: LearnerChoice, examples: int, run: int) -> Driver:
+        """The very model that `run` trained."""
+        sampling, seed = self.plan.sampling, self._seed(run)
+        model = teach(self.scene, learner, self.teacher, examples, sampling, seed)
+        return model_driver(learner.label, model, self.scene)
+
+    def _seed(self, run: int) -> int:
+        return derive(self.plan.seed, "run", run)
+
+    def _score(self, driver: Driver, examples: int | None, run: int) -> Record:
+        spec = spec_of(self.scene)
+        episodes = self.plan.episodes or spec.test_episodes
+        totals = play(
+            self.scene, driver, range(episodes), derive(self._seed(run), "testing")
+        ).sums()
+        names = {"world": self.world, "controller": driver.label, "examples": examples, "run": run}
+        scores = {metric: float(measure(metric, totals)) for metric in spec.metrics}
+        return {**names, "episodes": episodes, **scores}
+
+
+def compare(
+    worlds: str | Path | Sequence[str | Path] | None = None,
+    learners: Any = None,
+    *,
+    controllers: Sequence[ControllerLike] | Mapping[str, ControllerLike] | None = None,
+    examples: int | Sequence[int] | None = None,
+    runs: int | None = None,
+    episodes: int | None = None,
+    teacher: "ControllerLike | None" = None,
+    sampling: Sampling | None = None,
+    recode: Recode | None = None,
+    dagger: bool | None = None,
+    seed: int | None = None,
+    changes: Changes = None,
+    plan: str | Path | None = None,
+    output: str | Path | None = None,
+    resume: bool = False,
+    force: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Standings:
+    """Compare learners, with `hand` and `random` beside them.
+
+    What is left as None comes from the YAML file `plan`, or else from the defaults in `Plan`.
+    With `output`, the rows and a report are kept in that folder.
+    """
+    options = {
+        "worlds": worlds,
+        "examples": examples,
+        "runs": runs,
+        "episodes": episodes,
+        "sampling": sampling,
+        "recode": recode,
+        "dagger": dagger,
+        "seed": seed,
+        "set": changes,
+    }
+    given = {"learners": learners, "controllers": controllers, "teacher": teacher}
+    wanted, objects = _labelled_plan(Path(plan) if plan else None, options, given)
+    contests = [make_contest(world, wanted, objects) for world in wanted.worlds]
+    request = _request(contests, objects)
+    with open_folder(output, request, write_document(wanted), resume=resume, force=force) as folder:
+        standings = hold(contests, Workers(jobs, scheduler, progress, folder))
+        if folder:
+            _write_results(folder.path, contests, standings)
+    return standings
+
+
+def _labelled_plan(
+    path: Path | None, options: dict[str, Any], given: dict[str, Any]
+) -> tuple[Plan, dict[str, Any]]:
+    """The plan, with a label for each learner and controller `given`, and those by label."""
+    given = {key: things for key, things in given.items() if things is not None}
+    blanks = {key: "hand" if key == "teacher" else [] for key in given}
+    rest = make_plan(path, options | blanks)
+    names = (*CONTROLLERS, *rest.learners, *rest.controllers, rest.teacher)
+    objects: dict[str, Any] = {name: name for name in names}
+    for key, things in given.items():
+        labels = list(by_label(listed(things), objects))
+        options = options | {key: labels[0] if key == "teacher" else labels}
+    return make_plan(path, options), objects
+
+
+def _write_results(folder: Path, contests: Sequence[Contest], standings: Standings) -> None:
+    from sandbox.experiments.report import write_comparison_report
+
+    standings.folder = folder
+    write_csv(folder / "runs.csv", standings.run_records)
+    write_csv(folder / "summary.csv", standings.records())
+    write_csv(folder / "differences.csv", map(vars, standings.pairs()))
+    write_comparison_report(folder / "report.html", contests, standings)
+
+
+def make_contest(world: str, plan: Plan, objects: dict[str, Any] | None = None) -> Contest:
+    """`objects` holds what a Python caller gave instead of names, by label."""
+    objects = objects or {}
+    scene = find_scene(world, plan.set)
+    method = plan.model_dump(include=set(Method.model_fields))
+    learners = [
+        replace(find_learner(objects.get(label, label), **method), label=readable(label))
+        for label in plan.learners
+    ]
+    drivers = {
+        label: replace(
+            find_driver(objects.get(label, label), scene, plan.seed), label=readable(label)
+        )
+        for label in dict.fromkeys(["hand", plan.teacher, *plan.controllers, "random"])
+    }
+    for label in plan.controllers:
+        if drivers[label].model and not isinstance(drivers[label].source, Path | Model):
+            raise InputError(
+                f"-c {label}: would be trained just once, and its intervals would mislead. "
+                f"Give a learner as -l {label}."
+            )
+    if both := set(drivers) & set(plan.learners):
+        raise InputError(f"'{both.pop()}' is both a learner and a controller. Give it as one.")
+    teacher = drivers[plan.teacher]
+    return Contest(readable(world), scene, plan, teacher, list(drivers.values()), learners)
+
+
+def hold(contests: Sequence[Contest], workers: Workers, label: str = "runs") -> Standings:
+    calls = [(contest, run) for contest in contests for run in range(contest.plan.runs)]
+    records = [record for run in workers.map(label, Contest.run, calls) for record in run]
+    return Standings(records, {contest.world: spec_of(contest.scene) for contest in contests})
+
+
+def _request(contests: Sequence[Contest], objects: dict[str, Any]) -> dict[str, Any]:
+    """All that decides the rows, so that a job is resumed only if none of it has changed."""
+    named: list[Driver | LearnerChoice] = [*contests[0].drivers, *contests[0].learners]
+    code = {item.label: digest for item in named if (digest := digest_of(item.source))}
+    for label, given in objects.items():
+        if isinstance(given, str) and given != label:  # A dict gave it another name.
+            code[label] = code.get(label, "") + given
+    return {
+        "settings": contests[0].plan.model_dump(mode="json"),
+        "scenes": {contest.world: contest.scene.model_dump(mode="json") for contest in contests},
+        "code": code,
+    }

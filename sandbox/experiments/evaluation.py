@@ -1,0 +1,105 @@
+"""Scoring controllers on fresh episodes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from learners.online.policy import Policy
+from sandbox.experiments.controllers import ControllerLike, Driver, find_driver, teacher_of
+from sandbox.experiments.unseen import error, training_senses, unseen_examples
+from sandbox.jobs.workers import Progress, Workers
+from sandbox.names.labels import by_label, listed
+from sandbox.names.worlds import Changes, find_scene, spec_of
+from sandbox.results.intervals import Draws, draw
+from sandbox.results.rows import Results, Row
+from sandbox.simulation.metrics import DIFFERENCES, RATIOS, Tally, limits
+from sandbox.simulation.rollout import Rollout, deal
+from worlds.arrays import Floats
+from worlds.catalogue import make_world
+from worlds.errors import InputError, check_count
+from worlds.randomness import derive
+from worlds.settings import Scene
+from worlds.world import Spec
+
+BATCH = 1024  # arenas in lockstep
+CHUNK = 1024  # episodes in one job
+MAX_EPISODES = 10**8
+
+
+def evaluate(
+    world: str | Path,
+    controllers: "ControllerLike | Sequence[ControllerLike]" = "hand",
+    *,
+    episodes: int | None = None,
+    teacher: "ControllerLike | None" = None,
+    seed: int = 0,
+    changes: Changes = None,
+    batch: int = BATCH,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Results:
+    """The world's metrics for each controller, on the same starts, with 95% intervals.
+
+    A model trained on examples also gets its `error` against `teacher`, which is by default the
+    built-in rule that taught it.
+    """
+    scene = find_scene(world, changes)
+    spec = spec_of(scene)
+    episodes = 5 * spec.test_episodes if episodes is None else episodes
+    check_count("episodes", episodes, MAX_EPISODES)
+    named = by_label(listed(controllers)).items()
+    drivers = [replace(find_driver(given, scene, seed), label=label) for label, given in named]
+    judge = find_driver(teacher, scene, seed) if teacher else None
+    if judge and not any(map(_imitates, drivers)):
+        raise InputError("--teacher measures the error of a model trained on examples. Give one.")
+    workers = Workers(jobs, scheduler, progress)
+
+    rows = []
+    for driver in drivers:
+        totals = _blocks(scene, driver, episodes, derive(seed, "testing"), batch, workers)
+        for metric in spec.metrics:
+            estimate = _draws(metric, totals, episodes, spec).estimate()._replace(n=episodes)
+            rows.append(Row(str(world), driver.label, metric, *estimate))
+        if driver.model and _imitates(driver) and (examiner := judge or teacher_of(driver, scene)):
+            sampling = driver.model.origin.get("sampling", "balanced")
+            fresh = unseen_examples(scene, examiner, sampling, seed)
+            seen = training_senses(driver.model, scene, teacher_of(driver, scene) or examiner)
+            estimate = error(driver.model, fresh, seen, spec)
+            rows.append(Row(str(world), driver.label, "error", *estimate))
+    return Results(rows)
+
+
+def play(scene: Scene, driver: Driver, episodes: range, seed: int, batch: int = BATCH) -> Tally:
+    """Play the numbered episodes, and total the events of each."""
+    quotas = deal(episodes, batch)
+    world, tally = make_world(scene, len(quotas), seed), Tally(episodes)
+    for cycle in Rollout(world, driver.build(world), quotas):
+        tally.add(cycle)
+    return tally
+
+
+def _imitates(driver: Driver) -> bool:
+    return driver.model is not None and not isinstance(driver.model.policy, Policy)
+
+
+def _blocks(
+    scene: Scene, driver: Driver, episodes: int, seed: int, batch: int, workers: Workers
+) -> dict[str, Floats]:
+    """Event totals in at most CHUNK blocks of episodes, so that memory stays flat."""
+    firsts = range(0, episodes, CHUNK)
+    calls = [(scene, driver, range(n, min(n + CHUNK, episodes)), seed, batch) for n in firsts]
+    tallies: Iterator[Tally] = workers.stream(play, calls, label=driver.label, ordered=True)
+    blocks = next(tallies).totals
+    for tally in tallies:
+        for event, amounts in tally.totals.items():
+            blocks[event][: len(amounts)] += amounts
+    return blocks
+
+
+def _draws(metric: str, blocks: dict[str, Floats], episodes: int, spec: Spec) -> Draws:
+    if metric in DIFFERENCES:
+        first, second = (_draws(part, blocks, episodes, spec) for part in DIFFERENCES[metric])
+        return first - second
+    amounts, per = (blocks[event] for event in RATIOS[metric])
+    return draw(amounts, limits(metric, spec), per=per, pooled=episodes / len(per))

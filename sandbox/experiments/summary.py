@@ -1,0 +1,140 @@
+"""What the runs of a comparison add up to: means, the common scale, and paired differences."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations, product
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from sandbox.results.intervals import Draws, Estimate, draw, share
+from sandbox.results.rows import Results, Row
+from sandbox.simulation.metrics import limits
+from worlds.arrays import Floats
+from worlds.world import HIGH, Spec
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Record = dict[str, Any]  # one controller's scores in one run
+Entrant = tuple[str, int | None]  # a controller, and a learner's number of examples
+HAND, RANDOM = ("hand", None), ("random", None)
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two controllers, run by run on the same starts and training sets."""
+
+    world: str
+    metric: str
+    examples: int | None
+    first: str
+    second: str
+    difference: float | None  # first minus second
+    low: float | None
+    high: float | None
+    first_wins: float | None  # the chance that it does better in a run; a tie counts as half
+    wins_low: float | None
+    wins_high: float | None
+    n: int
+
+
+class Standings(Results):
+    def __init__(self, run_records: Sequence[Record], specs: Mapping[str, Spec]) -> None:
+        self.run_records, self.specs = run_records, specs
+        self._runs: dict[str, dict[Entrant, list[Record]]] = {world: {} for world in specs}
+        for record in run_records:
+            entrant = record["controller"], record["examples"]
+            self._runs[record["world"]].setdefault(entrant, []).append(record)
+        super().__init__((row for world in specs for row in self._rows(world)), ("examples",))
+
+    def runs(self) -> "pd.DataFrame":
+        """A row for each world, controller, number of examples and run."""
+        import pandas as pd
+
+        return pd.DataFrame(self.run_records)
+
+    def differences(self) -> "pd.DataFrame":
+        """`pairs`, as a table."""
+        import pandas as pd
+
+        return pd.DataFrame(self.pairs())
+
+    def entrants(self, world: str) -> list[Entrant]:
+        """The fixed controllers, then the learners, then `random`."""
+        return sorted(self._runs[world], key=lambda entrant: entrant == RANDOM)
+
+    def scores(self, world: str, entrant: Entrant, metric: str) -> Floats:
+        """A metric's value in each run."""
+        return np.array([record[metric] for record in self._runs[world][entrant]], dtype=float)
+
+    def pairs(self) -> list[Pair]:
+        """Every two controllers with the same budget, on each metric that a world is judged by."""
+        return [
+            self._pair(world, metric, first, second)
+            for world, spec in self.specs.items()
+            for metric in spec.goals
+            for first, second in combinations(self.entrants(world), 2)
+            if first[1] == second[1] or None in (first[1], second[1])
+        ]
+
+    def _rows(self, world: str) -> Iterator[Row]:
+        for entrant in self.entrants(world):
+            label, examples = entrant
+            for metric in self.specs[world].metrics + ("error",) * (examples is not None):
+                measured = int(np.isfinite(self.scores(world, entrant, metric)).sum())
+                estimate = self._draws(world, entrant, metric).estimate()._replace(n=measured)
+                yield Row(world, label, metric, *estimate, examples)
+            if entrant not in (HAND, RANDOM):
+                yield Row(world, label, "gap_closed", *self._gap_closed(world, entrant), examples)
+
+    def _draws(self, world: str, entrant: Entrant, metric: str) -> Draws:
+        scores, possible = self.scores(world, entrant, metric), limits(metric, self.specs[world])
+        measured = np.isfinite(scores)  # A run may have had no chance of an event.
+        chances = self._chances(world, entrant)
+        return draw(np.where(measured, scores, 0), possible, per=measured, pooled=chances)
+
+    def _chances(self, world: str, entrant: Entrant) -> float:
+        """How many independent chances of a rare event one run holds.
+
+        A badly trained learner spoils its whole run. A fixed controller starts afresh in each
+        episode, but as few as half of those may offer the event.
+        """
+        return 1 if entrant[1] else max(self._runs[world][entrant][0]["episodes"] / 2, 1)
+
+    def _gap_closed(self, world: str, entrant: Entrant) -> Estimate:
+        """0 for `random` and 1 for `hand`, on whichever of the world's goals it does worst."""
+        goals, runs = self.specs[world].goals, len(self._runs[world][entrant])
+        if not all(self._has_gap(world, goal) for goal in goals):
+            return Estimate(None, None, None, runs)
+        values, corners = [], []
+        for goal in goals:
+            trio = [self._draws(world, one, goal) for one in (entrant, HAND, RANDOM)]
+            values.append(_closed(*(one.value for one in trio)))
+            ends = product(*((one.lows, one.highs) for one in trio))
+            corners.append([_closed(*corner) for corner in ends])
+        lows, highs = np.min(corners, axis=(0, 1)), np.max(corners, axis=1).min(axis=0)
+        return Draws(float(np.min(values)), lows, highs, runs).estimate()
+
+    def _has_gap(self, world: str, goal: str) -> bool:
+        """Whether `hand` beats `random` beyond doubt, and by more than `random`'s runs scatter."""
+        better, worse = (HAND, RANDOM) if self.specs[world].goals[goal] == HIGH else (RANDOM, HAND)
+        lead = (self._draws(world, better, goal) - self._draws(world, worse, goal)).estimate()
+        return lead.low is not None and lead.low > self.scores(world, RANDOM, goal).std()
+
+    def _pair(self, world: str, metric: str, first: Entrant, second: Entrant) -> Pair:
+        differences = self.scores(world, first, metric) - self.scores(world, second, metric)
+        wins = (np.sign(differences * self.specs[world].goals[metric]) + 1) / 2
+        names = world, metric, first[1] or second[1], first[0], second[0]
+        # What is rare may be an event of either controller, or any difference between them.
+        least, most = limits(metric, self.specs[world])
+        either = self._draws(world, first, metric) - self._draws(world, second, metric)
+        chances = min(self._chances(world, first), self._chances(world, second))
+        between = draw(differences, (least - most, most - least), pooled=chances)
+        mean, low, high, _ = (either | between).estimate()
+        return Pair(*names, mean, low, high, *share(wins))
+
+
+def _closed(own: Any, hand: Any, chance: Any) -> Any:
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.divide(own - chance, hand - chance)

@@ -1,0 +1,62 @@
+"""A model's `error`: how often it departs from its teacher on examples that it never saw."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from sandbox.experiments.controllers import Driver
+from sandbox.imitation.sampler import Sampling, sample
+from sandbox.results.intervals import Estimate, draw
+from sandbox.simulation.metrics import limits, mistakes
+from sandbox.storage.datasets import Dataset
+from worlds.arrays import Floats
+from worlds.errors import InputError
+from worlds.randomness import derive
+from worlds.settings import Scene, check
+from worlds.world import Spec
+
+if TYPE_CHECKING:
+    from sandbox.storage.models import Model
+
+FRESH = 4000  # examples drawn to measure error on
+
+
+def unseen_examples(scene: Scene, teacher: Driver, sampling: Sampling, seed: int) -> Dataset:
+    """Examples drawn like a training set, from episodes that no training set comes from."""
+    return sample(scene, teacher, FRESH, sampling, derive(seed, "unseen"))
+
+
+def error(model: "Model", fresh: Dataset, seen: Floats, spec: Spec) -> Estimate:
+    """The share of wrong answers to the fresh examples, but for the states `seen` in training."""
+    known = {row.tobytes() for row in seen} if _repeats_states(fresh, spec) else set()
+    counted = np.array([row.tobytes() not in known for row in fresh.senses])
+    wrong = mistakes(model.predict(fresh.senses), fresh.actions, spec) & counted
+    # The cycles of one episode are alike, so only whole episodes are independent samples.
+    episodes = np.unique_inverse(fresh.bookkeeping["episode"]).inverse_indices
+    amounts, per = np.bincount(episodes, wrong), np.bincount(episodes, counted)
+    return draw(amounts, limits("error", spec), per=per).estimate()._replace(n=int(counted.sum()))
+
+
+def training_senses(model: "Model", scene: Scene, teacher: Driver) -> Floats:
+    """What a model was trained on, recorded again as its origin describes, since it keeps no copy.
+
+    Where the origin does not say, as for a table typed by hand, the teacher's examples in `scene`
+    stand in.
+    """
+    origin = model.origin
+    try:
+        taught_in = check(type(scene), origin["scene"], str)
+        data = sample(taught_in, teacher, origin["examples"], origin["sampling"], origin["seed"])
+    except (KeyError, TypeError, InputError):
+        data = sample(scene, teacher, FRESH, "random", 0)
+    return data.senses
+
+
+def _repeats_states(fresh: Dataset, spec: Spec) -> bool:
+    """Whether equal senses mean the same state: in a world of choices, or if episodes are replays.
+
+    Elsewhere new states often look alike, as when nothing is in view, and those are fair tests.
+    """
+    cycles = fresh.bookkeeping["cycle"]
+    moments = {(cycle, row.tobytes()) for cycle, row in zip(cycles, fresh.senses, strict=True)}
+    return bool(spec.choices) or len(moments) == len(set(cycles))

@@ -1,0 +1,1 @@
+"""Learning from a teacher: sampling, training, DAgger and mirror images."""

@@ -1,0 +1,83 @@
+"""From a teacher to a model, within a budget of labels."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from learners.supervised.queries import disagreement, questions
+from sandbox.experiments.controllers import Driver, model_driver
+from sandbox.imitation.sampler import EXAMPLES, Sampling, sample
+from sandbox.imitation.training import LearnerChoice
+from sandbox.storage.datasets import Dataset
+from sandbox.storage.models import Model
+from worlds.arrays import Floats, Ints
+from worlds.randomness import derive
+from worlds.settings import Scene
+
+COMMITTEE = 8
+CANDIDATES = 3000  # visited states, among which a round chooses
+
+
+def teach(
+    scene: Scene,
+    learner: LearnerChoice,
+    teacher: Driver,
+    examples: int = EXAMPLES,
+    sampling: Sampling = "balanced",
+    seed: int = 0,
+) -> Model:
+    if learner.method.dagger:
+        return learner.fit(dagger(scene, learner, teacher, examples, seed), seed)
+    return learner.fit(sample(scene, teacher, examples, sampling, seed), seed)
+
+
+def dagger(
+    scene: Scene, learner: LearnerChoice, teacher: Driver, examples: int, seed: int
+) -> Dataset:
+    """DAgger (Ross, Gordon and Bagnell 2011): label the states that the learner gets into.
+
+    The teacher drives the first round. States are never balanced, because that would peek at
+    labels that the budget has not paid for.
+    """
+
+    def lesson(labels: int, seed: int, pupil: Driver | None, known: Dataset | None) -> Dataset:
+        if learner.method.ask == "random":
+            return sample(scene, teacher, labels, "random", seed, pupil)
+        visited = sample(scene, teacher, max(CANDIDATES, labels), "random", seed, pupil)
+        return _rows(visited, disputed(visited.senses, learner, known, labels, seed))
+
+    rounds = min(learner.method.rounds, examples)
+    first, *later = (len(part) for part in np.array_split(range(examples), rounds))
+    data = lesson(first, seed, None, None)
+    for number, labels in enumerate(later):
+        pupil = model_driver(learner.label, learner.fit(data, seed), scene)
+        data = _extended(data, lesson(labels, derive(seed, "round", number), pupil, data))
+    return data
+
+
+def disputed(
+    states: Floats, learner: LearnerChoice, known: Dataset | None, count: int, seed: int
+) -> Ints:
+    """The rows of `states` to ask about: where learners of resampled examples disagree.
+
+    This is known as query by bagging. With no examples yet, it spreads out.
+    """
+    rng = np.random.default_rng(derive(seed, "asking"))
+    if known is None:
+        return questions(states, np.ones(len(states)), states[:0], count, rng)
+    resamples = rng.integers(len(known), size=(COMMITTEE, len(known)))
+    committee = (
+        learner.fit(_rows(known, rows), derive(seed, "member", number))
+        for number, rows in enumerate(resamples)
+    )
+    doubt = disagreement(np.array([member.predict(states) for member in committee]))
+    return questions(states, doubt, known.senses, count, rng)
+
+
+def _rows(data: Dataset, rows: Ints) -> Dataset:
+    return replace(data, senses=data.senses[rows], actions=data.actions[rows], bookkeeping={})
+
+
+def _extended(data: Dataset, more: Dataset) -> Dataset:
+    senses, actions = np.vstack([data.senses, more.senses]), np.vstack([data.actions, more.actions])
+    return replace(data, senses=senses, actions=actions, bookkeeping={})

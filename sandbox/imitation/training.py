@@ -1,0 +1,100 @@
+"""A learner as users name it, and fitting it to a dataset."""
+
+import copy
+import inspect
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from controllers.user.errors import blame
+from controllers.user.scripts import Script, names_script
+from learners.catalogue import configure, make_estimator
+from learners.imitator import Imitator
+from sandbox.experiments.controllers import refuse_online
+from sandbox.imitation.mirror import with_mirror_images
+from sandbox.names.choices import Choice
+from sandbox.names.labels import label_of
+from sandbox.storage.datasets import Dataset, Tabular
+from sandbox.storage.models import Model
+from worlds.errors import InputError
+from worlds.randomness import derive
+from worlds.settings import Settings, check, one_of
+
+Recode = Literal["none", "auto"]
+Ask = Literal["random", "disputed"]
+
+
+class Method(Settings):
+    """How a learner is taught, whatever its algorithm. Any learner takes these as settings."""
+
+    recode: Annotated[Recode, BeforeValidator(lambda word: one_of(Recode)(word or "none"))] = "none"
+    mirror: bool = Field(False, description="also learn each example's mirror image")
+    dagger: bool = False
+    rounds: int = Field(4, ge=1, le=1000, description="among which DAgger shares its labels")
+    ask: Annotated[Ask, BeforeValidator(one_of(Ask))] = Field(
+        "random", description="which of the visited states DAgger has labelled"
+    )
+
+
+@dataclass(frozen=True)
+class LearnerChoice:
+    label: str  # as the user typed it
+    source: Any  # a catalogue name, a user's `Script`, or an estimator to copy
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    method: Method = field(default_factory=Method)
+
+    def estimator(self, seed: int) -> Any:
+        source = self.source.load() if isinstance(self.source, Script) else self.source
+        try:
+            if isinstance(source, str):
+                estimator = make_estimator(source)
+            else:
+                estimator = source() if inspect.isclass(source) else copy.deepcopy(source)
+            if not (hasattr(estimator, "fit") and hasattr(estimator, "predict")):
+                raise ValueError("a learner needs the methods fit(X, y) and predict(X)")
+            return configure(estimator, self.settings, derive(seed, "training") % 2**32)
+        except (Exception, SystemExit) as error:
+            raise self._failure(error) from None
+
+    def fit(self, data: Dataset, seed: int) -> Model:
+        imitator = Imitator(self.estimator(seed), recode=self.method.recode == "auto")
+        try:
+            lesson = with_mirror_images(data) if self.method.mirror else data
+            imitator.fit(lesson.senses, lesson.actions)
+            imitator.predict(data.senses[:1])  # Some faults show only in the first prediction.
+        except (Exception, SystemExit) as error:
+            raise self._failure(error) from None
+        origin = {**data.origin, "examples": len(data), "training_seed": seed}
+        return Model(self.label, data.sense_names, data.action_names, imitator, origin)
+
+    def _failure(self, error: BaseException) -> InputError:
+        plain = isinstance(self.source, str) and isinstance(error, ValueError)
+        return InputError(f"{self.label}: {error}" if plain else blame(error, self.label))
+
+
+def find_learner(given: Any, **method: Any) -> LearnerChoice:
+    """Resolve a name or an estimator. Its own settings, as in `tree,recode=auto`, beat `method`."""
+    if isinstance(given, str):
+        refuse_online(given)
+        choice = Choice.parse(given)
+        source = Script.read(choice.name) if names_script(choice.name) else choice.name
+        settings = dict(choice.settings)
+        method |= {key: settings.pop(key) for key in Method.model_fields if key in settings}
+        learner = LearnerChoice(given, source, settings)
+    else:
+        learner = LearnerChoice(label_of(given), given)
+    learner.estimator(seed=0)  # Refuse a wrong name or setting before any work is done.
+    checked = check(Method, method, lambda _: learner.label)
+    if not checked.dagger and (checked.rounds, checked.ask) != (Method().rounds, Method().ask):
+        raise InputError(f"{learner.label}: rounds and ask belong to DAgger. Add dagger=true.")
+    return replace(learner, method=checked)
+
+
+def train(learner: Any, data: Tabular, *, recode: Recode = "none", seed: int = 0) -> Model:
+    """Fit `learner`, a name or a scikit-learn estimator, to a dataset, DataFrame or CSV file."""
+    pupil = find_learner(learner, recode=recode)
+    if pupil.method.dagger:
+        raise InputError(f"{pupil.label}: DAgger needs a world and a teacher. Use it with compare.")
+    return pupil.fit(Dataset.load(data), seed)

@@ -1,0 +1,184 @@
+"""A result folder: what was asked for, and each finished piece of work as soon as it is done."""
+
+import hashlib
+import json
+import os
+import platform
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from importlib.metadata import version
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from controllers.user.inputs import fingerprint
+from sandbox.storage.files import claim, write_text
+from worlds.errors import InputError
+
+FORMAT = 1
+SETTINGS, JOURNAL, PLAN, LOCK = "settings.json", "journal.jsonl", "comparison.yaml", ".lock"
+OUTPUTS = (SETTINGS, JOURNAL, PLAN, "report.html", "summary.csv", "runs.csv", "differences.csv")
+LIBRARIES = ("animat-sandbox", "numba", "numpy", "pymunk", "scikit-learn", "scipy")
+
+
+class ResultFolder:
+    """Holds `settings.json`, which says how to rerun the job, and `journal.jsonl`.
+
+    Nothing in it is touched until the first result arrives, so a mistyped job destroys nothing.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        settings: Mapping[str, Any],
+        plan: str | None = None,
+        *,
+        resume: bool = False,
+        force: bool = False,
+    ) -> None:
+        self.path = path
+        self.finished: dict[str, Any] = {}
+        versions = {name: version(name) for name in LIBRARIES}
+        versions["python"] = ".".join(platform.python_version_tuple()[:2])
+        self._settings = json.dumps({"format": FORMAT, **settings, "versions": versions}, indent=2)
+        self._plan = plan
+        self._begun = resume and (path / SETTINGS).exists()
+        if self._begun:
+            _require_same(path / SETTINGS, json.loads(self._settings))
+            self._read_journal()
+            self._write_plan()
+        elif not force and (held := [name for name in OUTPUTS if (path / name).exists()]):
+            raise InputError(
+                f"{path}: already holds {held[0]}. Add --resume to finish that job, "
+                "--force to replace it, or choose another folder."
+            )
+
+    def record(self, key: str, result: str, read: Mapping[str, str] | None = None) -> None:
+        """Append one result, given as JSON, and wait until it is on disk.
+
+        `read` has the SHA-256, by path, of each data file that users' code read to reach it.
+        """
+        if not self._begun:
+            self._begin()
+        entry = [key, json.loads(result), read] if read else [key, json.loads(result)]
+        with (self.path / JOURNAL).open("a", encoding="utf-8") as journal:
+            # The line starts afresh, in case a crash cut the last one short.
+            journal.write("\n" + json.dumps({"check": _checksum(entry), "entry": entry}))
+            journal.flush()
+            os.fsync(journal.fileno())
+
+    def _begin(self) -> None:
+        for name in OUTPUTS:
+            if not (name == PLAN and self._plan):  # The job may have been read from that file.
+                (self.path / name).unlink(missing_ok=True)
+        write_text(self.path / SETTINGS, self._settings + "\n")
+        self._write_plan()
+        self._begun = True
+
+    def _write_plan(self) -> None:
+        if self._plan:
+            write_text(self.path / PLAN, self._plan)
+
+    def _read_journal(self) -> None:
+        """Lines that were cut short or altered are passed over, and so are run again."""
+        journal = self.path / JOURNAL
+        inputs: set[tuple[str, str]] = set()
+        for line in journal.read_bytes().splitlines() if journal.exists() else ():
+            with suppress(ValueError, KeyError, TypeError):
+                record = json.loads(line)
+                if record["check"] == _checksum(record["entry"]):
+                    key, result, *read = record["entry"]
+                    self.finished[key] = result
+                    inputs.update(dict(*read).items())
+        for name, digest in sorted(inputs):
+            if fingerprint(name) != digest:
+                raise InputError(
+                    f"{self.path}: cannot be resumed, because {name}, which your code read, has "
+                    "changed. Put it back as it was, or start afresh in another folder."
+                )
+
+
+class NewFolder(str):
+    """Stands for the next of PATH, PATH-2 and so on. Which one is settled when it is locked."""
+
+
+def default_folder(name: str, resume: bool = False) -> str | Path:
+    """A new folder under results/; to resume, the last one that was made for `name`."""
+    first = Path("results", name)
+    return next(_from_last(first)) if resume else NewFolder(first)
+
+
+@contextmanager
+def open_folder(
+    output: str | Path | None,
+    settings: Mapping[str, Any],
+    plan: str | None = None,
+    *,
+    resume: bool = False,
+    force: bool = False,
+) -> Iterator[ResultFolder | None]:
+    """The folder `output`, if there is one, locked against every other job."""
+    if not output:
+        yield None
+        return
+    with _lock_new(Path(output)) if isinstance(output, NewFolder) else _lock(Path(output)) as path:
+        yield ResultFolder(path, settings, plan, resume=resume, force=force)
+
+
+class FolderInUse(InputError):
+    """Another job holds the folder's lock."""
+
+
+@contextmanager
+def _lock(folder: Path) -> Iterator[Path]:
+    """Hold the folder's lock, which the system releases even if this process is killed."""
+    claim(folder / SETTINGS, force=True)
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        held = FileLock(folder / LOCK).acquire(blocking=False)
+    except Timeout:
+        raise FolderInUse(
+            f"{folder}: is in use by another command. Wait for it, or choose another folder."
+        ) from None
+    with held:
+        yield folder
+
+
+@contextmanager
+def _lock_new(first: Path) -> Iterator[Path]:
+    """Hold the lock of the next numbered folder that is empty."""
+    for folder in _from_last(first):
+        with ExitStack() as stack:
+            try:
+                stack.enter_context(_lock(folder))
+            except FolderInUse:
+                continue
+            if all(file.name == LOCK for file in folder.iterdir()):
+                yield folder
+                return
+
+
+def _from_last(first: Path) -> Iterator[Path]:
+    """FIRST, FIRST-2 and so on, from the last that exists."""
+    suffixes = (path.name.removeprefix(first.name) for path in first.parent.glob(f"{first.name}-*"))
+    last = max((int(text[1:]) for text in suffixes if re.fullmatch(r"-[1-9]\d*", text)), default=1)
+    return (first if n == 1 else first.with_name(f"{first.name}-{n}") for n in count(last))
+
+
+def _checksum(entry: Any) -> str:
+    return hashlib.sha256(json.dumps(entry).encode()).hexdigest()[:16]
+
+
+def _require_same(record: Path, wanted: dict[str, Any]) -> None:
+    try:
+        found = dict(json.loads(record.read_text(encoding="utf-8")))
+    except (OSError, ValueError, TypeError):
+        raise InputError(f"{record}: is damaged, so the job cannot be resumed.") from None
+    if changed := [key for key in {**wanted, **found} if found.get(key) != wanted.get(key)]:
+        raise InputError(
+            f"{record.parent}: cannot be resumed, because its {' and '.join(changed)} changed "
+            f"(see {record.name}). Repeat the first command, or start afresh in another folder."
+        )

@@ -1,0 +1,122 @@
+"""Independent jobs, run here, on all cores or on a Dask cluster, with the same results."""
+
+import json
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager, redirect_stdout, suppress
+from dataclasses import dataclass
+from typing import Any
+
+import joblib
+import psutil
+
+from controllers.user.inputs import Inputs, noting_inputs
+from sandbox.jobs.folders import ResultFolder
+from worlds.errors import InputError
+
+Progress = Callable[[str, int, int], None]  # label, jobs done, jobs in all
+
+
+@dataclass(frozen=True)
+class Workers:
+    jobs: int | None = None  # processes; None for one a core
+    scheduler: str | None = None
+    progress: Progress | None = None
+    folder: ResultFolder | None = None
+
+    def map(
+        self, label: str, function: Callable[..., Any], calls: Sequence[tuple[Any, ...]]
+    ) -> list[Any]:
+        """`function(*arguments)` for each of `calls`, in order. Give each map its own `label`.
+
+        A result may hold dicts, lists, numbers, text and arrays. It comes back as JSON would
+        give it, arrays as lists, so that fresh and resumed results cannot differ.
+        """
+        keys = [f"{label}/{index}" for index in range(len(calls))]
+        known = self.folder.finished if self.folder else {}
+        results = {key: known[key] for key in keys if key in known}
+        pending = [(key, call) for key, call in zip(keys, calls, strict=True) if key not in known]
+        wrapped = [(key, function, call) for key, call in pending]
+        for key, result, read in self.stream(_as_json, wrapped, label):
+            if self.folder:
+                self.folder.record(key, result, read)
+            results[key] = json.loads(result)
+        return [results[key] for key in keys]
+
+    def stream(
+        self,
+        function: Callable[..., Any],
+        calls: Sequence[tuple[Any, ...]],
+        label: str,
+        ordered: bool = False,
+    ) -> Iterator[Any]:
+        """Results as they arrive, neither kept nor journalled."""
+        jobs = -1 if self.scheduler else max(1, min(self.jobs or joblib.cpu_count(), len(calls)))
+        order = "generator" if ordered else "generator_unordered"
+        local = {} if self.scheduler else {"initializer": _end_with, "initargs": (os.getpid(),)}
+        report = self.progress or (lambda *_: None)
+        report(label, 0, len(calls))
+        try:
+            with self._backend():
+                parallel = joblib.Parallel(
+                    jobs, return_as=order, batch_size=1, max_nbytes=None, **local
+                )
+                results = parallel(joblib.delayed(_aside)(function, call) for call in calls)
+                for done, result in enumerate(results, start=1):
+                    report(label, done, len(calls))
+                    yield result
+        except BrokenExecutor:
+            advice = " Finished runs are safe: add --resume to go on." if self.folder else ""
+            raise InputError(f"A worker was killed, perhaps for lack of memory.{advice}") from None
+
+    @contextmanager
+    def _backend(self) -> Iterator[None]:
+        if not self.scheduler:
+            yield
+            return
+        try:
+            from distributed import Client, KilledWorker
+        except ImportError:
+            raise InputError('--scheduler needs Dask: pip install ".[cluster]"') from None
+        try:
+            client = Client(self.scheduler, timeout=10)
+        except (OSError, ValueError):
+            raise InputError(
+                f"--scheduler: no Dask scheduler answers at {self.scheduler}."
+            ) from None
+        with client, joblib.parallel_config(backend="dask"):
+            try:
+                yield
+            except KilledWorker as error:
+                raise BrokenExecutor from error
+
+
+def _end_with(parent: int) -> None:
+    """Make this worker exit once its parent is gone, since a killed parent cannot tell it to."""
+
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _aside(function: Callable[..., Any], call: tuple[Any, ...]) -> Any:
+    """Keep what users' code prints in a worker out of the rows on standard output."""
+    with redirect_stdout(sys.stderr):
+        return function(*call)
+
+
+def _as_json(
+    key: str, function: Callable[..., Any], call: tuple[Any, ...]
+) -> tuple[str, str, Inputs]:
+    with noting_inputs() as inputs:
+        result = function(*call)
+    return key, json.dumps(result, default=lambda array: array.tolist()), inputs

@@ -1,0 +1,1 @@
+"""Worlds, settings and labels as users type them."""

@@ -1,0 +1,76 @@
+"""Names and fingerprints for what a Python caller passes in place of a name."""
+
+import hashlib
+import inspect
+import pickle
+import uuid
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+import numpy as np
+
+from controllers.user.scripts import Script
+from sandbox.storage.files import ESCAPE
+
+
+def listed(given: Any) -> list[Any]:
+    """One thing or several, as a list."""
+    return list(given) if isinstance(given, list | tuple | range | np.ndarray) else [given]
+
+
+def label_of(thing: Any) -> str:
+    if isinstance(thing, str | Path):
+        return str(thing)
+    if hasattr(type(thing), "get_params"):
+        return " ".join(repr(thing).split())
+    return str(getattr(thing, "__name__", None) or getattr(thing, "learner", type(thing).__name__))
+
+
+def readable(name: str) -> str:
+    """`name`, with an escape for each byte of a file name that is not UTF-8."""
+    return name.encode(errors=ESCAPE).decode()
+
+
+def by_label(things: Iterable[Any], taken: dict[str, Any] | None = None) -> dict[str, Any]:
+    """Each thing once, under its own label or, in a dict, under its key.
+
+    Different things that share a label, here or in `taken`, are numbered.
+    """
+    taken, found = {} if taken is None else taken, {}
+    for name, given in _named(things):
+        thing = str(given) if isinstance(given, Path) else given
+        labels = (name if number == 1 else f"{name} #{number}" for number in count(1))
+        label = next(label for label in labels if taken.setdefault(label, thing) == thing)
+        found[label] = thing
+    return found
+
+
+def _named(things: Iterable[Any]) -> Iterator[tuple[str, Any]]:
+    for thing in things:
+        if isinstance(thing, Mapping):
+            yield from ((str(name), value) for name, value in thing.items())
+        else:
+            yield label_of(thing), thing
+
+
+def digest_of(source: Any) -> str | None:
+    """A fingerprint of what the user brought: a script, a file or an object. None for a name."""
+    if source is None or isinstance(source, str):
+        return None
+    if isinstance(source, Script):
+        return source.digest
+    if isinstance(source, Path):
+        return hashlib.sha256(source.read_bytes()).hexdigest()
+    try:
+        content = cloudpickle.dumps(source)
+    except (TypeError, pickle.PicklingError):
+        return uuid.uuid4().hex  # It cannot be recognised again, so its job cannot be resumed.
+    with suppress(OSError, TypeError):  # An importable class or function pickles as its name only.
+        content += inspect.getsource(
+            source if hasattr(source, "__name__") else type(source)
+        ).encode()
+    return hashlib.sha256(content).hexdigest()

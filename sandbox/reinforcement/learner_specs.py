@@ -1,0 +1,68 @@
+"""An online learner as users name it, checked against its world before any work is done."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from controllers.learned.online import COURSES, problem_of
+from learners.online.catalogue import ONLINE
+from learners.online.policy import Policy
+from sandbox.names.choices import Choice
+from sandbox.names.worlds import spec_of
+from sandbox.storage.models import Model
+from worlds.errors import InputError, suggest
+from worlds.randomness import derive
+from worlds.settings import Scene
+
+
+@dataclass(frozen=True)
+class Novice:
+    label: str  # as the user typed it
+    template: Policy
+    experienced: bool  # Every run starts with the template's weights, or else with its own.
+
+    def policy(self, seed: int, run: int) -> Policy:
+        """What a run knows at its start."""
+        if self.experienced:
+            return self.template
+        rng = np.random.default_rng(derive(seed, "weights", run))
+        return replace(self.template, weights=self.template.rule.start(self.template.problem, rng))
+
+
+def find_novice(label: str, scene: Scene, start_from: Model | None = None) -> Novice:
+    """Settings in `label` beat those of `start_from`, which beat the task's."""
+    choice, spec = Choice.parse(label), spec_of(scene)
+    if choice.name not in ONLINE:
+        raise InputError(
+            f"'{choice.name}' is not an online learner (train and compare take those that learn "
+            f"from examples). {suggest(choice.name, ONLINE)}"
+        )
+    if scene.task not in COURSES:
+        raise InputError(
+            f"{scene.task} gives no reinforcement to learn from. Use {' or '.join(COURSES)}, "
+            "or learn from examples with compare."
+        )
+    known, problem = None, problem_of(spec)
+    settings = COURSES[scene.task].settings.get(choice.name, {})
+    if start_from:
+        known = start_from.policy if isinstance(start_from.policy, Policy) else None
+        if not known or known.name != choice.name:
+            raise InputError(
+                f"--from: the model is of {start_from.learner}, so {choice.name} cannot go on "
+                "from it. Give a model that learn saved, and the same learner."
+            )
+        start_from.check_fits(spec, "--from")
+        start_from.note_differences(scene, start_from.learner)
+        settings = known.rule.model_dump()
+        problem = known.problem._replace(choices=problem.choices)  # Its weights need its scaling.
+
+    rule = choice.checked(ONLINE[choice.name].load(), settings)
+    try:
+        weights = rule.start(problem, np.random.default_rng(0))
+    except ValueError as error:
+        raise InputError(f"{label}: cannot learn {scene.task}, as {error}.") from None
+    if known:
+        if any(weights[name].shape != known.weights[name].shape for name in weights):
+            raise InputError(f"{label}: is not the size of the --from model. Change only rates.")
+        weights = known.weights
+    return Novice(label, Policy(choice.name, rule, problem, weights), experienced=bool(known))

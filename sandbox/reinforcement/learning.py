@@ -1,0 +1,135 @@
+"""Learning by reinforcement, with no teacher."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import joblib
+import numpy as np
+
+from controllers.learned.online import COURSES, Learning
+from learners.online.policy import Policy
+from sandbox.experiments.controllers import Driver
+from sandbox.jobs.workers import Progress, Workers
+from sandbox.names.labels import by_label, listed
+from sandbox.names.worlds import Changes, find_scene, spec_of
+from sandbox.reinforcement.learner_specs import Novice, find_novice
+from sandbox.reinforcement.trials import BALANCED, Run, estimates, practise
+from sandbox.results.rows import Results, Row
+from sandbox.storage.models import Model
+from worlds.errors import InputError, check_count
+from worlds.settings import Scene
+from worlds.world import World
+
+MAX_RUNS = 100_000
+MAX_STEPS = 10**9
+BATCH = 256  # runs in lockstep
+
+
+class Learned(Results):
+    """The rows, with each learner's `runs` and the model of its best run."""
+
+    def __init__(
+        self, rows: Sequence[Row], runs: Mapping[str, list[Run]], models: Mapping[str, Model]
+    ) -> None:
+        super().__init__(rows)
+        self.runs, self.models = runs, models
+
+    @property
+    def model(self) -> Model:
+        """That of the first learner."""
+        return next(iter(self.models.values()))
+
+
+def learn(
+    world: str | Path,
+    learners: str | Sequence[str] | Mapping[str, str] = "actor-critic",
+    *,
+    steps: int | None = None,
+    runs: int = 1,
+    start_from: Model | str | Path | None = None,
+    seed: int = 0,
+    changes: Changes = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Learned:
+    """Let each learner practise in `world` for `steps`, or until it has balanced the pole."""
+    scene = find_scene(world, untimed(world, changes))
+    known = Model.load(start_from) if isinstance(start_from, str | Path) else start_from
+    named = by_label(listed(learners)).items()
+    novices = {label: find_novice(given, scene, known) for label, given in named}
+    if not novices:
+        raise InputError("learn needs at least one learner.")
+    steps = COURSES[scene.task].steps if steps is None else steps
+    check_count("steps", steps, MAX_STEPS)
+    check_count("runs", runs, MAX_RUNS)
+
+    # A cycle costs much the same for one run as for dozens, so batches are as large as can be.
+    size = min(-(-runs // (jobs or joblib.cpu_count())), BATCH)
+    batches = [range(first, min(first + size, runs)) for first in range(0, runs, size)]
+    workers, goal = Workers(jobs, scheduler, progress), spec_of(scene).goals["steps"]
+    rows, histories, models = [], {}, {}
+    for label, novice in novices.items():
+        if len(batches) == 1 and not scheduler:
+            done = _practise(scene, novice, batches[0], steps, seed, progress)
+        else:
+            calls = [(scene, novice, batch, steps, seed) for batch in batches]
+            parts = workers.stream(_practise, calls, label, ordered=True)
+            done = [run for part in parts for run in part]
+        scores = [run.score() for run in done]
+        for metric, estimate in estimates(scores).items():
+            if scene.cycles >= BALANCED or metric not in ("balanced", "failures"):
+                rows.append(Row(str(world), label, metric, *estimate))
+        best = int(np.argmax([goal * score.steps for score in scores]))
+        histories[label] = done
+        models[label] = _model(novice.label, done[best].policy, scene, seed, best)
+    return Learned(rows, histories, models)
+
+
+def untimed(world: str | Path, changes: Changes = None) -> dict[str, Any]:
+    """`changes`, with the task's usual time limit raised so that a trial can count as balanced.
+
+    A limit of the user's own is kept.
+    """
+    scene, asked = find_scene(world, changes), dict(changes or {})
+    usual = scene.cycles == find_scene(scene.task).cycles
+    return {"cycles": BALANCED, **asked} if usual else asked
+
+
+class Apprentice(Learning):
+    """A controller that learns as it drives, and can hand over what it knows."""
+
+    def __init__(self, novice: Novice, seed: int, world: World[Any]) -> None:
+        super().__init__(
+            novice.label, [novice.policy(seed, run) for run in range(world.size)], world
+        )
+        self._scene, self._seed = world.scene, seed
+
+    def model(self) -> Model:
+        """What arena 0 has learned so far."""
+        return _model(self.label, self.policy(0), self._scene, self._seed, run=0)
+
+
+def learning_driver(label: str, scene: Scene, seed: int, start_from: Model | None = None) -> Driver:
+    """In a world made with the same seed, episodes 0, 1, 2… repeat the first run of `learn`."""
+    return Driver(label, partial(Apprentice, find_novice(label, scene, start_from), seed))
+
+
+def _practise(
+    scene: Scene,
+    novice: Novice,
+    runs: range,
+    steps: int,
+    seed: int,
+    progress: Progress | None = None,
+) -> list[Run]:
+    policies = [novice.policy(seed, run) for run in runs]
+    return practise(scene, novice.label, policies, runs, steps, seed, progress)
+
+
+def _model(label: str, policy: Policy, scene: Scene, seed: int, run: int) -> Model:
+    spec = spec_of(scene)
+    origin = {"scene": scene.model_dump(mode="json"), "seed": seed, "run": run}
+    return Model(label, spec.sense_names, spec.action_names, policy, origin)

@@ -1,0 +1,1 @@
+"""Result rows, their intervals, and tables of them."""

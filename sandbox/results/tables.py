@@ -1,0 +1,93 @@
+"""Rows laid out for reading, the same in the terminal, a notebook and a report."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from sandbox.results.rows import Row
+
+
+@dataclass(frozen=True)
+class Table:
+    """Plain text in cells; whoever shows it does the escaping."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+def number(value: float | None) -> str:
+    if value is None:
+        return "–"
+    size = abs(value)
+    text = f"{value:,.{0 if size >= 1000 else 1 if size >= 10 else 2 if size >= 2 else 3}f}"
+    return text.lstrip("-") if not text.strip("-0.") else text
+
+
+def with_interval(value: float | None, low: float | None, high: float | None) -> str:
+    if low is None and high is None:
+        return number(value)
+    return f"{number(value)} [{number(low)}, {number(high)}]"
+
+
+def tabulate(rows: Iterable[Row]) -> list[Table]:
+    """A table for each study table, or else for each world."""
+    groups: dict[str, list[Row]] = {}
+    for row in rows:
+        numbered = row.table and any(character.isdigit() for character in row.table)
+        groups.setdefault(f"Table {row.table}" if numbered else row.table or row.world, []).append(
+            row
+        )
+    return [table for title, group in groups.items() for table in _tables(title, group)]
+
+
+def _tables(title: str, rows: list[Row]) -> list[Table]:
+    if any(row.verdict for row in rows):
+        return [_beside_published(title, rows)]
+    worlds: dict[str, list[Row]] = {}
+    for row in rows:
+        worlds.setdefault(row.world, []).append(row)
+    if len({frozenset(row.metric for row in own) for own in worlds.values()}) == 1:
+        return [_by_metric(title, rows)]
+    return [_by_metric(f"{title}: {world}", own) for world, own in worlds.items()]
+
+
+def _by_metric(title: str, rows: list[Row]) -> Table:
+    metrics = list(dict.fromkeys(row.metric for row in rows))
+    keys = _key_columns(rows)
+    lines: dict[tuple[str, ...], dict[str, str]] = {}
+    for row in rows:
+        line = lines.setdefault(_key_cells(row, keys), {})
+        line[row.metric] = with_interval(row.value, row.low, row.high)
+    cells = [[*key, *(line.get(metric, "") for metric in metrics)] for key, line in lines.items()]
+    return Table(title, [*keys, *metrics], cells)
+
+
+def _beside_published(title: str, rows: list[Row]) -> Table:
+    keys = _key_columns(rows)
+    cells = [
+        [
+            *_key_cells(row, keys),
+            row.metric,
+            _published(row),
+            with_interval(row.value, row.low, row.high),
+            row.verdict or "",
+        ]
+        for row in rows
+    ]
+    return Table(title, [*keys, "metric", "published", "measured", "verdict"], cells)
+
+
+def _published(row: Row) -> str:
+    is_interval = row.margin > 0.005  # anything less only allows for the last printed digit
+    return number(row.published) + f" ± {number(row.margin)}" * is_interval
+
+
+def _key_columns(rows: list[Row]) -> list[str]:
+    """The controller, and whatever else differs between the rows."""
+    worlds = ["world"] * (len({row.world for row in rows}) > 1)
+    sizes = ["examples"] * (len({row.examples for row in rows} - {None}) > 1)
+    return [*worlds, "controller", *sizes]
+
+
+def _key_cells(row: Row, keys: list[str]) -> tuple[str, ...]:
+    return tuple(str(getattr(row, key) or "") for key in keys)

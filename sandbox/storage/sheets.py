@@ -1,0 +1,192 @@
+"""A table's rows of data as numbers or words, with errors that name the row and column."""
+
+import math
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from sandbox.storage.headers import heading, to_number
+from sandbox.storage.table_files import read_table
+from worlds.arrays import Bools, Floats
+from worlds.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+GLANCE = 1000  # cells enough to tell what a column holds
+THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[,.]\d{3}")  # 1,234: a fraction, or over a thousand?
+SWALLOWED_ROW = re.compile(r"\n[-\d.,]+[,;\t|]")  # inside a cell whose quote was left open
+SUMMARY = re.compile(
+    r"(grand |sub)?(totals?|sum|averages?|avg|mean|median|min(imum)?|max(imum)?|count"
+    r"|std?dev|std|sd)[.:]?",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    path: Path
+    header: list[str]  # as `heading` spells them
+    cells: "pd.DataFrame"  # indexed by the spreadsheet's row numbers; columns go by position
+
+    @classmethod
+    def read(cls, path: Path, expected: Collection[str] = ()) -> Self:
+        """Read the rows of data under the header, which is known by any of the `expected` names."""
+        cells, header = read_table(path, expected)
+        words = _words(cells)
+        for row in words.index[words.map(SWALLOWED_ROW.search).notna().any(axis=1)]:
+            raise InputError(f"{path}, row {row}: has an open quote that runs into later rows.")
+        data = _are_data(cells, words, header)
+        cells = cells if data.all() else cells[data]
+        if cells.empty:
+            raise InputError(f"{path}: has a header but no rows of data.")
+        for row, beyond in cells.iloc[:, len(header) :].dropna(how="all").iterrows():
+            if "".join(map(_text, beyond)):
+                raise InputError(
+                    f"{path}, row {row}: has {beyond.last_valid_index() + 1} cells under "
+                    f"{len(header)} headings. Look for a stray separator, or decimal commas in a "
+                    "comma-separated file."
+                )
+        sheet = cls(path, header, cells.iloc[:, : len(header)])
+        sheet._refuse_closing_average()
+        return sheet
+
+    @classmethod
+    def of(cls, frame: "pd.DataFrame") -> Self:
+        """A table that is already in memory. Its rows are numbered from 0."""
+        if frame.empty:
+            raise InputError("The table has no rows of data.")
+        header = [heading(str(name)) for name in frame.columns]
+        return cls(Path("table"), header, frame.reset_index(drop=True))
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def column(self, name: str) -> list[str]:
+        """The text of each cell."""
+        return [_text(cell) for cell in self._series(name)]
+
+    def is_numeric(self, name: str) -> bool:
+        """By a majority, so that one slip is reported and does not turn numbers into words."""
+        return _mostly_numbers(self._series(name))
+
+    def is_measured(self, index: int) -> bool:
+        """Whether the column at `index` has a number, or true or false, in most rows."""
+        cells = [_text(cell).lower() for cell in self.cells.iloc[:GLANCE, index]]
+        measured = [cell in ("true", "false") or not math.isnan(to_number(cell)) for cell in cells]
+        return sum(measured) > len(cells) / 2
+
+    def counts_rows(self, index: int) -> bool:
+        """Whether the column at `index` is 0, 1, 2… or 1, 2, 3…"""
+        numbers = _numbers(self.cells.iloc[:, index])
+        return any(np.array_equal(numbers, first + np.arange(len(self))) for first in (0, 1))
+
+    def numbers(self, names: Sequence[str]) -> Floats:
+        """The named columns (rows, names), every cell of which must be a finite number."""
+        self._refuse_unclear_thousands(names)
+        values = np.empty((len(self), len(names)))
+        for index, name in enumerate(names):
+            values[:, index] = _numbers(self._series(name))
+        if not (finite := np.isfinite(values)).all():
+            row, index = divmod(int(finite.argmin()), len(names))
+            cell = self.column(names[index])[row]
+            fault = f"{cell!r:.40} is not a number" if cell else "is empty"
+            raise self.error(row, names[index], f"{fault}. Put a number there or delete the row.")
+        return values
+
+    def error(self, row: int, name: str, fault: str) -> InputError:
+        return InputError(f"{self.path}, row {self.cells.index[row]}, column {name}: {fault}")
+
+    def _series(self, name: str) -> "pd.Series":
+        if self.header.count(name) > 1:
+            raise InputError(f"{self.path}: has two columns called {name}. Remove or rename one.")
+        return self.cells.iloc[:, self.header.index(name)]
+
+    def _refuse_unclear_thousands(self, names: Sequence[str]) -> None:
+        """Take 1,234 or 1.234 as a fraction only if the other cells agree on the decimal mark."""
+        columns = {name: self._series(name) for name in names}
+        texts = [
+            (name, cell)
+            for name, cells in columns.items()
+            if not _is_parsed(cells)
+            for cell in map(_text, cells.unique())
+        ]
+        commas = [cell for _, cell in texts if "," in cell]
+        unclear = [(name, cell) for name, cell in texts if THOUSANDS.fullmatch(cell)]
+        if not (commas and unclear):
+            return
+        points = any("." in _text(cell) for cells in columns.values() for cell in cells.unique())
+        if points or all(map(THOUSANDS.fullmatch, commas)):
+            name, cell = max(unclear, key=lambda place: "," in place[1])
+            whole = cell.replace(",", "").replace(".", "")
+            fraction = cell.replace(",", ".") if "," in cell else cell.replace(".", ",")
+            fault = f"'{cell}' could mean {fraction} or {whole}. Write one of those."
+            raise self.error(self.column(name).index(cell), name, fault)
+
+    def _refuse_closing_average(self) -> None:
+        """Know an average or a total by its numbers, since its label may be in any language."""
+        if len(self) <= 5:
+            return
+        averages, totals = [], []
+        for _, cells in self.cells.items():
+            numbers = _numbers(cells)
+            above, last = numbers[:-1], numbers[-1]
+            if np.isfinite(numbers).all() and abs(numbers).max() < 1e100 and np.ptp(above):
+                rounding = min(0.0051, above.std() / 20)
+                averages.append(abs(last - above.mean()) <= rounding)
+                totals.append(abs(last - above.sum()) <= rounding)
+                if not (all(averages) or all(totals)):
+                    return
+        if len(averages) >= 3:
+            raise InputError(
+                f"{self.path}, row {self.cells.index[-1]}: holds the "
+                f"{'average' if all(averages) else 'total'} of the rows above it. "
+                "Delete it or, if it is an example, move it up."
+            )
+
+
+def _are_data(cells: "pd.DataFrame", words: "pd.DataFrame", header: list[str]) -> Bools:
+    """Which rows are not blank, the header again, or a summary such as "Average"."""
+    numbers = cells.drop(columns=words.columns).notna().any(axis=1)
+    data: Bools = np.array(numbers | (words != "").any(axis=1))
+    if 0 in words:
+        for row in np.flatnonzero(words[0].map(heading) == header[0]):
+            data[row] &= [heading(_text(cell)) for cell in cells.iloc[row, : len(header)]] != header
+    for index, column in words.items():
+        # Among other words, "average" may be a value.
+        if index >= len(header) or not header[index] or _mostly_numbers(column):
+            labels = [word for word in column.unique() if SUMMARY.fullmatch(word)]
+            data &= ~column.isin(labels).to_numpy()
+    return data
+
+
+def _words(cells: "pd.DataFrame") -> "pd.DataFrame":
+    """The text of the columns that pandas did not read as numbers."""
+    return cells[[index for index, column in cells.items() if not _is_parsed(column)]].map(_text)
+
+
+def _is_parsed(cells: "pd.Series") -> bool:
+    return cells.dtype.kind in "iuf"
+
+
+def _mostly_numbers(cells: "pd.Series") -> bool:
+    filled = [text for text in map(_text, cells.iloc[:GLANCE]) if text]
+    return sum(not math.isnan(to_number(text)) for text in filled) > len(filled) / 2
+
+
+def _numbers(cells: "pd.Series") -> Floats:
+    """Each cell's number, or NaN."""
+    if _is_parsed(cells):
+        return np.asarray(cells.to_numpy(dtype=float, na_value=np.nan))
+    codes, distinct = cells.factorize(use_na_sentinel=False)
+    return np.asarray(np.take([to_number(_text(cell)) for cell in distinct], codes))
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, float):
+        return "" if math.isnan(cell) else str(cell).removesuffix(".0")
+    return str(cell).strip()

@@ -1,0 +1,1 @@
+"""Painting frames, panes and instruments."""

@@ -1,0 +1,178 @@
+"""A race on a canvas: a title bar, and a card for each lane with its counts."""
+
+import math
+import re
+from typing import NamedTuple
+
+from pygame import Rect
+
+from sandbox import style
+from sandbox.simulation.metrics import RATIOS, measure
+from sandbox.viewer.drawing.arena import paint_arena
+from sandbox.viewer.drawing.camera import Camera, Lens
+from sandbox.viewer.drawing.canvas import Canvas, mix
+from sandbox.viewer.drawing.instruments import paint_instruments
+from sandbox.viewer.drawing.layout import GAP, Pane, arrange
+from sandbox.viewer.session.run import Lane, Snapshot
+from sandbox.viewer.session.session import Moment, Race
+from worlds.frame import Frame
+
+HEADER = 42  # units
+BACKGROUND = mix(style.PAPER, style.FAINT, 0.4)
+
+
+class Count(NamedTuple):
+    name: str
+    value: str
+    mark: tuple[str, str] | None = None  # the colour and symbol that it has in the arena
+
+
+def lane_colour(index: int) -> str:
+    return style.LANES[index % len(style.LANES)]
+
+
+def aspect_of(frame: Frame) -> float:
+    left, bottom, right, top = frame.view
+    return 1 if frame.boundless else (right - left) / (top - bottom)
+
+
+def paint_race(
+    canvas: Canvas,
+    race: Race,
+    moment: Moment,
+    camera: Camera,
+    footer: int = 0,
+    panels: bool = True,
+    held: int | None = None,
+) -> list[Lens]:
+    """Paint all but `footer` pixels of the canvas, and return each pane's lens."""
+    first = moment.snapshots[0]
+    cycle = max(shot.cycle for shot in moment.snapshots if shot.episode == first.episode)
+    progress = f"episode {first.episode:,}   cycle {cycle:,}"
+    area = paint_header(canvas, race.title, progress, moment.interfered)
+    area.height -= footer
+    box = (area.left, area.top, area.width, area.height)
+    need = panels * (1.6 if race.learns else 1)  # The plot of trials is the point of learning.
+    panes = arrange(box, len(race.lanes), aspect_of(first.frame), canvas.unit, need)
+    lenses = []
+    for index, (pane, lane, shot) in enumerate(
+        zip(panes, race.lanes, moment.snapshots, strict=True)
+    ):
+        colour, lens = lane_colour(index), camera.lens(pane.arena, shot.frame)
+        with canvas.clipped(pane.card):
+            paint_card(canvas, pane, lane, shot, colour)
+            paint_arena(canvas, lens, shot.frame, colour, shot.trail, held)
+            paint_instruments(canvas, pane.instruments, lane, shot, colour)
+            paint_ending(canvas, pane.arena, shot)
+        lenses.append(lens)
+    return lenses
+
+
+def paint_header(canvas: Canvas, title: str, progress: str, interfered: bool = False) -> Rect:
+    """Clear the canvas, title it, and return the room that is left for panes."""
+    canvas.surface.fill(BACKGROUND)
+    gap, height = canvas.px(GAP), canvas.px(HEADER)
+    # Measured with wide numbers, so that it does not shuffle as they grow.
+    width = canvas.width_of(re.sub(r"\d+$", lambda digits: digits[0].zfill(3), progress), 14)
+    right = canvas.rect.right - 2 * gap - width
+    canvas.text(progress, (right, height / 2 + 1), 14, style.GREY)
+    if interfered:
+        at = (right - gap, height / 2 + 1)
+        right = pill(canvas, "interfered with", at, style.VERMILION, "midright").left
+    canvas.text(title, (2 * gap, height / 2 + 1), 18, bold=True, room=right - 3 * gap)
+    return Rect(gap, height, canvas.rect.width - 2 * gap, canvas.rect.height - height - gap)
+
+
+def paint_card(canvas: Canvas, pane: Pane, lane: Lane, shot: Snapshot, colour: str) -> None:
+    canvas.box(pane.card, style.WHITE, 8, edge=style.FAINT)
+    left, middle = pane.title.midleft
+    canvas.symbol("o", (left + canvas.px(6), middle), 6 * canvas.unit, colour)
+    indent = canvas.px(19)
+    canvas.text(
+        lane.label, (left + indent, middle), 17, bold=True, room=pane.title.width - 1.5 * indent
+    )
+    _paint_counts(canvas, pane.counts, counts(lane, shot), pane.counts.top == pane.title.top)
+
+
+def paint_ending(canvas: Canvas, arena: Rect, shot: Snapshot) -> None:
+    if shot.ending:
+        colour, _ = style.MARKS.get(shot.ending, (style.GREY, ""))
+        pill(
+            canvas,
+            shot.ending,
+            (arena.left + canvas.px(8), arena.top + canvas.px(8)),
+            colour,
+            "topleft",
+            14,
+        )
+
+
+def pill(
+    canvas: Canvas, words: str, at: tuple[float, float], colour: str, anchor: str, size: float = 12
+) -> Rect:
+    width = min(canvas.width_of(words, size, True) + canvas.px(22), canvas.rect.width)
+    rect = Rect(0, 0, width, canvas.px(size + 11))
+    setattr(rect, anchor, at)
+    canvas.box(rect, colour, 6)
+    room = width - canvas.px(16)
+    canvas.text(words, rect.center, size, style.WHITE, bold=True, anchor="center", room=room)
+    return rect
+
+
+def counts(lane: Lane, shot: Snapshot) -> list[Count]:
+    """The world's metrics so far, as `evaluate` defines them, and how often a teacher differs."""
+    totals = shot.totals
+    cycles = totals.get("cycle", 0)
+    metrics = [_count(name, shot) for name in lane.world.spec.metrics]
+    if lane.teacher_label:
+        share = f"{totals['disagreement'] / cycles:.0%}" if cycles else "–"
+        metrics.insert(3, Count(f"≠ {lane.teacher_label}", share, (style.DISAGREEMENT, "o")))
+    if lane.learns:
+        metrics += [
+            Count("trials", f"{shot.lengths.size:,}"),
+            Count("steps in all", f"{cycles:,.0f}"),
+        ]
+    return metrics
+
+
+def _count(metric: str, shot: Snapshot) -> Count:
+    """Half an episode would drag down a mean over episodes, so only the count has it."""
+    by_cycle = metric in RATIOS and RATIOS[metric].per == "cycle"
+    totals = shot.totals if by_cycle or not shot.settled else shot.settled
+    value = measure(metric, totals) if "cycle" in totals else math.nan
+    mark = style.MARKS.get(metric)
+    name = f"{metric} ×{shot.totals.get(metric, 0):.0f}" if mark else metric
+    return Count(name, _number(value), mark)
+
+
+def _paint_counts(canvas: Canvas, rect: Rect, shown: list[Count], flush_right: bool) -> None:
+    """Each as wide as it needs: smaller if that makes them all fit, and else as many as do."""
+    indent, gap = canvas.px(12), canvas.px(8)
+    for small, large in ((11, 17), (10, 14)):
+        widths = [
+            max(
+                canvas.width_of(name, small) + indent * bool(mark),
+                canvas.width_of("0" * max(len(value), 4), large, True) - gap // 2,
+            )
+            for name, value, mark in shown
+        ]
+        if sum(widths[:4]) + 3 * gap <= rect.width:
+            break
+    while len(widths) > 1 and sum(widths) + gap * (len(widths) - 1) > rect.width:
+        widths.pop()
+    spare = min((rect.width - sum(widths)) / max(len(widths) - 1, 1), canvas.px(28))
+    slack = rect.width - sum(widths) - spare * (len(widths) - 1)
+    left, row = rect.left + slack * flush_right, rect.top + canvas.px(8)
+    for (name, value, mark), width in zip(shown, widths, strict=False):
+        if mark:
+            canvas.symbol(mark[1], (left + canvas.px(4), row), 4 * canvas.unit, mark[0])
+        canvas.text(name, (left + indent * bool(mark), row), small, style.GREY)
+        canvas.text(value, (left, rect.top + canvas.px(26)), large, bold=True)
+        left += width + spare
+
+
+def _number(value: float) -> str:
+    if math.isnan(value):
+        return "–"
+    decimals = 0 if value % 1 == 0 else 3 - sum(abs(value) >= step for step in (0.0995, 10, 100))
+    return f"{value:z,.{decimals}f}".replace("-", "−")

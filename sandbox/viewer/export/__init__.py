@@ -1,0 +1,1 @@
+"""Films and figures, which need no display."""

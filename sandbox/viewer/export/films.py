@@ -1,0 +1,142 @@
+"""A race as a file, or inline in a notebook. No display is needed."""
+
+import base64
+import io
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+
+import pygame
+
+from sandbox.names.worlds import Changes
+from sandbox.storage.files import claim, replacing
+from sandbox.viewer.display import Size, check_size
+from sandbox.viewer.drawing.camera import Camera
+from sandbox.viewer.drawing.canvas import blank
+from sandbox.viewer.drawing.panes import paint_race
+from sandbox.viewer.export.figure import figure
+from sandbox.viewer.export.gif import write_gif
+from sandbox.viewer.export.mp4 import write_mp4
+from sandbox.viewer.session.config import Controllers, Lineup, has_keyboard
+from sandbox.viewer.session.paces import PACES, Pace
+from sandbox.viewer.session.playback import INTERVAL, check_time
+from sandbox.viewer.session.session import Race
+from worlds.errors import InputError
+
+FPS = 25  # about; a picture always shows a whole number of cycles
+SECONDS = 12  # of play, unless `cycles` is given
+MAX_PICTURES = 10_000
+MAX_CYCLES = 10**7
+FIGURE_CYCLES = (5_000, 100_000)  # the usual and the most
+TRACED = 32  # cycles before each picture that leave a trail; any others are hurried through
+SIZE = (1024, 576)
+FIGURE_SIZE = (1280, 720)
+
+
+@dataclass(frozen=True)
+class Film:
+    """A run that is played afresh, and alike, whenever it is saved or shown."""
+
+    _read: Callable[[], Lineup]
+    cycles: int | None
+    episode: int
+    speed: float
+    size: Size | None
+
+    def __repr__(self) -> str:
+        labels = ", ".join(driver.label for driver in self._lineup.drivers)
+        return f"<Film of {labels} in {self._lineup.title}>"
+
+    def _repr_html_(self) -> str:
+        write_gif(content := io.BytesIO(), self.pictures())
+        encoded = base64.b64encode(content.getvalue()).decode()
+        return f'<img alt="A film of a run" src="data:image/gif;base64,{encoded}">'
+
+    def save(self, path: str | Path, force: bool = False) -> None:
+        """Write a .gif or an .mp4 of the run, or a .png of its first episode's whole trajectory."""
+        path = Path(path)
+        writers = {".gif": self._write_gif, ".mp4": self._write_mp4, ".png": self._write_png}
+        if path.suffix.lower() not in writers:
+            raise InputError(f"{path}: cannot be saved. End its name with .gif, .mp4 or .png.")
+        claim(path, force)
+        with replacing(path) as draft:
+            writers[path.suffix.lower()](draft)
+
+    def pictures(self) -> Iterator[tuple[pygame.Surface, float]]:
+        """Each picture, which the next one overwrites, and its seconds on show."""
+        stride, seconds = self._rhythm
+        cycles = self.cycles or min(math.ceil(SECONDS / seconds) * stride, MAX_CYCLES)
+        if cycles > min(MAX_PICTURES * stride, MAX_CYCLES):
+            raise InputError(
+                f"{cycles:,} cycles pass the limit of {MAX_PICTURES:,} pictures or "
+                f"{MAX_CYCLES:,} cycles in a film. Use fewer cycles, or a higher speed."
+            )
+        race, camera, canvas = self._lineup.race(self.episode), Camera(), blank(self.size or SIZE)
+        while race.cycles < cycles:
+            _play(race, min(race.cycles + stride, cycles))
+            camera.aim(race.history[-1].snapshots, seconds)
+            paint_race(canvas, race, race.history[-1], camera)
+            pause = 2 if race.cycles == cycles else race.between_episodes / self.speed
+            yield canvas.surface, max(seconds, INTERVAL * pause)
+
+    @cached_property
+    def _lineup(self) -> Lineup:
+        return self._read()
+
+    @property
+    def _rhythm(self) -> tuple[int, float]:
+        """Cycles and seconds from one picture to the next."""
+        rate = PACES.get(self._lineup.scene.task, Pace()).watched * self.speed
+        stride = max(round(rate / FPS), 1)
+        return stride, stride / rate
+
+    def _write_gif(self, path: Path) -> None:
+        with path.open("wb") as file:
+            write_gif(file, self.pictures())
+
+    def _write_mp4(self, path: Path) -> None:
+        write_mp4(path, self.pictures(), self.size or SIZE, self._rhythm[1])
+
+    def _write_png(self, path: Path) -> None:
+        usual, most = FIGURE_CYCLES
+        cycles = min(self.cycles or usual, self._lineup.scene.cycles)
+        if cycles > most:
+            raise InputError(f"A trajectory holds at most {most:,} cycles, not {cycles:,}.")
+        race = self._lineup.race(self.episode, trail=cycles + 1)
+        pygame.image.save(figure(race, cycles, self.size or FIGURE_SIZE), path)
+
+
+def film(
+    world: str | Path,
+    controllers: Controllers = "hand",
+    *,
+    cycles: int | None = None,
+    episode: int = 0,
+    speed: float = 1,
+    size: Size | None = None,
+    seed: int = 0,
+    changes: Changes = None,
+) -> Film:
+    """Controllers side by side. A notebook shows the result; `save` writes it to a file."""
+    check_time(speed, cycles)
+    check_size(size or SIZE)
+    if speed > 10_000:
+        raise InputError(f"speed must be at most 10,000 in a film, got {speed:g}")
+    if has_keyboard(controllers):
+        raise InputError("'keyboard' needs a window, so it cannot be saved. Leave out --save.")
+    return Film(
+        partial(Lineup.read, world, controllers, seed, changes), cycles, episode, speed, size
+    )
+
+
+def _play(race: Race, until: int) -> None:
+    """Play up to a cycle, or to the end of an episode if there is time to dwell on it."""
+    dwells = until - race.cycles <= (2 if race.learns else TRACED)
+    while race.cycles < until - TRACED:
+        race.hurry()
+    while race.cycles < until:
+        race.step()
+        if race.between_episodes and dwells:
+            return

@@ -1,0 +1,120 @@
+"""Time as the watcher has it: paused, slowed, rewound or flat out. The race is none the wiser."""
+
+import math
+import time
+from collections.abc import Callable
+
+from sandbox.viewer.session.session import Moment, Race
+from worlds.errors import InputError
+
+Finish = Callable[[Race], bool]
+
+SPEEDS = (*(2.0**power for power in range(-4, 7)), math.inf)
+INTERVAL = 0.8  # seconds for which the end of an episode stays on show
+BUDGET = 0.035  # seconds of play between two pictures, so that the window always answers
+
+
+def check_time(speed: float, cycles: int | None) -> None:
+    if cycles is not None and cycles < 1:
+        raise InputError(f"cycles must be at least 1, got {cycles}")
+    if not speed >= 0.01:
+        raise InputError(f"speed must be at least 0.01, got {speed:g}")
+
+
+def after(cycles: int) -> Finish:
+    return lambda race: race.cycles >= cycles
+
+
+class Playback:
+    def __init__(self, race: Race, speed: float = 1, until: Finish | None = None) -> None:
+        self.race, self.speed, self._until = race, speed, until
+        self.paused = False
+        self.lingers = False  # while set, the next episode does not begin
+        self.behind = 0  # moments between the one on show and the present
+        self.failure: InputError | None = None  # a controller's; it ends the race
+        self._usual_speed = 1.0
+        self._due = 0.0  # cycles
+
+    @property
+    def moment(self) -> Moment:
+        return self.race.history[-1 - self.behind]
+
+    @property
+    def is_over(self) -> bool:
+        return self._until is not None and self._until(self.race)
+
+    @property
+    def is_flat_out(self) -> bool:
+        return math.isinf(self.speed)
+
+    def pass_time(self, seconds: float) -> None:
+        if self.paused:
+            return
+        deadline = time.perf_counter() + BUDGET
+        if self.is_flat_out and not self.race.driven:
+            self.behind = 0
+            while time.perf_counter() < deadline and self._play(seen=False):
+                pass
+            self.forward()
+            return
+        pace = self.race.pace.driven if self.race.driven else self.race.pace.watched
+        self._due += seconds * pace * min(self.speed, SPEEDS[-2])
+        while self._due >= 1 and time.perf_counter() < deadline and self.forward():
+            ended = all(snapshot.ending for snapshot in self.moment.snapshots)
+            self._due -= max(ended * INTERVAL * pace, 1)
+        self._due = min(self._due, 1)  # A slow machine plays slowly, and runs up no debt.
+
+    def forward(self) -> bool:
+        """Show the next moment, if there can be one now."""
+        if self.behind:
+            self.behind -= 1
+            return True
+        return self._play(seen=True)
+
+    def step(self, moments: int) -> None:
+        self.paused = True
+        self.seek(self.behind - min(moments, 0))
+        for _ in range(moments):
+            self.forward()
+
+    def seek(self, behind: int) -> None:
+        self.behind = min(max(behind, 0), len(self.race.history) - 1)
+
+    def scrub(self, share: float) -> None:
+        """Pause at a share of the way from the oldest moment to the present."""
+        self.paused = True
+        self.seek(round((1 - share) * (len(self.race.history) - 1)))
+
+    def change_race(self, race: Race) -> None:
+        self.race, self.failure, self.behind, self._due = race, None, 0, 0
+
+    def skip(self, episodes: int) -> None:
+        if not self.failure:
+            self.behind, self._due = 0, 0
+            self.race.skip(episodes)
+
+    def toggle_pause(self) -> None:
+        self.paused = not self.paused
+
+    def faster(self) -> None:
+        self.speed = next((speed for speed in SPEEDS if speed > self.speed), self.speed)
+
+    def slower(self) -> None:
+        self.speed = next((speed for speed in SPEEDS[::-1] if speed < self.speed), self.speed)
+
+    def toggle_flat_out(self) -> None:
+        if self.is_flat_out:
+            self.speed = self._usual_speed
+        else:
+            self._usual_speed, self.speed, self.paused = self.speed, math.inf, False
+
+    def _play(self, seen: bool) -> bool:
+        race = self.race
+        held = race.awaits_keys or (self.lingers and race.between_episodes)
+        if held or self.failure or self.is_over:
+            return False
+        try:
+            race.step() if seen else race.hurry()
+        except InputError as error:
+            self.failure = error
+        return not self.failure

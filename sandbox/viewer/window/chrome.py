@@ -1,0 +1,83 @@
+"""What only the window has: the bar of buttons with its timeline, the help, and errors."""
+
+from typing import NamedTuple
+
+from pygame import Rect
+
+from sandbox import style
+from sandbox.viewer.drawing.canvas import Canvas, pale
+from sandbox.viewer.drawing.layout import GAP, split
+from sandbox.viewer.session.playback import Playback
+from sandbox.viewer.window.controls import CONTROLS
+
+FOOTER = 36  # units
+HELP_COLUMNS = (("Time", "Files"), ("View", "Mouse"))
+
+
+class Bar(NamedTuple):
+    buttons: dict[str, Rect]  # by the key that each stands for
+    timeline: Rect
+
+
+def paint_bar(canvas: Canvas, playback: Playback) -> Bar:
+    gap, height = canvas.px(GAP), canvas.px(FOOTER - 8)
+    bar = Rect(gap, canvas.rect.bottom - canvas.px(FOOTER + 1), canvas.rect.width - 2 * gap, height)
+    speed = playback.speed
+    rate = "top" if playback.is_flat_out else f"×{speed:g}" if speed >= 1 else f"×1/{1 / speed:.3g}"
+    faces = {",": "◂❙", "space": "▶" if playback.paused else "❚❚", ".": "❙▸"}
+    faces |= {"[": "−", "t": rate, "]": "+", "n": "next", "h": "help"}
+    buttons, left = {}, bar.left
+    for key, face in faces.items():
+        rect = Rect(left, bar.top, canvas.px(54 if key in ("t", "n", "h") else 32), height)
+        if key == "h":
+            rect.right = bar.right
+        else:
+            left = rect.right + canvas.px(12 if key in (".", "]") else 3)
+        lit = (key == "space" and playback.paused) or (key == "t" and playback.is_flat_out)
+        canvas.box(rect, style.BLUE if lit else style.WHITE, 6, edge=None if lit else style.FAINT)
+        canvas.text(face, rect.center, 13, style.WHITE if lit else style.INK, anchor="center")
+        buttons[key] = rect
+
+    timeline = Rect(left + 2 * gap, bar.top, buttons["h"].left - left - 4 * gap, height)
+    track = Rect(timeline.left, timeline.centery - canvas.px(2), timeline.width, canvas.px(5))
+    canvas.box(track, pale(style.GREY, 0.6), 3)
+    track.width = round(
+        track.width * (1 - playback.behind / max(len(playback.race.history) - 1, 1))
+    )
+    canvas.box(track, style.BLUE, 3)
+    canvas.symbol("o", track.midright, 6.5 * canvas.unit, style.BLUE, edge=style.WHITE)
+    return Bar(buttons, timeline)
+
+
+def paint_help(canvas: Canvas) -> None:
+    canvas.veil(style.INK, 0.45)
+    rows = max(sum(len(CONTROLS[name]) + 1.6 for name in column) for column in HELP_COLUMNS)
+    pitch = canvas.px(25)
+    card = Rect(0, 0, canvas.px(700), round(pitch * (rows + 1)))
+    card.center = canvas.rect.center
+    canvas.box(card, style.WHITE, 12)
+    columns = split(card.inflate(-canvas.px(56), -2 * pitch), [1, 1], canvas.px(20), across=True)
+    for column, names in zip(columns, HELP_COLUMNS, strict=True):
+        row = column.top + 0.3 * pitch
+        for name in names:
+            canvas.text(name.upper(), (column.left, row), 12, style.BLUE, bold=True)
+            for control in CONTROLS[name]:
+                row += pitch
+                canvas.text(control.shown, (column.left, row), 14, bold=True)
+                canvas.text(control.meaning, (column.left + canvas.px(125), row), 14)
+            row += 1.6 * pitch
+
+
+def paint_error(canvas: Canvas, message: str, advice: str) -> None:
+    pad, pitch = canvas.px(18), canvas.px(22)
+    width = min(canvas.px(820), canvas.rect.width - 2 * pad)
+    room = width - 2 * pad
+    lines = [part for line in message.splitlines() for part in canvas.wrap(line, room, 15)][:10]
+    card = Rect(0, 0, width, pitch * (len(lines) + 1) + 2 * pad)
+    card.midtop = canvas.rect.centerx, canvas.px(130)
+    canvas.box(card.inflate(canvas.px(6), canvas.px(6)), style.VERMILION, 12)
+    canvas.box(card, style.WHITE, 9)
+    for row, line in enumerate(lines):
+        canvas.text(line, (card.left + pad, card.top + pad + (row + 0.3) * pitch), 15, room=room)
+    at = (card.left + pad, card.bottom - pad - 0.3 * pitch)
+    canvas.text(advice, at, 14, style.VERMILION, bold=True, room=room)

@@ -1,0 +1,55 @@
+"""Every key, in one table that both the window and its help read."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from sandbox.viewer.window.window import Window
+
+
+class Control(NamedTuple):
+    shown: str
+    meaning: str
+    keys: tuple[str, ...] = ()  # as `pygame.key.name` has them, or as typed
+    do: Callable[["Window"], object] | None = None
+    repeats: bool = False  # while the key is held
+
+
+CONTROLS = {
+    "Time": (
+        Control("Space", "pause or play", ("space",), lambda w: w.playback.toggle_pause()),
+        Control("→  .", "step forwards", ("right", "."), lambda w: w.playback.step(1), True),
+        Control("←  ,", "step back", ("left", ","), lambda w: w.playback.step(-1), True),
+        Control("Home", "rewind", ("home",), lambda w: w.playback.scrub(0)),
+        Control("End", "back to the present", ("end",), lambda w: w.playback.seek(0)),
+        Control("↑  ]", "faster", ("up", "]"), lambda w: w.playback.faster()),
+        Control("↓  [", "slower", ("down", "["), lambda w: w.playback.slower()),
+        Control("T", "top speed", ("t",), lambda w: w.playback.toggle_flat_out()),
+        Control("N", "next episode", ("n",), lambda w: w.playback.skip(1)),
+        Control("P", "previous episode", ("p",), lambda w: w.previous_episode()),
+        Control("Backspace", "start again", ("backspace",), lambda w: w.restart()),
+    ),
+    "View": (
+        Control("+", "zoom in", ("+", "="), lambda w: w.mouse.wheel(1, centred=True), True),
+        Control("−", "zoom out", ("-",), lambda w: w.mouse.wheel(-1, centred=True), True),
+        Control("F", "follow", ("f",), lambda w: w.camera.toggle_following()),
+        Control("0", "see it all", ("0",), lambda w: w.camera.reset()),
+        Control("I", "hide or show panels", ("i",), lambda w: w.toggle_panels()),
+        Control("F11", "full screen", ("f11",), lambda w: w.toggle_full_screen()),
+        Control("H  ?", "this help", ("h", "?", "f1"), lambda w: w.toggle_help()),
+        Control("Q  Esc", "quit", ("q", "escape"), lambda w: w.close()),
+    ),
+    "Mouse": (
+        Control("drag", "move a thing, or pan"),
+        Control("wheel", "zoom"),
+        Control("hold + wheel", "resize a thing"),
+        Control("… + Shift", "turn it"),
+        Control("click", "poke the pole"),
+    ),
+    "Files": (
+        Control("R", "reload scene and code", ("r",), lambda w: w.reload()),
+        Control("S", "save a screenshot", ("s",), lambda w: w.save_screenshot()),
+        Control("L", "save this layout", ("l",), lambda w: w.save_layout()),
+    ),
+}
+BY_KEY = {key: control for group in CONTROLS.values() for control in group for key in control.keys}

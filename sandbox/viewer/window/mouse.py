@@ -1,0 +1,83 @@
+"""The mouse in the panes: it carries things, pokes them, and otherwise moves the camera."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from sandbox.viewer.drawing.camera import Camera, Lens
+from sandbox.viewer.session import edits
+from sandbox.viewer.session.playback import Playback
+
+Pixel = tuple[int, int]
+
+SLOP = 4  # pixels that a click may wander
+REACH = 7  # pixels from which a thing can be taken
+ZOOM, GROWTH, TURN = 1.2, 1.08, math.radians(15)  # for a notch of the wheel
+
+
+class Mouse:
+    def __init__(self, playback: Playback, camera: Camera, say: Callable[[str], None]) -> None:
+        self._playback, self._camera, self._say = playback, camera, say
+        self.lenses: Sequence[Lens] = ()  # as last painted
+        self.grip: edits.Grip | None = None
+        self.last_pane = 0  # that was clicked in
+        self._pane: int | None = None  # where the button went down
+        self._at = self._pressed_at = (0, 0)
+        self._dragged = False
+
+    def press(self, at: Pixel, grabs: bool) -> None:
+        self._pane, self._at, self._pressed_at, self._dragged = self._pane_at(at), at, at, False
+        self.last_pane = self.last_pane if self._pane is None else self._pane
+        if self._pane is not None and grabs and self._may_edit():
+            lens, lane = self.lenses[self._pane], self._playback.race.lanes[self._pane]
+            self.grip = edits.grab(lane, lens.point(at), REACH / lens.scale)
+
+    def move(self, at: Pixel) -> None:
+        shift, self._at = (at[0] - self._at[0], at[1] - self._at[1]), at
+        self._dragged |= math.dist(at, self._pressed_at) > SLOP
+        if self._pane is not None and self._dragged and not self.grip:
+            self._camera.pan(self.lenses[self._pane], shift)
+
+    def carry(self, moved: bool) -> None:
+        """Keep what is held under the pointer: call it for each picture, as the world moves on."""
+        playback = self._playback
+        playback.lingers = self.grip is not None
+        if (
+            self.grip
+            and self._pane is not None
+            and self._dragged
+            and (moved or not playback.paused)
+        ):
+            point = self.lenses[self._pane].point(self._at)
+            self._report(edits.drag(playback.race, self.grip, point))
+
+    def release(self, pokes: bool) -> None:
+        self.carry(moved=True)
+        clicked = pokes and not (self._dragged or self.grip)
+        if self._pane is not None and clicked and self._may_edit():
+            race = self._playback.race
+            edits.poke(race, race.lanes[self._pane], self.lenses[self._pane].point(self._at))
+        self._pane = self.grip = None
+
+    def wheel(self, notches: float, turns: bool = False, centred: bool = False) -> None:
+        """Resize or turn what is held, or else zoom: towards the pointer, unless `centred`."""
+        race, pane = self._playback.race, self._pane_at(self._at)
+        if self.grip and turns:
+            self._report(edits.turn(race, self.grip, TURN * notches))
+        elif self.grip:
+            self._report(edits.resize(race, self.grip, GROWTH**notches))
+        else:
+            towards = None if pane is None or centred else self.lenses[pane].point(self._at)
+            self._camera.magnify(ZOOM**notches, towards)
+
+    def _pane_at(self, at: Pixel) -> int | None:
+        return next((i for i, lens in enumerate(self.lenses) if lens.rect.collidepoint(at)), None)
+
+    def _may_edit(self) -> bool:
+        if self._playback.behind:
+            self._say("The past cannot be changed. Press End for the present.")
+        return not (self._playback.behind or self._playback.failure)
+
+    def _report(self, changed: bool) -> None:
+        self._playback.behind = 0
+        if not changed:
+            self._say("That does not fit" + " in every pane" * (len(self.lenses) > 1) + ".")

@@ -1,0 +1,78 @@
+"""A dataset from a person's driving."""
+
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from controllers.catalogue import KEYBOARD
+from controllers.keyboard import keyboard_for
+from sandbox.experiments.controllers import Driver
+from sandbox.names.worlds import Changes, find_scene, spec_of
+from sandbox.storage.datasets import Dataset, claim_dataset
+from sandbox.storage.files import save_or_rescue
+from sandbox.storage.table_files import MAX_ROWS
+from sandbox.viewer.display import display
+from sandbox.viewer.session.config import Lineup
+from sandbox.viewer.session.playback import after
+from sandbox.viewer.window.window import Window
+from worlds.arrays import Floats
+from worlds.errors import InputError, check_count
+from worlds.randomness import derive
+from worlds.world import Percept
+
+
+def record_keyboard(
+    world: str | Path,
+    path: str | Path,
+    *,
+    examples: int | None = None,
+    seed: int = 0,
+    changes: Changes = None,
+    force: bool = False,
+) -> Dataset:
+    """Record each cycle that is driven, until the window closes or there are `examples`.
+
+    What was recorded is written to `path` however the drive ends, even by an error.
+    """
+    claim_dataset(Path(path), force)
+    limit = MAX_ROWS if examples is None else examples
+    check_count("examples", limit, MAX_ROWS)
+    scene = find_scene(world, changes)
+    rows: list[tuple[int, int, Floats, Floats]] = []
+
+    def keep(percept: Percept, actions: Floats) -> None:
+        rows.append(
+            (int(percept.episodes[0]), int(percept.cycles[0]), percept.values[0], actions[0])
+        )
+
+    def save(interfered: bool) -> Dataset:
+        episodes, cycles, senses, actions = map(list, zip(*rows, strict=True))
+        spec = spec_of(scene)
+        origin = {"teacher": KEYBOARD, "sampling": "consecutive", "seed": seed}
+        data = Dataset(
+            spec.sense_names,
+            spec.action_names,
+            np.array(senses),
+            np.array(actions),
+            {"episode": episodes, "cycle": cycles},
+            {**origin, "interfered": interfered, "scene": scene.model_dump(mode="json")},
+        )
+        save_or_rescue(data.save, Path(path), force)
+        return data
+
+    driver = Driver(KEYBOARD, partial(keyboard_for, log=keep))
+    with display("Driving by hand needs one; without it, record another controller."):
+        window = Window(
+            Lineup(str(world), scene, [driver], derive(seed, "recording")), until=after(limit)
+        )
+        window.status = lambda: f"● {len(rows):,}{f' of {limit:,}' if examples else ''} recorded"
+        try:
+            window.run()
+        except KeyboardInterrupt:
+            pass  # Ctrl-C is one of the ways to finish.
+        finally:
+            data = save(window.playback.race.interfered) if rows else None
+    if data is None:
+        raise InputError(f"{path}: was not written, as no key was pressed. Drive before you quit.")
+    return data

@@ -1,0 +1,50 @@
+"""Watching controllers, side by side, in a window."""
+
+from functools import partial
+from pathlib import Path
+
+from sandbox.names.worlds import Changes, find_scene
+from sandbox.viewer.display import Size, check_size, display
+from sandbox.viewer.export.films import film
+from sandbox.viewer.session.config import Controllers, Lineup, has_keyboard
+from sandbox.viewer.session.playback import after, check_time
+from sandbox.viewer.window.window import Window
+
+
+def watch(
+    world: str | Path,
+    controllers: Controllers = "hand",
+    *,
+    save: str | Path | None = None,
+    cycles: int | None = None,
+    episode: int = 0,
+    speed: float = 1,
+    size: Size | None = None,
+    seed: int = 0,
+    changes: Changes = None,
+    force: bool = False,
+) -> None:
+    """Open a window until it is closed or `cycles` have passed; or `save` a .gif, .mp4 or .png."""
+    if save is not None:
+        film(
+            world,
+            controllers,
+            cycles=cycles,
+            episode=episode,
+            speed=speed,
+            size=size,
+            seed=seed,
+            changes=changes,
+        ).save(save, force)
+        return
+    check_time(speed, cycles)
+    if size:
+        check_size(size)
+    find_scene(world, changes)  # A misspelt world is better news than a missing display.
+    read = partial(Lineup.read, world, controllers, seed, changes)
+    advice = (
+        "Add --save run.gif (or .png or .mp4) to write a file; in a notebook, use sandbox.film."
+    )
+    until = after(cycles) if cycles else None
+    with display(advice, ends_unaided=bool(cycles) and not has_keyboard(controllers)):
+        Window(read(), read, episode=episode, speed=speed, until=until, size=size).run()

@@ -1,0 +1,234 @@
+"""The window: it reads keys and the mouse, lets time pass, and paints."""
+
+import math
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import pygame
+from pygame.event import Event
+
+from sandbox import style
+from sandbox.storage.files import claim, free_name, replacing
+from sandbox.viewer.display import SMALLEST, Size, is_visible, usual_size
+from sandbox.viewer.drawing.camera import Camera
+from sandbox.viewer.drawing.canvas import Canvas
+from sandbox.viewer.drawing.panes import paint_race, pill
+from sandbox.viewer.session.config import Lineup
+from sandbox.viewer.session.playback import Finish, Playback
+from sandbox.viewer.window import chrome
+from sandbox.viewer.window.controls import BY_KEY
+from sandbox.viewer.window.mouse import Mouse
+from worlds.documents import write_document
+from worlds.errors import InputError
+
+FPS = 60
+NOTICE = 3  # seconds for which a message shows
+
+
+class Window:
+    def __init__(
+        self,
+        lineup: Lineup,
+        reread: Callable[[], Lineup] | None = None,
+        *,
+        episode: int = 0,
+        speed: float = 1,
+        until: Finish | None = None,
+        size: Size | None = None,
+    ) -> None:
+        """Without `reread` the run is one of a kind, and cannot be begun again or reloaded."""
+        self._lineup, self._reread, self._first_episode = lineup, reread, episode
+        speed = speed if is_visible() else math.inf
+        self.playback: Playback = Playback(lineup.race(episode), speed, until)
+        self.camera: Camera = Camera()
+        self.mouse: Mouse = Mouse(self.playback, self.camera, self.say)
+        self.status: Callable[[], str] = str  # a standing message, such as a recording's length
+        self._panels, self._help, self._open, self._scrubbing = True, False, True, False
+        self._full_screen = False
+        self._notice, self._notice_ends = "", 0.0
+        self._down: set[int] = set()
+        self._bar = chrome.Bar({}, pygame.Rect())
+        title = f"{ascii(lineup.title)[1:-1]} - Animat Sandbox"
+        self._window = pygame.Window(title, size or usual_size(), resizable=True)
+        self._window.minimum_size = SMALLEST
+        pygame.key.set_repeat(300, 40)
+        if self.playback.race.learns:
+            self.say("It is learning. Press T for top speed.")
+
+    def run(self) -> None:
+        """Show the race until it is over or closed. An error still on show is then raised."""
+        clock = pygame.Clock()
+        try:
+            self.paint(0)
+            while self._open and not self.playback.is_over:
+                self.tick(min(clock.tick(FPS) / 1000, 0.1))
+                self._open &= is_visible() or not self.playback.failure
+        finally:
+            self.destroy()
+        if self.playback.failure:
+            raise self.playback.failure
+
+    def destroy(self) -> None:
+        self._window.destroy()
+
+    def tick(self, seconds: float) -> None:
+        events = pygame.event.get()
+        for event in events:
+            self._handle(event)
+        playback, shown, failure = self.playback, self.playback.moment, self.playback.failure
+        if not self._help:
+            playback.pass_time(seconds)
+        self.mouse.carry(moved=any(event.type == pygame.MOUSEMOTION for event in events))
+        changed = playback.moment is not shown or playback.failure is not failure
+        if changed or events or self.camera.glides or self._notice:  # A still window costs nothing.
+            self.paint(seconds)
+
+    def paint(self, seconds: float) -> None:
+        canvas, playback = self._paint_race(seconds), self.playback
+        keyboard = playback.race.keyboard if playback.race.awaits_keys else None
+        standing = "    ·    ".join(
+            filter(None, [self.status(), keyboard.hint if keyboard else ""])
+        )
+        if time.monotonic() > self._notice_ends:
+            self._notice = ""
+        if words := self._notice or standing:
+            pill(canvas, words, (canvas.rect.centerx, canvas.px(9)), style.INK, "midtop", 13)
+        if playback.failure and not playback.behind:
+            advice = "Mend it, then press R to reload." if self._reread else "Press Q to finish."
+            chrome.paint_error(canvas, str(playback.failure), advice)
+        if self._help:
+            chrome.paint_help(canvas)
+        self._window.flip()
+
+    def say(self, words: str) -> None:
+        self._notice, self._notice_ends = words, time.monotonic() + NOTICE
+
+    def close(self) -> None:
+        self._open = False
+
+    def toggle_help(self) -> None:
+        self._help = not self._help
+
+    def toggle_panels(self) -> None:
+        self._panels = not self._panels
+
+    def toggle_full_screen(self) -> None:
+        self._full_screen = not self._full_screen
+        if self._full_screen:
+            self._window.set_fullscreen(desktop=True)
+        else:
+            self._window.set_windowed()
+
+    def previous_episode(self) -> None:
+        if self._may_repeat():
+            self.playback.skip(-1)
+
+    def restart(self) -> None:
+        if self._may_repeat():
+            self.playback.change_race(self._lineup.race(self._first_episode))
+
+    def reload(self) -> None:
+        if self._may_repeat() and self._reread:
+            self.say("Reloading…")
+            self.paint(0)
+            self._notice = ""
+            lineup = self._reread()
+            self.playback.change_race(lineup.race(self.playback.race.episode))
+            self._lineup, self.mouse.grip = lineup, None
+            self.say("Reloaded.")
+
+    def save_screenshot(self) -> None:
+        surface = self._paint_race(0).surface
+        self._save("screenshot", ".png", lambda path: pygame.image.save(surface, path))
+
+    def save_layout(self) -> None:
+        if self.playback.behind:
+            self.say("Only the present can be saved. Press End.")
+            return
+        text = write_document(self.playback.race.lanes[self.mouse.last_pane].world.layout(0))
+        self._save("layout", ".yaml", lambda path: path.write_text(text, encoding="utf-8"))
+
+    def _save(self, stem: str, suffix: str, write: Callable[[Path], object]) -> None:
+        path = free_name(stem, suffix)
+        try:
+            claim(path)
+            with replacing(path) as draft:
+                write(draft)
+            self.say(f"Saved {path}")
+        except (InputError, OSError, pygame.error) as error:
+            self.say(f"Not saved: {error}")
+
+    def _may_repeat(self) -> bool:
+        if not self._reread:
+            self.say("That would lose what this run has gathered.")
+        return self._reread is not None
+
+    def _paint_race(self, seconds: float) -> Canvas:
+        canvas, playback = Canvas(self._window.get_surface()), self.playback
+        grip, footer = self.mouse.grip, canvas.px(chrome.FOOTER)
+        if not grip:  # The view must not slide from under what is being carried.
+            self.camera.aim(playback.moment.snapshots, seconds)
+        held = grip.handle if grip else None
+        self.mouse.lenses = paint_race(
+            canvas, playback.race, playback.moment, self.camera, footer, self._panels, held
+        )
+        self._bar = chrome.paint_bar(canvas, playback)
+        return canvas
+
+    def _handle(self, event: Event) -> None:
+        match event.type:
+            case pygame.QUIT | pygame.WINDOWCLOSE:
+                self.close()
+            case pygame.KEYDOWN | pygame.KEYUP:
+                self._handle_key(event)
+            case pygame.MOUSEBUTTONDOWN if event.button <= pygame.BUTTON_RIGHT:
+                self._handle_press(event.pos, event.button == pygame.BUTTON_LEFT)
+            case pygame.MOUSEBUTTONUP if event.button <= pygame.BUTTON_RIGHT:
+                self._scrubbing = False
+                self.mouse.release(pokes=event.button == pygame.BUTTON_LEFT)
+            case pygame.MOUSEMOTION:
+                self.mouse.move(event.pos)
+                self._scrub(event.pos)
+            case pygame.MOUSEWHEEL:  # On a Mac, Shift turns the wheel sideways.
+                shift = bool(pygame.key.get_mods() & pygame.KMOD_SHIFT)
+                self.mouse.wheel(event.y or event.x, turns=shift)
+
+    def _handle_key(self, event: Event) -> None:
+        name, keyboard = pygame.key.name(event.key), self.playback.race.keyboard
+        repeated, pressed = event.key in self._down, event.type == pygame.KEYDOWN
+        (self._down.add if pressed else self._down.discard)(event.key)
+        if keyboard and name in keyboard.keys:
+            if not pressed:
+                keyboard.release(name)
+            elif not repeated:
+                keyboard.press(name)
+                self.playback.paused, self.playback.behind, self._help = False, 0, False
+        elif pressed and name == "escape" and self._help:
+            self._help = False
+        elif pressed:
+            self._command(event.unicode if event.unicode in BY_KEY else name, repeated)
+
+    def _handle_press(self, at: tuple[int, int], main_button: bool) -> None:
+        keys = [key for key, rect in self._bar.buttons.items() if rect.collidepoint(at)]
+        if self._help:
+            self._help = False
+        elif keys:
+            self._command(keys[0])
+        elif self._bar.timeline.inflate(20, 0).collidepoint(at):
+            self._scrubbing = True
+            self._scrub(at)
+        else:
+            self.mouse.press(at, grabs=main_button)
+
+    def _scrub(self, at: tuple[int, int]) -> None:
+        if self._scrubbing:
+            self.playback.scrub((at[0] - self._bar.timeline.left) / self._bar.timeline.width)
+
+    def _command(self, key: str, repeated: bool = False) -> None:
+        control = BY_KEY.get(key)
+        if control and control.do and (control.repeats or not repeated):
+            try:
+                control.do(self)
+            except InputError as error:
+                self.playback.failure, self.playback.behind = error, 0
