@@ -13,7 +13,7 @@ from sklearn.neural_network import MLPRegressor
 import sandbox
 from benchmarks import peers, plain_pymunk
 from benchmarks.peers import Job
-from sandbox.experiments.controllers import find_driver
+from sandbox.experiments.controllers import find_controller
 from sandbox.experiments.evaluation import play
 from sandbox.names.worlds import find_scene
 
@@ -55,7 +55,7 @@ def driving(controller: object, episodes: int, batch: int = 1024) -> Job:
 def playing(world: str, episodes: int) -> Job:
     """`hand` in a world's usual scene."""
     scene = find_scene(world)
-    work = partial(play, scene, find_driver("hand", scene, 0), range(episodes), 0)
+    work = partial(play, scene, find_controller("hand", scene, 0), range(episodes), 0)
     return work, int(work().sums()["cycle"])
 
 

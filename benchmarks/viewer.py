@@ -14,7 +14,7 @@ from PIL import Image
 import sandbox
 from benchmarks.speed import Line
 from sandbox.viewer.display import display
-from sandbox.viewer.session.config import Lineup
+from sandbox.viewer.session.config import SessionConfig
 from sandbox.viewer.window.window import Window
 
 FOUR = ["hand", "tree", "nearest-neighbours", "random"]
@@ -24,7 +24,7 @@ FOUR = ["hand", "tree", "nearest-neighbours", "random"]
 def _window(world: str, size: tuple[int, int]) -> Iterator[Window]:
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     with display("The benchmark needs SDL's dummy driver.", ends_unaided=True):
-        window = Window(Lineup.read(world, FOUR), size=size)
+        window = Window(SessionConfig.read(world, FOUR), size=size)
         yield window
         window.destroy()
 

@@ -11,7 +11,7 @@ class Controller(ABC):
     """Chooses actions for many arenas at once.
 
     A controller with memory keeps it by `percept.arenas`, and clears it where `percept.cycles`
-    is 0. One that needs chance rolls `Dice` by episode and cycle.
+    is 0. One that needs chance rolls `RandomStream` by episode and cycle.
     """
 
     @abstractmethod

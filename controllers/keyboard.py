@@ -41,7 +41,7 @@ class Keyboard(Controller):
         self._used: list[str] = []
 
     @abstractmethod
-    def wish(self, percept: Percept) -> Action | None:
+    def requested_action(self, percept: Percept) -> Action | None:
         """What the keys ask for, if anything."""
 
     def press(self, key: str) -> None:
@@ -53,10 +53,10 @@ class Keyboard(Controller):
 
     def waits(self, percept: Percept) -> bool:
         """Whether time should stand still until a key is pressed."""
-        return self.wish(percept) is None
+        return self.requested_action(percept) is None
 
     def act(self, percept: Percept) -> Floats:
-        actions = np.array([self.wish(percept) or (0.0,) * len(self._spec.actions)])
+        actions = np.array([self.requested_action(percept) or (0.0,) * len(self._spec.actions)])
         self._used = self._down()
         del self._tapped[: len(self._used)]
         if self._log:
@@ -78,7 +78,7 @@ class Wheels(Keyboard):
         self._reverses = world.spec.actions[0].low < 0
         self.hint = f"↑ forwards    ← → turn    ↓ {'back' if self._reverses else 'stand still'}"
 
-    def wish(self, percept: Percept) -> Action | None:
+    def requested_action(self, percept: Percept) -> Action | None:
         down = self._down()
         forwards = ("up" in down) - ("down" in down and self._reverses)
         return DRIVES[forwards, ("right" in down) - ("left" in down)] if down else None
@@ -92,7 +92,7 @@ class Pushes(Keyboard):
     keys = ("left", "right")
     hint = "← → push the cart"
 
-    def wish(self, percept: Percept) -> Action | None:
+    def requested_action(self, percept: Percept) -> Action | None:
         down = self._down()
         return (self._spec.choices[self.keys.index(down[0])],) if down else None
 
@@ -104,7 +104,7 @@ class Pegs(Keyboard):
     def press(self, key: str) -> None:
         self._tapped.append(key)
 
-    def wish(self, percept: Percept) -> Action | None:
+    def requested_action(self, percept: Percept) -> Action | None:
         while len(self._tapped) >= 2:
             pegs = tuple(map(self.keys.index, self._down()))
             if pegs in MOVES and percept.legal is not None and percept.legal[0, MOVES.index(pegs)]:

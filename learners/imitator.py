@@ -14,7 +14,7 @@ from learners.estimators import Learner, check_magnitude
 from learners.explanation import Explanation
 from learners.preprocessing.recoding import Recoder
 from learners.supervised.digits import digits_to_tell_apart
-from learners.supervised.external import Guest, classifies
+from learners.supervised.external import ExternalEstimator, classifies
 from learners.supervised.neighbours import NearestNeighbours
 from learners.supervised.prototypes import group
 
@@ -29,7 +29,7 @@ class Imitator:
 
     n_inputs: int
     n_outputs: int
-    model: Learner | Guest
+    model: Learner | ExternalEstimator
 
     def __init__(self, estimator: Any, recode: bool = False) -> None:
         self.estimator = self._blank = estimator
@@ -48,7 +48,7 @@ class Imitator:
             )
         check_magnitude(senses, actions)
         estimator = deepcopy(self._blank)
-        model = estimator if isinstance(estimator, Learner) else Guest(estimator)
+        model = estimator if isinstance(estimator, Learner) else ExternalEstimator(estimator)
         prototypes, labels = group(actions) if classifies(estimator) else (None, None)
         recoder = Recoder().fit(senses, actions) if self.recode else None
         with warnings.catch_warnings():

@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 
 from sandbox.names.worlds import Changes, find_scene
 from worlds.arrays import Bools, Floats, Ints
-from worlds.catalogue import SCENES, TASKS, make_world
+from worlds.catalogue import SCENES, WORLDS, make_world
 from worlds.documents import read_document
 from worlds.errors import InputError
-from worlds.randomness import derive
+from worlds.randomness import derive_seed
 from worlds.settings import Scene
 from worlds.world import Outcome, Percept
 
@@ -35,7 +35,7 @@ REWARDS = {
     "hanoi": {"cycle": -0.1, "solved": 1.0},
 }
 METADATA = {"render_modes": ["rgb_array"], "render_fps": 50}
-SEED = derive(0, "gymnasium")  # keeps training apart from the episodes that `evaluate` scores
+SEED = derive_seed(0, "gymnasium")  # keeps training apart from the episodes that `evaluate` scores
 
 
 class Arenas:
@@ -277,7 +277,7 @@ def _register(name: str, limit: int | None = None, **arguments: str) -> None:
 
 
 _register("Scene")
-for _task in TASKS:
+for _task in WORLDS:
     _usual = read_document(SCENES / f"{_task}.yaml").content
     _cycles = int(_usual.get("cycles", Scene.model_fields["cycles"].default))
     _register(_task.title().replace("-", ""), _cycles, world=_task)

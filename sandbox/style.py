@@ -7,7 +7,7 @@ SKY, VERMILION, YELLOW = "#56B4E9", "#D55E00", "#F0E442"
 INK, GREY, FAINT, PAPER, WHITE = "#1F2430", "#667080", "#D5DAE1", "#F5F6F8", "#FFFFFF"
 
 SERIES = (BLUE, ORANGE, GREEN, PURPLE, SKY, VERMILION)
-LANES = (BLUE, PURPLE, GREEN, SKY, VERMILION, ORANGE)  # a viewer's; crates and hazards are orange
+RUNS = (BLUE, PURPLE, GREEN, SKY, VERMILION, ORANGE)  # a viewer's; crates and hazards are orange
 FONT = "DejaVu Sans"  # ships with matplotlib, so it is the same on every machine
 
 ROLES: dict[Role, str] = {

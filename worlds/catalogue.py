@@ -19,7 +19,7 @@ class Task(NamedTuple):
     world: str
 
 
-TASKS = {
+WORLDS = {
     "conditional-approach": Task(
         "Close in on small objects and stand clear of large ones.",
         "worlds.animat.approach:ApproachScene",
@@ -56,24 +56,24 @@ TASKS = {
 def load_scene(name: str | Path, changes: Mapping[str, Any] | None = None) -> Scene:
     """The scene of a built-in world or a YAML file, with `changes` made by dotted key."""
     path = Path(name)
-    if name in TASKS:
+    if name in WORLDS:
         document = Document(str(name), {"task": name})
     elif path.suffix.lower() in (".yaml", ".yml") or path.is_file():
         document = read_document(path)
     else:
-        raise InputError(f"'{name}' is not a world or a .yaml file. {suggest(str(name), TASKS)}")
+        raise InputError(f"'{name}' is not a world or a .yaml file. {suggest(str(name), WORLDS)}")
 
     task = str(document.content.get("task", ""))
-    if task not in TASKS:
+    if task not in WORLDS:
         fault = f"task cannot be '{task}'" if task else "needs a line like 'task: pursuit'"
-        raise InputError(f"{document.source(('task',))}: {fault}. {suggest(task, TASKS)}")
+        raise InputError(f"{document.source(('task',))}: {fault}. {suggest(task, WORLDS)}")
     document.fill_in(read_document(SCENES / f"{task}.yaml").content)
     for key, value in (changes or {}).items():
         document.set(key, value)
     if document.content["task"] != task:
         raise InputError("--set task: the task cannot be changed. Name the other world instead.")
 
-    scene: Scene = check(resolve_name(TASKS[task].scene), document.content, document.source)
+    scene: Scene = check(resolve_name(WORLDS[task].scene), document.content, document.source)
     try:
         make_world(scene, size=1, seed=0).check_start()
     except InputError as error:
@@ -82,5 +82,5 @@ def load_scene(name: str | Path, changes: Mapping[str, Any] | None = None) -> Sc
 
 
 def make_world(scene: Scene, size: int, seed: int) -> World[Any]:
-    world: World[Any] = resolve_name(TASKS[scene.task].world)(scene, size, seed)
+    world: World[Any] = resolve_name(WORLDS[scene.task].world)(scene, size, seed)
     return world

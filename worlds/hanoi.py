@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field
 
 from worlds.arrays import Bools, Floats, Ints
 from worlds.frame import Frame, Point, Polygon, Role, Shape
-from worlds.randomness import Dice
+from worlds.randomness import RandomStream
 from worlds.settings import Scene, one_of
 from worlds.world import LOW, Channel, Percept, Spec, World
 
@@ -56,7 +56,7 @@ class Hanoi(World[HanoiScene]):
         self.puzzle = Puzzle(scene.disks)
         self.states = np.zeros(size, dtype=np.int64)
         self._before = self.states.copy()  # each arena's state before its last move
-        self._starts = Dice(seed, "starts")
+        self._starts = RandomStream(seed, "starts")
         self.spec = Spec(
             senses=tuple(Channel(f"x{bit + 1}", 0, 1) for bit in range(3 * scene.disks)),
             actions=(Channel("move", 1, len(MOVES)),),

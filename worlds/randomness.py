@@ -12,17 +12,17 @@ from numba import njit
 from worlds.arrays import Floats, Ints
 
 
-def derive(seed: int, *purpose: str | int) -> int:
+def derive_seed(seed: int, *purpose: str | int) -> int:
     """An independent 63-bit seed for one purpose: `derive(seed, "training", run)`."""
     text = "/".join(map(str, (seed, *purpose)))
     return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8]) >> 1
 
 
-class Dice:
+class RandomStream:
     """The random numbers of one purpose, such as sensor noise."""
 
     def __init__(self, seed: int, *purpose: str | int) -> None:
-        self._key = derive(seed, *purpose)
+        self._key = derive_seed(seed, *purpose)
 
     def uniform(self, episodes: Ints, cycles: Ints, columns: int) -> Floats:
         """Numbers in [0, 1), (n, columns), for n pairs of episode and cycle."""

@@ -8,11 +8,11 @@ import numpy as np
 
 from controllers.controller import Controller
 from learners.explanation import Explanation
-from learners.online.learner import Feedback, Problem, Situation
+from learners.online.learner import Observation, Problem, Transition
 from learners.online.policy import Policy
 from worlds.arrays import Floats
 from worlds.errors import InputError
-from worlds.randomness import Dice
+from worlds.randomness import RandomStream
 from worlds.world import Outcome, Percept, Spec, World
 
 LOOP_PENALTY = -1.0
@@ -68,29 +68,29 @@ class Frozen(Controller):
         self._halves = np.full(self._all_legal.shape, 0.5)
 
     def act(self, percept: Percept) -> Floats:
-        self._last = situation = self._situation(percept)
-        self._decision = self._learner.decide(situation, self._draws(percept))
+        self._last = observation = self._observation(percept)
+        self._decision = self._learner.decide(observation, self._draws(percept))
         return self._choices.take(self._decision.choices, axis=0)
 
     def explain(self, percept: Percept) -> Explanation:
-        first = Situation._make(part[:1] for part in self._situation(percept))
-        chances, value, *hidden = (part[0].tolist() for part in self._learner.assess(first))
+        first = Observation._make(part[:1] for part in self._observation(percept))
+        probabilities, value, *hidden = (part[0].tolist() for part in self._learner.assess(first))
         lines = [
             f"{self._spec.action_names[0]} {choice:g}: probability {chance:.2f}"
             for choice, chance, legal in zip(
-                self._spec.choices, chances, first.legal[0], strict=True
+                self._spec.choices, probabilities, first.legal[0], strict=True
             )
             if legal
         ]
-        layers = tuple(tuple(layer) for layer in (*hidden, chances) if layer)
+        layers = tuple(tuple(layer) for layer in (*hidden, probabilities) if layer)
         return Explanation((*lines, f"evaluation {value:+.2f}"), layers)
 
     def _draws(self, percept: Percept) -> Floats:
         return self._halves
 
-    def _situation(self, percept: Percept) -> Situation:
+    def _observation(self, percept: Percept) -> Observation:
         legal = self._all_legal if percept.legal is None else percept.legal
-        return Situation(percept.arenas, percept.cycles, percept.values, legal)
+        return Observation(percept.arenas, percept.cycles, percept.values, legal)
 
 
 class Learning(Frozen):
@@ -102,7 +102,7 @@ class Learning(Frozen):
         self._course = COURSES[world.scene.task]
         self._rewards = np.array(self._course.rewards)
         self._no_penalties = np.zeros(world.size)
-        self._dice = Dice(world.seed, "controller")
+        self._random = RandomStream(world.seed, "controller")
 
     def learn(self, percept: Percept, actions: Floats, outcome: Outcome) -> None:
         """`percept` and `actions` are those of the last `act`."""
@@ -110,9 +110,9 @@ class Learning(Frozen):
         penalties = (
             np.where(outcome.events[event], LOOP_PENALTY, 0) if event else self._no_penalties
         )
-        feedback = Feedback(outcome.percept.values, self._rewards.take(ended), penalties, ended)
+        transition = Transition(outcome.percept.values, self._rewards.take(ended), penalties, ended)
         try:
-            self._learner.learn(self._last, self._decision, feedback)
+            self._learner.learn(self._last, self._decision, transition)
         except FloatingPointError as error:
             raise InputError(
                 f"{self.label}: learning stopped because {error}. A rate or a momentum is too "
@@ -125,4 +125,4 @@ class Learning(Frozen):
         return replace(self._first, weights=weights)
 
     def _draws(self, percept: Percept) -> Floats:
-        return self._dice.uniform(percept.episodes, percept.cycles, len(self._choices))
+        return self._random.uniform(percept.episodes, percept.cycles, len(self._choices))

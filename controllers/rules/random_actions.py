@@ -7,7 +7,7 @@ import numpy as np
 from controllers.controller import Controller
 from learners.explanation import Explanation
 from worlds.arrays import Floats
-from worlds.randomness import Dice
+from worlds.randomness import RandomStream
 from worlds.world import Percept, World
 
 
@@ -15,13 +15,13 @@ class Random(Controller):
     """Every legal choice equally often, or else each action uniformly over its range."""
 
     def __init__(self, world: World[Any]) -> None:
-        self._dice = Dice(world.seed, "controller")
+        self._random = RandomStream(world.seed, "controller")
         self._choices = np.array(world.spec.choices, dtype=float)
         self._low, self._high = world.spec.action_range
 
     def act(self, percept: Percept) -> Floats:
         columns = len(self._choices) or len(self._low)
-        draws = self._dice.uniform(percept.episodes, percept.cycles, columns)
+        draws = self._random.uniform(percept.episodes, percept.cycles, columns)
         if not len(self._choices):
             return self._low + draws * (self._high - self._low)
         lots = draws if percept.legal is None else draws + percept.legal

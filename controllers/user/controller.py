@@ -13,7 +13,7 @@ from controllers.controller import Controller
 from controllers.user.answers import checked, plainly_right
 from controllers.user.chance import Chance, borrowed_generators, may_draw
 from controllers.user.copies import Original
-from controllers.user.errors import blame, definition
+from controllers.user.errors import definition, describe_error
 from controllers.user.programs import tidy_modules
 from controllers.user.scripts import Script
 from controllers.user.senses import Senses
@@ -21,7 +21,7 @@ from controllers.user.timing import Timer
 from learners.explanation import Explanation
 from worlds.arrays import Floats
 from worlds.errors import InputError
-from worlds.randomness import derive
+from worlds.randomness import derive_seed
 from worlds.world import Percept, World
 
 Steer = Callable[[Senses], Any]
@@ -63,7 +63,7 @@ class UserController(Controller):
             try:
                 self._ask(percept, answers)
             except (Exception, SystemExit) as error:
-                fault = blame(error, definition(self._code))
+                fault = describe_error(error, definition(self._code))
                 if "read-only" in fault:
                     fault += ". Robots share large arrays, so change a .copy() of it"
                 raise InputError(f"{fault} ({self._when(percept, len(answers))})") from None
@@ -89,11 +89,11 @@ class UserController(Controller):
             answers.append(steer(senses))
 
     def _new_robot(self, percept: Percept, row: int) -> tuple[Steer, Senses]:
-        seed = derive(self._seed, "user", int(percept.episodes[row]))
+        seed = derive_seed(self._seed, "user", int(percept.episodes[row]))
         senses = Senses(self._spec.sense_names, seed)
         if not self._draws:
             return self._start(), senses
-        chance = Chance(derive(seed, "generators"))
+        chance = Chance(derive_seed(seed, "generators"))
         return partial(chance.call, chance.call(self._start)), senses
 
     def _start(self) -> Steer:

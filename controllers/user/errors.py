@@ -45,7 +45,7 @@ def own_line(frames: Iterable[tuple[FrameType, int]], fallback: str) -> str:
     return place
 
 
-def blame(error: BaseException, fallback: str) -> str:
+def describe_error(error: BaseException, fallback: str) -> str:
     """An exception in words, at the innermost line of the user's own code that it passed."""
     place = own_line(traceback.walk_tb(error.__traceback__), fallback)
     return f"{place}: {type(error).__name__}: {error}"

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from controllers.user.chance import Chance, borrowed_generators, position
 from controllers.user.copies import Original
-from controllers.user.errors import blame
+from controllers.user.errors import describe_error
 from controllers.user.inputs import noting_inputs
 from controllers.user.programs import Program, tidy_modules
 from controllers.user.sizes import is_larger
@@ -50,7 +50,7 @@ class FirstRun:
             except InputError:
                 raise
             except (Exception, SystemExit) as error:
-                raise InputError(blame(error, program.path)) from None
+                raise InputError(describe_error(error, program.path)) from None
         program.runner = None
 
     @property

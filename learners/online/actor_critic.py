@@ -13,14 +13,14 @@ from pydantic import Field
 
 from learners.arrays import Bools, Floats, Ints
 from learners.online.learner import (
-    Decision,
     Fading,
-    Feedback,
+    Observation,
     OnlineLearner,
-    Opinion,
+    OnlineRule,
+    PolicyOutput,
     Problem,
-    Rule,
-    Situation,
+    Selection,
+    Transition,
     Weights,
     check_sane,
 )
@@ -31,7 +31,7 @@ FIRST_WEIGHTS = 0.1  # either side of zero
 MAX_UNITS = 1000
 
 
-class TwoLayers(Rule):
+class TwoLayers(OnlineRule):
     """The defaults are for the cart-pole.
 
     The rates are missing from our copy of the thesis. These come from Anderson's later program.
@@ -91,31 +91,37 @@ class ActorCritic(OnlineLearner[TwoLayers]):
             ]
         )
 
-    def decide(self, situation: Situation, draws: Floats) -> Decision:
-        return Decision(*_decide(self._actor, self._scale, self._history, situation, draws))
+    def decide(self, observation: Observation, draws: Floats) -> Selection:
+        return Selection(*_decide(self._actor, self._scale, self._history, observation, draws))
 
-    def learn(self, situation: Situation, decision: Decision, feedback: Feedback) -> None:
+    def learn(self, observation: Observation, decision: Selection, transition: Transition) -> None:
         state = *self._critic, *self._actor, *self._changes, self._scale, self._rates
-        check_sane(_learn(*state, self.rule.discount, situation.runs, decision, feedback))
+        check_sane(_learn(*state, self.rule.discount, observation.runs, decision, transition))
 
-    def assess(self, situation: Situation) -> Opinion:
-        draws, history = np.full(situation.legal.shape, 0.5), self._history.copy()
-        _, chances, z = _decide(self._actor, self._scale, history, situation, draws)
+    def assess(self, observation: Observation) -> PolicyOutput:
+        draws, history = np.full(observation.legal.shape, 0.5), self._history.copy()
+        _, probabilities, z = _decide(self._actor, self._scale, history, observation, draws)
         hidden, output = self._critic
         y = np.empty((len(z), output.shape[2]))
         y[:, : hidden.shape[2]] = z[:, : hidden.shape[2]]
-        values = [_evaluate(hidden, output, run, y, row) for row, run in enumerate(situation.runs)]
+        values = [
+            _evaluate(hidden, output, run, y, row) for row, run in enumerate(observation.runs)
+        ]
         actor_units = z[:, self._actor[0].shape[2] :]
-        return Opinion(chances, np.array(values), y[:, hidden.shape[2] :], actor_units)
+        return PolicyOutput(probabilities, np.array(values), y[:, hidden.shape[2] :], actor_units)
 
 
 @njit(cache=True)
 def _decide(
-    actor: tuple[Floats, Floats], scale: Floats, history: Ints, situation: Situation, draws: Floats
+    actor: tuple[Floats, Floats],
+    scale: Floats,
+    history: Ints,
+    observation: Observation,
+    draws: Floats,
 ) -> tuple[Ints, Floats, Floats]:
     """Section 5.2.1. The actor's inputs are x₀, the senses, and past choices from the latest."""
-    (hidden, output), (runs, cycles, senses, legal) = actor, situation
-    choices, chances = np.empty(len(runs), dtype=np.int64), np.zeros(legal.shape)
+    (hidden, output), (runs, cycles, senses, legal) = actor, observation
+    choices, probabilities = np.empty(len(runs), dtype=np.int64), np.zeros(legal.shape)
     z, sums = np.zeros((len(runs), output.shape[2])), np.empty(output.shape[1])
     width = history.shape[1]
     for row, run in enumerate(runs):
@@ -127,18 +133,18 @@ def _decide(
         for unit in range(len(sums)):
             sums[unit] = _sum(output, run, unit, z, row)
         if len(sums) == 1:
-            chances[row, 1] = _logistic(sums[0])
-            chances[row, 0] = 1 - chances[row, 1]
-            choices[row] = draws[row, 0] < chances[row, 1]
+            probabilities[row, 1] = _logistic(sums[0])
+            probabilities[row, 0] = 1 - probabilities[row, 1]
+            choices[row] = draws[row, 0] < probabilities[row, 1]
         else:
-            choices[row] = _compete(sums, legal[row], draws[row], chances[row])
+            choices[row] = _compete(sums, legal[row], draws[row], probabilities[row])
         history[run, cycles[row] % width] = choices[row]
-    return choices, chances, z
+    return choices, probabilities, z
 
 
 @njit(cache=True)
-def _compete(sums: Floats, legal: Bools, draws: Floats, chances: Floats) -> int:
-    """The legal unit whose sum plus exponential noise is largest. This fills in `chances`.
+def _compete(sums: Floats, legal: Bools, draws: Floats, probabilities: Floats) -> int:
+    """The legal unit whose sum plus exponential noise is largest. This fills in `probabilities`.
 
     With e_i = exp(s_i − the largest legal s), all the cases of appendix B are
     P(i) = e_i (1 − (e_j + e_k) / 2 + e_j e_k / 3). It holds for up to three legal units.
@@ -153,12 +159,12 @@ def _compete(sums: Floats, legal: Bools, draws: Floats, chances: Floats) -> int:
     total, pairs = 0.0, 0.0
     for unit in range(len(sums)):
         if legal[unit]:
-            chances[unit] = math.exp(sums[unit] - largest)
-            pairs += total * chances[unit]
-            total += chances[unit]
+            probabilities[unit] = math.exp(sums[unit] - largest)
+            pairs += total * probabilities[unit]
+            total += probabilities[unit]
     for unit in range(len(sums)):
-        others = total - chances[unit]
-        chances[unit] *= 1 - others / 2 + (pairs - chances[unit] * others) / 3
+        others = total - probabilities[unit]
+        probabilities[unit] *= 1 - others / 2 + (pairs - probabilities[unit] * others) / 3
     return winner
 
 
@@ -174,18 +180,20 @@ def _learn(
     rates: Floats,
     discount: float,
     runs: Ints,
-    decision: Decision,
-    feedback: Feedback,
+    decision: Selection,
+    transition: Transition,
 ) -> float:
     """Section 5.2.2. It returns the largest |r̂|.
 
     r̂ = r + γ p(after) − p(before), without p(after) if the trial has ended
     The critic's error is r̂, and that of the actor's unit k is (r̂ + penalty) (a_k − P(a_k = 1)).
     """
-    (choices, chances, z), (after, rewards, penalties, ended) = decision, feedback
+    (choices, probabilities, z), (after, rewards, penalties, ended) = decision, transition
     y = np.empty((2, critic_output.shape[2]))  # before and after
     r_hat, errors = np.empty(1), np.empty(actor_output.shape[1])
-    first = chances.shape[1] - len(errors)  # A lone unit stands for the second of two choices.
+    first = probabilities.shape[1] - len(
+        errors
+    )  # A lone unit stands for the second of two choices.
     largest = 0.0
     for row, run in enumerate(runs):
         for source in range(critic_hidden.shape[2]):
@@ -196,7 +204,7 @@ def _learn(
             _encode(after, scale, row, y, 1)
             r_hat[0] += discount * _evaluate(critic_hidden, critic_output, run, y, 1)
         for unit in range(len(errors)):  # An illegal choice has a_k = P = 0, so it never learns.
-            surprise = (choices[row] == first + unit) - chances[row, first + unit]
+            surprise = (choices[row] == first + unit) - probabilities[row, first + unit]
             errors[unit] = (r_hat[0] + penalties[row]) * surprise
         _adapt(critic_hidden, critic_output, critic_changes, run, y, 0, r_hat, rates, 0)
         _adapt(actor_hidden, actor_output, actor_changes, run, z, row, errors, rates, 1)

@@ -8,14 +8,14 @@ from numba import njit
 
 from learners.arrays import Bools, Floats, Ints
 from learners.online.learner import (
-    Decision,
     Fading,
-    Feedback,
+    Observation,
     OnlineLearner,
-    Opinion,
+    OnlineRule,
+    PolicyOutput,
     Problem,
-    Rule,
-    Situation,
+    Selection,
+    Transition,
     Weights,
     check_sane,
 )
@@ -32,7 +32,7 @@ BOXES = math.prod(len(cuts) + 1 for cuts in CUTS)
 NEGLIGIBLE = 1e-30  # Arithmetic on a trace that has faded to a denormal number is very slow.
 
 
-class AseAce(Rule):
+class AseAce(OnlineRule):
     """Barto, Sutton and Anderson (1983), with the constants of Sutton and Anderson's program."""
 
     actor_rate: Rate = 1000.0  # α
@@ -57,22 +57,22 @@ class AseAceLearner(OnlineLearner[AseAce]):
         decays = rule.actor_trace_decay, rule.critic_trace_decay
         self._rates = np.array([rule.actor_rate, rule.critic_rate, rule.discount, *decays])
 
-    def decide(self, situation: Situation, draws: Floats) -> Decision:
-        senses = situation.senses
-        return Decision(*_decide(self._tables[0], situation.runs, senses, draws), senses)
+    def decide(self, observation: Observation, draws: Floats) -> Selection:
+        senses = observation.senses
+        return Selection(*_decide(self._tables[0], observation.runs, senses, draws), senses)
 
-    def learn(self, situation: Situation, decision: Decision, feedback: Feedback) -> None:
+    def learn(self, observation: Observation, decision: Selection, transition: Transition) -> None:
         state = *self._tables, *self._traces, self._rates
-        check_sane(_reinforce(*state, situation, decision.choices, feedback))
+        check_sane(_reinforce(*state, observation, decision.choices, transition))
 
-    def assess(self, situation: Situation) -> Opinion:
-        runs, _, senses, legal = situation
-        chances = self.decide(situation, np.full(legal.shape, 0.5)).chances
+    def assess(self, observation: Observation) -> PolicyOutput:
+        runs, _, senses, legal = observation
+        probabilities = self.decide(observation, np.full(legal.shape, 0.5)).probabilities
         values = self._tables[1][runs, [box(state) for state in senses]]
-        return Opinion(chances, values, senses[:, :0], senses[:, :0])
+        return PolicyOutput(probabilities, values, senses[:, :0], senses[:, :0])
 
 
-class Boxes(Rule):
+class Boxes(OnlineRule):
     """Michie and Chambers (1968), as far as section 6.3 of the thesis describes it.
 
     Each box keeps, for each push, the mean time from entering it to failure, and gives the push
@@ -102,23 +102,23 @@ class BoxesLearner(OnlineLearner[Boxes]):
         self._visits = np.zeros((self.size, BOXES, 2))  # in this trial: entries, and their cycles
         self._last_boxes = np.zeros(self.size, dtype=np.int64)
 
-    def decide(self, situation: Situation, draws: Floats) -> Decision:
-        senses = situation.senses
-        return Decision(*_look_up(self.weights["pushes"], situation.runs, senses), senses)
+    def decide(self, observation: Observation, draws: Floats) -> Selection:
+        senses = observation.senses
+        return Selection(*_look_up(self.weights["pushes"], observation.runs, senses), senses)
 
-    def learn(self, situation: Situation, decision: Decision, feedback: Feedback) -> None:
+    def learn(self, observation: Observation, decision: Selection, transition: Transition) -> None:
         lives, entries, trials = self._totals
         state = self.weights["pushes"], lives, entries, trials, self._visits, self._last_boxes
-        _count(*state, self.rule.recall, self.rule.caution, situation, feedback.ended)
+        _count(*state, self.rule.recall, self.rule.caution, observation, transition.ended)
 
-    def assess(self, situation: Situation) -> Opinion:
+    def assess(self, observation: Observation) -> PolicyOutput:
         """The evaluation is the mean time to failure after the box's push."""
-        runs, _, senses, legal = situation
-        pushes, chances, _ = self.decide(situation, np.full(legal.shape, 0.5))
+        runs, _, senses, legal = observation
+        pushes, probabilities, _ = self.decide(observation, np.full(legal.shape, 0.5))
         places = runs, np.array([box(state) for state in senses]), pushes
         lives, entries = self._totals[0][places], self._totals[1][places]
         values = lives / np.maximum(entries, NEGLIGIBLE)
-        return Opinion(chances, values, senses[:, :0], senses[:, :0])
+        return PolicyOutput(probabilities, values, senses[:, :0], senses[:, :0])
 
 
 def _check_suits(problem: Problem) -> None:
@@ -138,12 +138,12 @@ def box(state: Floats) -> int:
 
 @njit(cache=True)
 def _decide(actor: Floats, runs: Ints, senses: Floats, draws: Floats) -> tuple[Ints, Floats]:
-    choices, chances = np.empty(len(runs), dtype=np.int64), np.empty((len(runs), 2))
+    choices, probabilities = np.empty(len(runs), dtype=np.int64), np.empty((len(runs), 2))
     for row, run in enumerate(runs):
-        chances[row, 1] = 1 / (1 + math.exp(min(-actor[run, box(senses[row])], 50.0)))
-        chances[row, 0] = 1 - chances[row, 1]
-        choices[row] = draws[row, 0] < chances[row, 1]
-    return choices, chances
+        probabilities[row, 1] = 1 / (1 + math.exp(min(-actor[run, box(senses[row])], 50.0)))
+        probabilities[row, 0] = 1 - probabilities[row, 1]
+        choices[row] = draws[row, 0] < probabilities[row, 1]
+    return choices, probabilities
 
 
 @njit(cache=True)
@@ -153,12 +153,12 @@ def _reinforce(
     w_traces: Floats,
     v_traces: Floats,
     rates: Floats,
-    situation: Situation,
+    observation: Observation,
     choices: Ints,
-    feedback: Feedback,
+    transition: Transition,
 ) -> float:
     """Every weight moves by its rate · r̂ · its trace. It returns the largest |r̂|."""
-    (runs, cycles, before, _), (after, rewards, penalties, ended) = situation, feedback
+    (runs, cycles, before, _), (after, rewards, penalties, ended) = observation, transition
     alpha, beta, gamma, w_decay, v_decay = rates
     largest = 0.0
     for row, run in enumerate(runs):
@@ -186,11 +186,11 @@ def _follow(weights: Floats, traces: Floats, step: float, decay: float) -> None:
 
 @njit(cache=True)
 def _look_up(pushes: Floats, runs: Ints, senses: Floats) -> tuple[Ints, Floats]:
-    choices, chances = np.empty(len(runs), dtype=np.int64), np.zeros((len(runs), 2))
+    choices, probabilities = np.empty(len(runs), dtype=np.int64), np.zeros((len(runs), 2))
     for row, run in enumerate(runs):
         choices[row] = pushes[run, box(senses[row])] > 0.5
-        chances[row, choices[row]] = 1
-    return choices, chances
+        probabilities[row, choices[row]] = 1
+    return choices, probabilities
 
 
 @njit(cache=True)
@@ -203,11 +203,11 @@ def _count(
     last_boxes: Ints,
     recall: float,
     caution: float,
-    situation: Situation,
+    observation: Observation,
     ended: Bools,
 ) -> None:
     """Note each entry to a box. At a failure, credit the entries and choose every push again."""
-    runs, cycles, senses, _ = situation
+    runs, cycles, senses, _ = observation
     for row, run in enumerate(runs):
         here = box(senses[row])
         if cycles[row] == 0:

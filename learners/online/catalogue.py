@@ -4,15 +4,15 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from learners.online.learner import Rule
+    from learners.online.learner import OnlineRule
 
 
 class Entry(NamedTuple):
     summary: str
     place: str  # module:class
 
-    def load(self) -> "type[Rule]":
-        kind: type[Rule] = resolve_name(f"learners.online.{self.place}")
+    def load(self) -> "type[OnlineRule]":
+        kind: type[OnlineRule] = resolve_name(f"learners.online.{self.place}")
         return kind
 
 

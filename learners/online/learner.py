@@ -13,7 +13,7 @@ from learners.settings import Parameters
 Fading = Annotated[float, Field(ge=0, lt=1)]
 Weights = Mapping[str, Floats]  # all that one run has learned
 
-WILD = 1e6  # no sane evaluation comes near this, as no reinforcement is larger than 1
+DIVERGENCE_LIMIT = 1e6  # no sane evaluation comes near this, as no reinforcement is larger than 1
 
 
 class Problem(NamedTuple):
@@ -24,7 +24,7 @@ class Problem(NamedTuple):
     choices: Floats  # the action that each choice stands for
 
 
-class Situation(NamedTuple):
+class Observation(NamedTuple):
     """Where n runs stand, a row each."""
 
     runs: Ints  # positions among the learner's runs
@@ -33,29 +33,29 @@ class Situation(NamedTuple):
     legal: Bools  # (n, choices)
 
 
-class Decision(NamedTuple):
+class Selection(NamedTuple):
     choices: Ints
-    chances: Floats  # (n, choices): how likely each was
+    probabilities: Floats  # (n, choices): how likely each was
     features: Floats  # (n, any): what the choice was made from
 
 
-class Feedback(NamedTuple):
+class Transition(NamedTuple):
     senses: Floats  # after the step
     rewards: Floats
     penalties: Floats  # extra reinforcement that judges the action, but not the state it led to
     ended: Bools  # by failure or success; running out of time is neither
 
 
-class Opinion(NamedTuple):
+class PolicyOutput(NamedTuple):
     """What a learner makes of n situations."""
 
-    chances: Floats  # (n, choices)
+    probabilities: Floats  # (n, choices)
     evaluations: Floats
     critic_units: Floats  # (n, hidden units)
     actor_units: Floats
 
 
-class Rule(Parameters, ABC):
+class OnlineRule(Parameters, ABC):
     @abstractmethod
     def start(self, problem: Problem, rng: np.random.Generator) -> Weights:
         """One run's first weights. Raises ValueError if the rule does not suit the problem."""
@@ -65,7 +65,7 @@ class Rule(Parameters, ABC):
         """A learner with one run for each of `weights`, which are copied."""
 
 
-RuleT = TypeVar("RuleT", bound=Rule)
+RuleT = TypeVar("RuleT", bound=OnlineRule)
 
 
 class OnlineLearner(ABC, Generic[RuleT]):
@@ -79,18 +79,18 @@ class OnlineLearner(ABC, Generic[RuleT]):
         self.weights = {name: np.array([run[name] for run in weights]) for name in weights[0]}
 
     @abstractmethod
-    def decide(self, situation: Situation, draws: Floats) -> Decision:
+    def decide(self, observation: Observation, draws: Floats) -> Selection:
         """Choose by `draws` (n, choices), uniform in [0, 1). Draws of ½ give the likeliest."""
 
     @abstractmethod
-    def learn(self, situation: Situation, decision: Decision, feedback: Feedback) -> None:
+    def learn(self, observation: Observation, decision: Selection, transition: Transition) -> None:
         """Raises FloatingPointError if the weights blow up."""
 
     @abstractmethod
-    def assess(self, situation: Situation) -> Opinion:
+    def assess(self, observation: Observation) -> PolicyOutput:
         """This changes nothing."""
 
 
 def check_sane(size: float) -> None:
-    if not size < WILD:  # NaN fails this too
+    if not size < DIVERGENCE_LIMIT:  # NaN fails this too
         raise FloatingPointError("the critic's weights blew up")

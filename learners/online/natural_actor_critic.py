@@ -21,14 +21,14 @@ from pydantic import Field
 
 from learners.arrays import Floats, Ints
 from learners.online.learner import (
-    Decision,
     Fading,
-    Feedback,
+    Observation,
     OnlineLearner,
-    Opinion,
+    OnlineRule,
+    PolicyOutput,
     Problem,
-    Rule,
-    Situation,
+    Selection,
+    Transition,
     Weights,
     check_sane,
 )
@@ -38,7 +38,7 @@ FAINT_GRADIENT = 0.02  # one this long earns half a step
 MAX_SENSES = 20
 
 
-class NaturalActorCritic(Rule):
+class NaturalActorCritic(OnlineRule):
     actor_rate: Rate = 20.0  # the length of a full step
     actor_decay: Fading = 0.85  # what is left of w before each step
     discount: Fading = 0.93  # γ
@@ -71,24 +71,24 @@ class NaturalLearner(OnlineLearner[NaturalActorCritic]):
         self._scale = np.array([problem.high + problem.low, problem.high - problem.low]) / 2
         self._traces = np.zeros(self.weights["sums"].shape[:2])
 
-    def decide(self, situation: Situation, draws: Floats) -> Decision:
-        runs, _, senses, _ = situation
-        return Decision(*_decide(self.weights["actor"], self._scale, runs, senses, draws))
+    def decide(self, observation: Observation, draws: Floats) -> Selection:
+        runs, _, senses, _ = observation
+        return Selection(*_decide(self.weights["actor"], self._scale, runs, senses, draws))
 
-    def learn(self, situation: Situation, decision: Decision, feedback: Feedback) -> None:
+    def learn(self, observation: Observation, decision: Selection, transition: Transition) -> None:
         rule, sums, fisher = self.rule, self.weights["sums"], self.weights["fisher"]
         state = sums, fisher, self._traces, self._scale, rule.discount, rule.trace_decay
-        _record(*state, situation.runs, situation.cycles, decision, feedback)
-        for row in feedback.ended.nonzero()[0].tolist():
-            self._improve(situation.runs[row])
+        _record(*state, observation.runs, observation.cycles, decision, transition)
+        for row in transition.ended.nonzero()[0].tolist():
+            self._improve(observation.runs[row])
 
-    def assess(self, situation: Situation) -> Opinion:
-        _, chances, x = self.decide(situation, np.full(situation.legal.shape, 0.5))
-        critics = self.weights["critic"][situation.runs]
+    def assess(self, observation: Observation) -> PolicyOutput:
+        _, probabilities, x = self.decide(observation, np.full(observation.legal.shape, 0.5))
+        critics = self.weights["critic"][observation.runs]
         terms = np.empty_like(critics)
         for row in range(len(x)):
             _expand(x[row], terms[row])
-        return Opinion(chances, (critics * terms).sum(axis=1), x[:, :0], x[:, :0])
+        return PolicyOutput(probabilities, (critics * terms).sum(axis=1), x[:, :0], x[:, :0])
 
     def _improve(self, run: int) -> None:
         """Each row of `sums` times (−v, 1) is Σ trace · r̂. The critic makes its own rows zero."""
@@ -115,17 +115,17 @@ def _solve(matrix: Floats, targets: Floats, ridge: float) -> Floats:
 def _decide(
     actor: Floats, scale: Floats, runs: Ints, senses: Floats, draws: Floats
 ) -> tuple[Ints, Floats, Floats]:
-    choices, chances = np.empty(len(runs), dtype=np.int64), np.empty((len(runs), 2))
+    choices, probabilities = np.empty(len(runs), dtype=np.int64), np.empty((len(runs), 2))
     x = np.empty_like(senses)
     for row, run in enumerate(runs):
         total = 0.0
         for i in range(x.shape[1]):
             x[row, i] = (senses[row, i] - scale[0, i]) / scale[1, i]
             total += actor[run, i] * x[row, i]
-        chances[row, 1] = 1 / (1 + math.exp(min(-total, 50.0)))
-        chances[row, 0] = 1 - chances[row, 1]
-        choices[row] = draws[row, 0] < chances[row, 1]
-    return choices, chances, x
+        probabilities[row, 1] = 1 / (1 + math.exp(min(-total, 50.0)))
+        probabilities[row, 0] = 1 - probabilities[row, 1]
+        choices[row] = draws[row, 0] < probabilities[row, 1]
+    return choices, probabilities, x
 
 
 @njit(cache=True)
@@ -138,8 +138,8 @@ def _record(
     decay: float,
     runs: Ints,
     cycles: Ints,
-    decision: Decision,
-    feedback: Feedback,
+    decision: Selection,
+    transition: Transition,
 ) -> None:
     """With the actor's score s = (a − P) x:
 
@@ -147,13 +147,13 @@ def _record(
     sums += trace ⊗ (φ(x) − γ φ(x'), r), without φ(x') if the trial has ended
     fisher += s ⊗ s
     """
-    (choices, chances, x), (after, rewards, penalties, ended) = decision, feedback
+    (choices, probabilities, x), (after, rewards, penalties, ended) = decision, transition
     terms, senses = sums.shape[2] - 1, x.shape[1]
     now, later, step = np.empty(terms + senses), np.empty(senses), np.empty(terms + 1)
     for row, run in enumerate(runs):
         _expand(x[row], now)
         for i in range(senses):
-            now[terms + i] = (choices[row] - chances[row, 1]) * x[row, i]
+            now[terms + i] = (choices[row] - probabilities[row, 1]) * x[row, i]
             later[i] = (after[row, i] - scale[0, i]) / scale[1, i]
         _expand(later, step)
         for j in range(terms):

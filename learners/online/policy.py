@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from learners.arrays import Floats
 from learners.online.catalogue import ONLINE
-from learners.online.learner import Opinion, Problem, Rule, Situation, Weights
+from learners.online.learner import Observation, OnlineRule, PolicyOutput, Problem, Weights
 from learners.storage.saved import Arrays, Saved, damaged
 
 MAX_SENSES, MAX_CHOICES = 1000, 100
@@ -19,7 +19,7 @@ NARROWEST = 1e-9  # range of a sense
 @dataclass(frozen=True, eq=False)
 class Policy:
     name: str  # in the catalogue
-    rule: Rule
+    rule: OnlineRule
     problem: Problem
     weights: Weights
 
@@ -34,7 +34,7 @@ class Policy:
     def n_inputs(self) -> int:
         return len(self.problem.low)
 
-    def assess(self, senses: Floats) -> Opinion:
+    def assess(self, senses: Floats) -> PolicyOutput:
         """Its view of each row of `senses` at the start of a trial, with every choice legal."""
         return self.rule.learner(self.problem, [self.weights]).assess(self._opening(senses))
 
@@ -75,9 +75,9 @@ class Policy:
         }
         return cls(name, rule, problem, weights)
 
-    def _opening(self, senses: Floats) -> Situation:
+    def _opening(self, senses: Floats) -> Observation:
         if senses.ndim != 2 or senses.shape[1] != self.n_inputs:
             raise ValueError(f"expected rows of {self.n_inputs} senses, got shape {senses.shape}")
         zeros = np.zeros(len(senses), dtype=np.int64)
         legal = np.ones((len(senses), len(self.problem.choices)), dtype=bool)
-        return Situation(zeros, zeros, np.ascontiguousarray(senses, dtype=float), legal)
+        return Observation(zeros, zeros, np.ascontiguousarray(senses, dtype=float), legal)

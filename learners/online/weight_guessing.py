@@ -10,18 +10,18 @@ import numpy as np
 
 from learners.arrays import Floats
 from learners.online.learner import (
-    Decision,
-    Feedback,
+    Observation,
     OnlineLearner,
-    Opinion,
+    OnlineRule,
+    PolicyOutput,
     Problem,
-    Rule,
-    Situation,
+    Selection,
+    Transition,
     Weights,
 )
 
 
-class WeightGuessing(Rule):
+class WeightGuessing(OnlineRule):
     def start(self, problem: Problem, rng: np.random.Generator) -> Weights:
         if len(problem.choices) != 2:
             raise ValueError("it needs two opposite choices")
@@ -32,19 +32,23 @@ class WeightGuessing(Rule):
 
 
 class GuessingLearner(OnlineLearner[WeightGuessing]):
-    def decide(self, situation: Situation, draws: Floats) -> Decision:
+    def decide(self, observation: Observation, draws: Floats) -> Selection:
         """The choice takes no chance, so `draws` are passed on to seed the next guess."""
         low, high, _ = self.problem
-        x = (2 * situation.senses - (high + low)) / (high - low)
-        choices = (np.vecdot(self.weights["actor"][situation.runs], x) > 0).astype(np.int64)
-        return Decision(choices, np.eye(2)[choices], features=draws)
+        x = (2 * observation.senses - (high + low)) / (high - low)
+        choices = (np.vecdot(self.weights["actor"][observation.runs], x) > 0).astype(np.int64)
+        return Selection(choices, np.eye(2)[choices], features=draws)
 
-    def learn(self, situation: Situation, decision: Decision, feedback: Feedback) -> None:
+    def learn(self, observation: Observation, decision: Selection, transition: Transition) -> None:
         actors = self.weights["actor"]
-        for row in feedback.ended.nonzero()[0]:
+        for row in transition.ended.nonzero()[0]:
             rng = np.random.default_rng(int(decision.features[row, 0] * 2**53))
-            actors[situation.runs[row]] = rng.normal(size=actors.shape[1])
+            actors[observation.runs[row]] = rng.normal(size=actors.shape[1])
 
-    def assess(self, situation: Situation) -> Opinion:
-        chances = self.decide(situation, np.full(situation.legal.shape, 0.5)).chances
-        return Opinion(chances, np.zeros(len(chances)), chances[:, :0], chances[:, :0])
+    def assess(self, observation: Observation) -> PolicyOutput:
+        probabilities = self.decide(
+            observation, np.full(observation.legal.shape, 0.5)
+        ).probabilities
+        return PolicyOutput(
+            probabilities, np.zeros(len(probabilities)), probabilities[:, :0], probabilities[:, :0]
+        )

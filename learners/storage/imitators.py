@@ -13,7 +13,7 @@ from learners.imitator import Imitator
 from learners.preprocessing.recoding import Recoder
 from learners.storage.refitting import TOO_SLOW, check_refit, refit, settings_to_refit
 from learners.storage.saved import Arrays, Saved, damaged
-from learners.supervised.external import Guest, classifies
+from learners.supervised.external import ExternalEstimator, classifies
 from learners.supervised.neighbours import NearestNeighbours
 
 MAX_COLUMNS = 100_000
@@ -45,7 +45,7 @@ def to_arrays(imitator: Imitator) -> tuple[dict[str, Any], Arrays]:
     imitator.check_fitted()
     arrays = imitator.model.to_arrays()
     description = describe(imitator.estimator, len(arrays.get("examples", ())))
-    if isinstance(imitator.model, Guest) and imitator.model.slow:
+    if isinstance(imitator.model, ExternalEstimator) and imitator.model.slow:
         raise ValueError(TOO_SLOW)
     if imitator.actions is not None:
         arrays["actions"] = imitator.actions

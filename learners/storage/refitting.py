@@ -13,14 +13,14 @@ from numpy.typing import NDArray
 
 from learners.storage.saved import Saved, damaged
 from learners.storage.timed_fit import fit_in_time
-from learners.supervised.external import Guest, classifies
+from learners.supervised.external import ExternalEstimator, classifies
 from learners.supervised.prototypes import MAX_PROTOTYPES
 
 MAX_ROWS = 100_000
 MAX_KERNEL_ROWS = 5_000  # kernel methods compare every pair of rows
 MAX_COUNT = 2_000  # of trees, units, folds and the like
 MAX_LIST = 8
-ROOMY = {"random_state": 2**32 - 1, "max_iter": 100_000, "C": 10**6}
+SETTING_LIMITS = {"random_state": 2**32 - 1, "max_iter": 100_000, "C": 10**6}
 # These choose files, processes and printing. They never change the model.
 ABOUT_THE_MACHINE = {"memory", "n_jobs", "verbose", "cache_size"}
 TOO_SLOW = (
@@ -42,7 +42,7 @@ def settings_to_refit(estimator: Any, default: Any) -> dict[str, Any]:
 def check_refit(estimator: Any, settings: Mapping[str, Any], n_examples: int) -> None:
     name = type(estimator).__name__
     for key, value in settings.items():
-        most = ROOMY.get(key, MAX_COUNT)
+        most = SETTING_LIMITS.get(key, MAX_COUNT)
         values = value if isinstance(value, list) and len(value) <= MAX_LIST else [value]
         if key in ABOUT_THE_MACHINE or not all(_is_modest(item, most) for item in values):
             raise ValueError(
@@ -60,7 +60,7 @@ def check_refit(estimator: Any, settings: Mapping[str, Any], n_examples: int) ->
 
 def refit(
     estimator: Any, settings: Mapping[str, Any], saved: Saved, n_inputs: int, n_answers: int
-) -> Guest:
+) -> ExternalEstimator:
     """A copy of `estimator`, fitted to the saved examples."""
     examples = saved.floats("examples", (None, n_inputs))
     check_refit(estimator, settings, len(examples))

@@ -16,14 +16,14 @@ from typing import Any
 from numpy.typing import NDArray
 
 from learners.arrays import Floats
-from learners.supervised.external import Guest
+from learners.supervised.external import ExternalEstimator
 
 MAX_SECONDS = 120.0
 # A trial on every twentieth example shows most hopeless fits for what they are much sooner.
 TRIAL_STEP, TRIAL_SECONDS = 20, 10.0
 
 
-def fit_in_time(estimator: Any, X: Floats, targets: NDArray[Any]) -> Guest:
+def fit_in_time(estimator: Any, X: Floats, targets: NDArray[Any]) -> ExternalEstimator:
     """A fitted copy of `estimator`. Raises TimeoutError, or ValueError if the fit fails."""
     child = subprocess.run(
         [sys.executable, "-P", "-m", __name__],
@@ -36,17 +36,19 @@ def fit_in_time(estimator: Any, X: Floats, targets: NDArray[Any]) -> Guest:
     if child.returncode:
         last_lines = child.stderr.decode(errors="replace").strip().splitlines()[-1:]
         raise ValueError("".join(last_lines) or "its process was killed")
-    guest: Guest = pickle.loads(child.stdout)
+    guest: ExternalEstimator = pickle.loads(child.stdout)
     return guest
 
 
-def _fit(estimator: Any, X: Floats, targets: NDArray[Any], trial: float, seconds: float) -> Guest:
+def _fit(
+    estimator: Any, X: Floats, targets: NDArray[Any], trial: float, seconds: float
+) -> ExternalEstimator:
     # faulthandler's watchdog needs no turn from the interpreter, so it stops compiled code too.
     faulthandler.dump_traceback_later(trial, exit=True)
     with suppress(Exception):  # So few examples need not suit the estimator.
-        Guest(deepcopy(estimator)).fit(X[::TRIAL_STEP], targets[::TRIAL_STEP])
+        ExternalEstimator(deepcopy(estimator)).fit(X[::TRIAL_STEP], targets[::TRIAL_STEP])
     faulthandler.dump_traceback_later(seconds, exit=True)
-    guest = Guest(estimator).fit(X, targets)
+    guest = ExternalEstimator(estimator).fit(X, targets)
     guest.answer(X[:1])
     faulthandler.cancel_dump_traceback_later()
     return guest

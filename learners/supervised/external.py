@@ -26,7 +26,7 @@ def classifies(estimator: Any) -> bool:
     return kind == "classifier"
 
 
-class Guest:
+class ExternalEstimator:
     """Any object with `fit` and `predict`. It keeps its examples, which are how it is saved."""
 
     def __init__(self, estimator: Any) -> None:

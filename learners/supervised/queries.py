@@ -17,9 +17,9 @@ def disagreement(answers: Floats) -> Floats:
 
 
 def questions(
-    states: Floats, doubt: Floats, known: Floats, count: int, rng: np.random.Generator
+    states: Floats, uncertainty: Floats, known: Floats, count: int, rng: np.random.Generator
 ) -> Ints:
-    """Draw `count` different rows of `states`, by `doubt` times distance from anything `known`.
+    """Draw `count` different rows of `states`, by `uncertainty` times distance from the `known`.
 
     Each one drawn becomes known, so that a round is not spent on one question. Drawing, unlike
     taking the most doubtful, favours the states in which a pupil lingers.
@@ -30,7 +30,7 @@ def questions(
     novelty = KDTree(known / unit).query(places)[0] if len(known) else np.ones(len(places))
     unasked = np.ones(len(places), dtype=bool)
     for _ in range(count):
-        weights = (doubt + AGREED) * novelty * unasked
+        weights = (uncertainty + AGREED) * novelty * unasked
         if not weights.any():  # a small world, in which every state is known
             weights = unasked.astype(float)
         row = rng.choice(len(places), p=weights / weights.sum())

@@ -9,7 +9,7 @@ from sandbox.analysis.probabilities import probabilities
 from sandbox.analysis.strength import CrossValidation
 from sandbox.names.labels import listed
 from sandbox.storage.datasets import Tabular
-from worlds.randomness import derive
+from worlds.randomness import derive_seed
 
 
 def analyse(data: Tabular, targets: str | Sequence[str] = (), *, seed: int = 0) -> Analysis:
@@ -24,7 +24,7 @@ def analyse(data: Tabular, targets: str | Sequence[str] = (), *, seed: int = 0) 
         f"{source}: {len(examples.inputs):,} rows of {', '.join(examples.columns)} -> "
         f"{', '.join(examples.targets)}, with {len(examples.outcome.cases)} outcomes.{left_out}"
     )
-    folds = CrossValidation(examples, source, derive(seed, "folds"))
+    folds = CrossValidation(examples, source, derive_seed(seed, "folds"))
     return Analysis(
         [
             Part(remarks=[opening]),

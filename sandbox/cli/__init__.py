@@ -7,7 +7,7 @@ import sys
 import typer
 
 from sandbox.cli import analysis, browse, data, experiments, learning, watching
-from sandbox.cli.terminal import complain
+from sandbox.cli.terminal import print_error
 from worlds.errors import InputError
 
 app = typer.Typer(
@@ -41,10 +41,10 @@ def main() -> None:
     try:
         app()
     except InputError as error:
-        complain(str(error))
+        print_error(str(error))
         sys.exit(2)
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         advice = " Free some space; a job goes on with --resume." * (error.errno == errno.ENOSPC)
-        complain(f"{place}{error.strerror or error}.{advice}")
+        print_error(f"{place}{error.strerror or error}.{advice}")
         sys.exit(2)

@@ -13,10 +13,10 @@ def list_names(as_json: options.Json = False) -> None:
     from learners.hidden_units.catalogue import RULES
     from learners.online.catalogue import ONLINE
     from sandbox.studies.catalogue import STUDIES
-    from worlds.catalogue import TASKS
+    from worlds.catalogue import WORLDS
 
     kinds = {
-        "worlds": {name: task.summary for name, task in TASKS.items()}
+        "worlds": {name: task.summary for name, task in WORLDS.items()}
         | {"my_scene.yaml": "Your own. Start from `animat show WORLD`."},
         "controllers": {name: entry.summary for name, entry in CONTROLLERS.items()}
         | {

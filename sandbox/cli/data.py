@@ -31,10 +31,10 @@ def record(
     force: options.Force = False,
 ) -> None:
     """Record a training set: what a controller sensed, and what it did."""
-    from sandbox.storage.datasets import claim_dataset
+    from sandbox.storage.datasets import check_dataset_path
     from sandbox.storage.files import save_or_rescue
 
-    claim_dataset(output, force)
+    check_dataset_path(output, force)
     wishes: dict[str, Any] = {"examples": examples, "sampling": sampling}
     given = {name: value for name, value in wishes.items() if value is not None}
     changes = options.changes(assignments)
@@ -68,19 +68,19 @@ def train(
 ) -> None:
     """Fit a learner to a dataset, and save the model."""
     from sandbox.imitation.training import find_learner
-    from sandbox.report.learning_curve import claim_curve, plot_learning_curve
+    from sandbox.report.learning_curve import check_curve_path, plot_learning_curve
     from sandbox.storage.files import save_or_rescue
-    from sandbox.storage.models import check_savable, claim_model
+    from sandbox.storage.models import check_model_path, check_savable
 
     if output:
-        claim_model(output, force)
+        check_model_path(output, force)
     if curve:
-        claim_curve(curve, force)
+        check_curve_path(curve, force)
     data = sandbox.Dataset.load(dataset)
-    wish: Any = recode
+    requested_action: Any = recode
     if output:
         check_savable(learner, find_learner(learner).estimator(seed), len(data))
-    model = sandbox.train(learner, data, recode=wish, seed=seed)
+    model = sandbox.train(learner, data, recode=requested_action, seed=seed)
     if output:
         save_or_rescue(model.save, output, force)
 

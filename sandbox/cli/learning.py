@@ -50,10 +50,10 @@ def learn(
     from learners.online.policy import Policy
     from sandbox.reinforcement.learning import untimed
     from sandbox.storage.files import save_or_rescue
-    from sandbox.storage.models import claim_model
+    from sandbox.storage.models import check_model_path
 
     if output:
-        claim_model(output, force)
+        check_model_path(output, force)
     known = sandbox.Model.load(start_from) if start_from else None
     if known and not isinstance(known.policy, Policy):
         raise InputError(

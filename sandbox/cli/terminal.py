@@ -26,7 +26,7 @@ def note(text: str) -> None:
     print(printable(text), file=sys.stderr)
 
 
-def complain(text: str) -> None:
+def print_error(text: str) -> None:
     note(f"Error: {text}")
 
 

@@ -7,10 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from controllers.catalogue import CONTROLLERS
-from sandbox.experiments.controllers import ControllerLike, Driver, find_driver, model_driver
+from sandbox.experiments.controllers import (
+    ControllerFactory,
+    ControllerLike,
+    find_controller,
+    model_factory,
+)
 from sandbox.experiments.evaluation import play
 from sandbox.experiments.plans import Plan, make_plan
-from sandbox.experiments.summary import Record, Standings
+from sandbox.experiments.summary import ComparisonResults, Record
 from sandbox.experiments.unseen import error, unseen_examples
 from sandbox.imitation.sampler import Sampling, sample
 from sandbox.imitation.teaching import dagger, teach
@@ -24,25 +29,25 @@ from sandbox.storage.files import write_csv
 from sandbox.storage.models import Model
 from worlds.documents import write_document
 from worlds.errors import InputError
-from worlds.randomness import derive
+from worlds.randomness import derive_seed
 from worlds.settings import Scene
 
 
 @dataclass(frozen=True)
-class Contest:
+class WorldComparison:
     """One world of a plan, with every name resolved: all that a worker needs."""
 
     world: str
     scene: Scene
     plan: Plan
-    teacher: Driver
-    drivers: Sequence[Driver]
+    teacher: ControllerFactory
+    factories: Sequence[ControllerFactory]
     learners: Sequence[LearnerChoice]
 
     def run(self, run: int) -> list[Record]:
         """One record for each controller, and for each learner and number of examples."""
         plan, scene, seed = self.plan, self.scene, self._seed(run)
-        records = [self._score(driver, None, run) for driver in self.drivers]
+        records = [self._score(factory, None, run) for factory in self.factories]
         if not self.learners:
             return records
         fresh, spec = unseen_examples(scene, self.teacher, plan.sampling, seed), spec_of(scene)
@@ -55,27 +60,27 @@ class Contest:
                     else shared(size)
                 )
                 model = learner.fit(data, seed)
-                record = self._score(model_driver(learner.label, model, scene), size, run)
+                record = self._score(model_factory(learner.label, model, scene), size, run)
                 wrong = error(model, fresh, data.senses, spec).value
                 records.append({**record, "error": wrong})
         return records
 
-    def pupil(self, learner: LearnerChoice, examples: int, run: int) -> Driver:
+    def pupil(self, learner: LearnerChoice, examples: int, run: int) -> ControllerFactory:
         """The very model that `run` trained."""
         sampling, seed = self.plan.sampling, self._seed(run)
         model = teach(self.scene, learner, self.teacher, examples, sampling, seed)
-        return model_driver(learner.label, model, self.scene)
+        return model_factory(learner.label, model, self.scene)
 
     def _seed(self, run: int) -> int:
-        return derive(self.plan.seed, "run", run)
+        return derive_seed(self.plan.seed, "run", run)
 
-    def _score(self, driver: Driver, examples: int | None, run: int) -> Record:
+    def _score(self, factory: ControllerFactory, examples: int | None, run: int) -> Record:
         spec = spec_of(self.scene)
         episodes = self.plan.episodes or spec.test_episodes
         totals = play(
-            self.scene, driver, range(episodes), derive(self._seed(run), "testing")
+            self.scene, factory, range(episodes), derive_seed(self._seed(run), "testing")
         ).sums()
-        names = {"world": self.world, "controller": driver.label, "examples": examples, "run": run}
+        names = {"world": self.world, "controller": factory.label, "examples": examples, "run": run}
         scores = {metric: float(measure(metric, totals)) for metric in spec.metrics}
         return {**names, "episodes": episodes, **scores}
 
@@ -101,7 +106,7 @@ def compare(
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
-) -> Standings:
+) -> ComparisonResults:
     """Compare learners, with `hand` and `random` beside them.
 
     What is left as None comes from the YAML file `plan`, or else from the defaults in `Plan`.
@@ -120,13 +125,13 @@ def compare(
     }
     given = {"learners": learners, "controllers": controllers, "teacher": teacher}
     wanted, objects = _labelled_plan(Path(plan) if plan else None, options, given)
-    contests = [make_contest(world, wanted, objects) for world in wanted.worlds]
-    request = _request(contests, objects)
+    comparisons = [make_comparison(world, wanted, objects) for world in wanted.worlds]
+    request = _request(comparisons, objects)
     with open_folder(output, request, write_document(wanted), resume=resume, force=force) as folder:
-        standings = hold(contests, Workers(jobs, scheduler, progress, folder))
+        results = run_all(comparisons, Workers(jobs, scheduler, progress, folder))
         if folder:
-            _write_results(folder.path, contests, standings)
-    return standings
+            _write_results(folder.path, comparisons, results)
+    return results
 
 
 def _labelled_plan(
@@ -144,17 +149,21 @@ def _labelled_plan(
     return make_plan(path, options), objects
 
 
-def _write_results(folder: Path, contests: Sequence[Contest], standings: Standings) -> None:
+def _write_results(
+    folder: Path, comparisons: Sequence[WorldComparison], results: ComparisonResults
+) -> None:
     from sandbox.experiments.report import write_comparison_report
 
-    standings.folder = folder
-    write_csv(folder / "runs.csv", standings.run_records)
-    write_csv(folder / "summary.csv", standings.records())
-    write_csv(folder / "differences.csv", map(vars, standings.pairs()))
-    write_comparison_report(folder / "report.html", contests, standings)
+    results.folder = folder
+    write_csv(folder / "runs.csv", results.run_records)
+    write_csv(folder / "summary.csv", results.records())
+    write_csv(folder / "differences.csv", map(vars, results.pairs()))
+    write_comparison_report(folder / "report.html", comparisons, results)
 
 
-def make_contest(world: str, plan: Plan, objects: dict[str, Any] | None = None) -> Contest:
+def make_comparison(
+    world: str, plan: Plan, objects: dict[str, Any] | None = None
+) -> WorldComparison:
     """`objects` holds what a Python caller gave instead of names, by label."""
     objects = objects or {}
     scene = find_scene(world, plan.set)
@@ -163,39 +172,50 @@ def make_contest(world: str, plan: Plan, objects: dict[str, Any] | None = None) 
         replace(find_learner(objects.get(label, label), **method), label=readable(label))
         for label in plan.learners
     ]
-    drivers = {
+    factories = {
         label: replace(
-            find_driver(objects.get(label, label), scene, plan.seed), label=readable(label)
+            find_controller(objects.get(label, label), scene, plan.seed), label=readable(label)
         )
         for label in dict.fromkeys(["hand", plan.teacher, *plan.controllers, "random"])
     }
     for label in plan.controllers:
-        if drivers[label].model and not isinstance(drivers[label].source, Path | Model):
+        if factories[label].model and not isinstance(factories[label].source, Path | Model):
             raise InputError(
                 f"-c {label}: would be trained just once, and its intervals would mislead. "
                 f"Give a learner as -l {label}."
             )
-    if both := set(drivers) & set(plan.learners):
+    if both := set(factories) & set(plan.learners):
         raise InputError(f"'{both.pop()}' is both a learner and a controller. Give it as one.")
-    teacher = drivers[plan.teacher]
-    return Contest(readable(world), scene, plan, teacher, list(drivers.values()), learners)
+    teacher = factories[plan.teacher]
+    return WorldComparison(
+        readable(world), scene, plan, teacher, list(factories.values()), learners
+    )
 
 
-def hold(contests: Sequence[Contest], workers: Workers, label: str = "runs") -> Standings:
-    calls = [(contest, run) for contest in contests for run in range(contest.plan.runs)]
-    records = [record for run in workers.map(label, Contest.run, calls) for record in run]
-    return Standings(records, {contest.world: spec_of(contest.scene) for contest in contests})
+def run_all(
+    comparisons: Sequence[WorldComparison], workers: Workers, label: str = "runs"
+) -> ComparisonResults:
+    calls = [(comparison, run) for comparison in comparisons for run in range(comparison.plan.runs)]
+    records = [record for run in workers.map(label, WorldComparison.run, calls) for record in run]
+    return ComparisonResults(
+        records, {comparison.world: spec_of(comparison.scene) for comparison in comparisons}
+    )
 
 
-def _request(contests: Sequence[Contest], objects: dict[str, Any]) -> dict[str, Any]:
+def _request(comparisons: Sequence[WorldComparison], objects: dict[str, Any]) -> dict[str, Any]:
     """All that decides the rows, so that a job is resumed only if none of it has changed."""
-    named: list[Driver | LearnerChoice] = [*contests[0].drivers, *contests[0].learners]
+    named: list[ControllerFactory | LearnerChoice] = [
+        *comparisons[0].factories,
+        *comparisons[0].learners,
+    ]
     code = {item.label: digest for item in named if (digest := digest_of(item.source))}
     for label, given in objects.items():
         if isinstance(given, str) and given != label:  # A dict gave it another name.
             code[label] = code.get(label, "") + given
     return {
-        "settings": contests[0].plan.model_dump(mode="json"),
-        "scenes": {contest.world: contest.scene.model_dump(mode="json") for contest in contests},
+        "settings": comparisons[0].plan.model_dump(mode="json"),
+        "scenes": {
+            comparison.world: comparison.scene.model_dump(mode="json") for comparison in comparisons
+        },
         "code": code,
     }

@@ -28,23 +28,23 @@ ControllerLike: TypeAlias = "str | Path | Model | Callable[..., Any]"
 
 
 @dataclass(frozen=True)
-class Driver:
+class ControllerFactory:
     label: str  # as the user typed it
     build: Callable[[World[Any]], Controller]
     source: Any = None  # the user's script, file or object behind it, to notice a change
     model: "Model | None" = None
 
 
-def find_driver(given: ControllerLike, scene: Scene, seed: int = 0) -> Driver:
+def find_controller(given: ControllerLike, scene: Scene, seed: int = 0) -> ControllerFactory:
     """A learner is trained on the spot, from `seed`, on examples of the hand rule."""
     label = label_of(given)
     if hasattr(given, "fit") and not isinstance(given, str | Path):
         raise InputError(f"{label}: is a learner. Pass the model that sandbox.train makes of it.")
     if callable(given):
         label += "()" * (label in CONTROLLERS)  # A dataset must not take it for the built-in.
-        return Driver(label, partial(UserController, given, label, time_limit()), given)
+        return ControllerFactory(label, partial(UserController, given, label, time_limit()), given)
     if not isinstance(given, str | Path):
-        return model_driver(label, given, scene, given)
+        return model_factory(label, given, scene, given)
 
     choice = Choice.parse(label)
     name = choice.name
@@ -52,7 +52,7 @@ def find_driver(given: ControllerLike, scene: Scene, seed: int = 0) -> Driver:
         if not CONTROLLERS[label].path(scene.task):
             tasks = " and ".join(CONTROLLERS[label].paths)
             raise InputError(f"'{label}' drives only in {tasks}, not in {scene.task}.")
-        return Driver(label, partial(make_controller, label))
+        return ControllerFactory(label, partial(make_controller, label))
     refuse_online(label)
     script = Script.read(name, choice.settings.get("time_limit")) if names_script(name) else None
     if (
@@ -63,18 +63,20 @@ def find_driver(given: ControllerLike, scene: Scene, seed: int = 0) -> Driver:
         from sandbox.imitation.teaching import teach
         from sandbox.imitation.training import find_learner
 
-        model = teach(scene, find_learner(label), find_driver("hand", scene), seed=seed)
-        return model_driver(label, model, scene, script)
+        model = teach(scene, find_learner(label), find_controller("hand", scene), seed=seed)
+        return model_factory(label, model, scene, script)
     if script:
         if unknown := choice.settings.keys() - {"time_limit"}:
             raise InputError(f"{label}: has no setting {min(unknown)}, only time_limit.")
-        return Driver(label, partial(UserController, script, label, script.seconds), script)
+        return ControllerFactory(
+            label, partial(UserController, script, label, script.seconds), script
+        )
     if label.lower().endswith(".csv"):
         raise InputError(f"{label}: is a dataset. First: animat train tree {label} -o model.npz")
     if label.endswith(".npz") or Path(label).is_file():
         from sandbox.storage.models import Model
 
-        return model_driver(label, Model.load(label), scene, Path(label))
+        return model_factory(label, Model.load(label), scene, Path(label))
     if label == KEYBOARD:
         raise InputError("'keyboard' needs a window: use it with watch or record.")
     raise InputError(
@@ -92,16 +94,18 @@ def refuse_online(label: str) -> None:
         )
 
 
-def model_driver(label: str, model: "Model", scene: Scene, source: Any = None) -> Driver:
+def model_factory(
+    label: str, model: "Model", scene: Scene, source: Any = None
+) -> ControllerFactory:
     model.check_fits(spec_of(scene), label)
     model.note_differences(scene, label)
-    return Driver(label, model.controller, source, model)
+    return ControllerFactory(label, model.controller, source, model)
 
 
-def teacher_of(driver: Driver, scene: Scene) -> Driver | None:
+def teacher_of(factory: ControllerFactory, scene: Scene) -> ControllerFactory | None:
     """Only a built-in teacher is looked up: a model file must not name code to run."""
-    origin = driver.model.origin if driver.model else {}
+    origin = factory.model.origin if factory.model else {}
     name, taught_in = str(origin.get("teacher")), origin.get("scene")
     same_task = isinstance(taught_in, dict) and taught_in.get("task") == scene.task
     known = name in CONTROLLERS and CONTROLLERS[name].path(scene.task)
-    return find_driver(name, scene) if known and same_task else None
+    return find_controller(name, scene) if known and same_task else None

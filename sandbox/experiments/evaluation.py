@@ -5,7 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from learners.online.policy import Policy
-from sandbox.experiments.controllers import ControllerLike, Driver, find_driver, teacher_of
+from sandbox.experiments.controllers import (
+    ControllerFactory,
+    ControllerLike,
+    find_controller,
+    teacher_of,
+)
 from sandbox.experiments.unseen import error, training_senses, unseen_examples
 from sandbox.jobs.workers import Progress, Workers
 from sandbox.names.labels import by_label, listed
@@ -17,7 +22,7 @@ from sandbox.simulation.rollout import Rollout, deal
 from worlds.arrays import Floats
 from worlds.catalogue import make_world
 from worlds.errors import InputError, check_count
-from worlds.randomness import derive
+from worlds.randomness import derive_seed
 from worlds.settings import Scene
 from worlds.world import Spec
 
@@ -49,47 +54,55 @@ def evaluate(
     episodes = 5 * spec.test_episodes if episodes is None else episodes
     check_count("episodes", episodes, MAX_EPISODES)
     named = by_label(listed(controllers)).items()
-    drivers = [replace(find_driver(given, scene, seed), label=label) for label, given in named]
-    judge = find_driver(teacher, scene, seed) if teacher else None
-    if judge and not any(map(_imitates, drivers)):
+    factories = [
+        replace(find_controller(given, scene, seed), label=label) for label, given in named
+    ]
+    judge = find_controller(teacher, scene, seed) if teacher else None
+    if judge and not any(map(_imitates, factories)):
         raise InputError("--teacher measures the error of a model trained on examples. Give one.")
     workers = Workers(jobs, scheduler, progress)
 
     rows = []
-    for driver in drivers:
-        totals = _blocks(scene, driver, episodes, derive(seed, "testing"), batch, workers)
+    for factory in factories:
+        totals = _blocks(scene, factory, episodes, derive_seed(seed, "testing"), batch, workers)
         for metric in spec.metrics:
             estimate = _draws(metric, totals, episodes, spec).estimate()._replace(n=episodes)
-            rows.append(Row(str(world), driver.label, metric, *estimate))
-        if driver.model and _imitates(driver) and (examiner := judge or teacher_of(driver, scene)):
-            sampling = driver.model.origin.get("sampling", "balanced")
+            rows.append(Row(str(world), factory.label, metric, *estimate))
+        if (
+            factory.model
+            and _imitates(factory)
+            and (examiner := judge or teacher_of(factory, scene))
+        ):
+            sampling = factory.model.origin.get("sampling", "balanced")
             fresh = unseen_examples(scene, examiner, sampling, seed)
-            seen = training_senses(driver.model, scene, teacher_of(driver, scene) or examiner)
-            estimate = error(driver.model, fresh, seen, spec)
-            rows.append(Row(str(world), driver.label, "error", *estimate))
+            seen = training_senses(factory.model, scene, teacher_of(factory, scene) or examiner)
+            estimate = error(factory.model, fresh, seen, spec)
+            rows.append(Row(str(world), factory.label, "error", *estimate))
     return Results(rows)
 
 
-def play(scene: Scene, driver: Driver, episodes: range, seed: int, batch: int = BATCH) -> Tally:
+def play(
+    scene: Scene, factory: ControllerFactory, episodes: range, seed: int, batch: int = BATCH
+) -> Tally:
     """Play the numbered episodes, and total the events of each."""
     quotas = deal(episodes, batch)
     world, tally = make_world(scene, len(quotas), seed), Tally(episodes)
-    for cycle in Rollout(world, driver.build(world), quotas):
+    for cycle in Rollout(world, factory.build(world), quotas):
         tally.add(cycle)
     return tally
 
 
-def _imitates(driver: Driver) -> bool:
-    return driver.model is not None and not isinstance(driver.model.policy, Policy)
+def _imitates(factory: ControllerFactory) -> bool:
+    return factory.model is not None and not isinstance(factory.model.policy, Policy)
 
 
 def _blocks(
-    scene: Scene, driver: Driver, episodes: int, seed: int, batch: int, workers: Workers
+    scene: Scene, factory: ControllerFactory, episodes: int, seed: int, batch: int, workers: Workers
 ) -> dict[str, Floats]:
     """Event totals in at most CHUNK blocks of episodes, so that memory stays flat."""
     firsts = range(0, episodes, CHUNK)
-    calls = [(scene, driver, range(n, min(n + CHUNK, episodes)), seed, batch) for n in firsts]
-    tallies: Iterator[Tally] = workers.stream(play, calls, label=driver.label, ordered=True)
+    calls = [(scene, factory, range(n, min(n + CHUNK, episodes)), seed, batch) for n in firsts]
+    tallies: Iterator[Tally] = workers.stream(play, calls, label=factory.label, ordered=True)
     blocks = next(tallies).totals
     for tally in tallies:
         for event, amounts in tally.totals.items():

@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.ticker import PercentFormatter
 
 from sandbox import style
-from sandbox.experiments.summary import HAND, RANDOM, Entrant, Standings
+from sandbox.experiments.summary import HAND, RANDOM, ComparisonResults, ControllerKey
 from sandbox.imitation.training import Method
 from sandbox.report.charts import MARKERS, chart, colour, line_style, log_scale
 from sandbox.report.page import Section, write_report
@@ -18,15 +18,15 @@ from sandbox.results.rows import Row
 from sandbox.results.tables import Table, tabulate, with_interval
 
 if TYPE_CHECKING:
-    from sandbox.experiments.comparison import Contest
+    from sandbox.experiments.comparison import WorldComparison
 
 MAX_PICTURED = 6  # worlds, and learners in each, that get trajectories
 
 
 def write_comparison_report(
-    path: Path, contests: Sequence["Contest"], standings: Standings
+    path: Path, comparisons: Sequence["WorldComparison"], results: ComparisonResults
 ) -> None:
-    plan = contests[0].plan
+    plan = comparisons[0].plan
     sizes = ", ".join(map(str, sorted(plan.examples)))
     drawn = "gathered by DAgger" if plan.dagger else f"by {plan.sampling} sampling"
     method = plan.model_dump(include=set(Method.model_fields) - {"dagger"}, exclude_defaults=True)
@@ -36,32 +36,32 @@ def write_comparison_report(
         f"'{plan.teacher}', {drawn}{changes}, "
         "and then drives from fresh starts. Intervals are 95%, over runs."
     )
-    sections = [_common_scale(standings, max(plan.examples))]
+    sections = [_common_scale(results, max(plan.examples))]
     if len(plan.examples) > 1 and plan.learners:
-        sections.append(_learning_curves(standings))
-    sections.append(Section("Scores", tables=tabulate(standings.rows)))
-    for world, spec in standings.specs.items():
+        sections.append(_learning_curves(results))
+    sections.append(Section("Scores", tables=tabulate(results.rows)))
+    for world, spec in results.specs.items():
         if "discrimination" in spec.metrics:
-            sections.append(_meal_against_nip(standings, world, max(plan.examples)))
-    sections += [_drives(contest, standings) for contest in contests[:MAX_PICTURED]]
-    sections.append(_paired(standings))
+            sections.append(_meal_against_nip(results, world, max(plan.examples)))
+    sections += [_drives(comparison, results) for comparison in comparisons[:MAX_PICTURED]]
+    sections.append(_paired(results))
     shown = [part for part in sections if part.figure or part.tables]
     write_report(path, "Which learners manage which task?", lead, shown)
 
 
-def _gaps(standings: Standings, world: str) -> list[Row]:
-    return [row for row in standings if (row.world, row.metric) == (world, "gap_closed")]
+def _gaps(results: ComparisonResults, world: str) -> list[Row]:
+    return [row for row in results if (row.world, row.metric) == (world, "gap_closed")]
 
 
-def _panels(standings: Standings, height: float, **options: Any) -> Any:
+def _panels(results: ComparisonResults, height: float, **options: Any) -> Any:
     """A chart with room for a panel for each world, three to a row."""
-    columns = min(len(standings.specs), 3)
-    rows = -(-len(standings.specs) // columns)
+    columns = min(len(results.specs), 3)
+    rows = -(-len(results.specs) // columns)
     return chart(rows, columns, (9.5, height * rows), **options)
 
 
-def _each_world(standings: Standings, grid: Any) -> list[tuple[str, Any]]:
-    panels = list(zip(standings.specs, grid.flat, strict=False))
+def _each_world(results: ComparisonResults, grid: Any) -> list[tuple[str, Any]]:
+    panels = list(zip(results.specs, grid.flat, strict=False))
     for world, axes in panels:
         axes.set_title(world.replace(",", "\n"))
     for spare in grid.flat[len(panels) :]:
@@ -69,20 +69,20 @@ def _each_world(standings: Standings, grid: Any) -> list[tuple[str, Any]]:
     return panels
 
 
-def _common_scale(standings: Standings, examples: int) -> Section:
+def _common_scale(results: ComparisonResults, examples: int) -> Section:
     title = "The tasks on one scale"
     gaps = {
-        world: [row for row in _gaps(standings, world) if row.examples in (None, examples)]
-        for world in standings.specs
+        world: [row for row in _gaps(results, world) if row.examples in (None, examples)]
+        for world in results.specs
     }
     names = [row.controller for row in next(iter(gaps.values()))]
     if not names:
         return Section(title)
-    with _panels(standings, 1.1 + 0.42 * len(names), sharex=True, sharey=True) as (figure, grid):
-        for world, axes in _each_world(standings, grid):
+    with _panels(results, 1.1 + 0.42 * len(names), sharex=True, sharey=True) as (figure, grid):
+        for world, axes in _each_world(results, grid):
             plot_gaps(axes, gaps[world])
     text = f"The share of the gap from random to hand that was closed, from {examples} examples."
-    for world, spec in standings.specs.items():
+    for world, spec in results.specs.items():
         if len(spec.goals) > 1:
             text += f" {world} counts the worse of {' and '.join(spec.goals)}."
     return Section(title, [text], figure)
@@ -111,12 +111,12 @@ def plot_gaps(axes: Any, rows: Sequence[Row]) -> None:
     axes.margins(x=0.22)
 
 
-def _learning_curves(standings: Standings) -> Section:
-    with _panels(standings, 3.6, sharey=True) as (figure, grid):
-        for world, axes in _each_world(standings, grid):
-            rows = [row for row in _gaps(standings, world) if row.examples]
+def _learning_curves(results: ComparisonResults) -> Section:
+    with _panels(results, 3.6, sharey=True) as (figure, grid):
+        for world, axes in _each_world(results, grid):
+            rows = [row for row in _gaps(results, world) if row.examples]
             learners = dict.fromkeys(row.controller for row in rows)
-            first = len(_gaps(standings, world)) - len(rows)  # keeps the colours of the bars
+            first = len(_gaps(results, world)) - len(rows)  # keeps the colours of the bars
             for index, (learner, marker) in enumerate(zip(learners, cycle(MARKERS)), start=first):
                 own = [
                     (r.examples, r.value, r.low, r.high) for r in rows if r.controller == learner
@@ -134,22 +134,25 @@ def _learning_curves(standings: Standings) -> Section:
     return Section("Learning curves", ["The same scale, as the training set grows."], figure)
 
 
-def _meal_against_nip(standings: Standings, world: str, examples: int) -> Section:
-    entrants = [entrant for entrant in standings.entrants(world) if entrant[1] in (None, examples)]
-    others = [entrant for entrant in entrants if entrant not in (HAND, RANDOM)]
-    styles: dict[Entrant, tuple[str, str]] = {HAND: (style.INK, "*"), RANDOM: (style.GREY, "X")}
+def _meal_against_nip(results: ComparisonResults, world: str, examples: int) -> Section:
+    keys = [key for key in results.keys(world) if key[1] in (None, examples)]
+    others = [key for key in keys if key not in (HAND, RANDOM)]
+    styles: dict[ControllerKey, tuple[str, str]] = {
+        HAND: (style.INK, "*"),
+        RANDOM: (style.GREY, "X"),
+    }
     styles |= {one: (colour(n), MARKERS[n % 5]) for n, one in enumerate(others)}
     with chart(size=(9.5, 4.2)) as (figure, [[axes]]):
-        for entrant in entrants:
-            nips, meals = (standings.scores(world, entrant, metric) for metric in ("nip", "meal"))
+        for key in keys:
+            nips, meals = (results.scores(world, key, metric) for metric in ("nip", "meal"))
             marker_style = {
-                "color": styles[entrant][0],
-                "marker": styles[entrant][1],
+                "color": styles[key][0],
+                "marker": styles[key][1],
                 "clip_on": False,
             }
             axes.scatter(nips, meals, s=16, alpha=0.4, linewidths=0, **marker_style)
-            size = 260 if entrant == HAND else 120
-            mean = {"s": size, "edgecolors": style.WHITE, "zorder": 3, "label": entrant[0]}
+            size = 260 if key == HAND else 120
+            mean = {"s": size, "edgecolors": style.WHITE, "zorder": 3, "label": key[0]}
             axes.scatter(nips.mean(), meals.mean(), **mean, **marker_style)
         top = max(1, *axes.get_xlim(), *axes.get_ylim())
         axes.plot([0, top], [0, top], color=style.GREY, linewidth=0.8, linestyle="--")
@@ -162,21 +165,26 @@ def _meal_against_nip(standings: Standings, world: str, examples: int) -> Sectio
     return Section(f"Meal against nip: {world}", [text], figure)
 
 
-def _drives(contest: "Contest", standings: Standings) -> Section:
-    examples, goal = max(contest.plan.examples), next(iter(standings.specs[contest.world].goals))
+def _drives(comparison: "WorldComparison", results: ComparisonResults) -> Section:
+    examples, goal = (
+        max(comparison.plan.examples),
+        next(iter(results.specs[comparison.world].goals)),
+    )
     pupils = []
-    for learner in contest.learners[:MAX_PICTURED]:
-        scores = standings.scores(contest.world, (learner.label, examples), goal)
-        pupils.append(contest.pupil(learner, examples, int(np.argsort(scores)[len(scores) // 2])))
-    *fixed, chance = sorted(contest.drivers, key=lambda driver: driver.label == "random")
-    figure = trajectories(contest.scene, [*fixed, *pupils, chance], contest.plan.seed)
+    for learner in comparison.learners[:MAX_PICTURED]:
+        scores = results.scores(comparison.world, (learner.label, examples), goal)
+        pupils.append(
+            comparison.pupil(learner, examples, int(np.argsort(scores)[len(scores) // 2]))
+        )
+    *fixed, chance = sorted(comparison.factories, key=lambda factory: factory.label == "random")
+    figure = trajectories(comparison.scene, [*fixed, *pupils, chance], comparison.plan.seed)
     text = f"Every controller meets the same starts. A learner shows its median run by {goal}."
-    return Section(f"Sample trajectories: {contest.world}", [text], figure)
+    return Section(f"Sample trajectories: {comparison.world}", [text], figure)
 
 
-def _paired(standings: Standings) -> Section:
+def _paired(results: ComparisonResults) -> Section:
     tables: dict[str, list[list[str]]] = {}
-    for pair in standings.pairs():
+    for pair in results.pairs():
         if not {pair.first, pair.second} & {"hand", "random"}:
             tables.setdefault(f"{pair.world}: {pair.metric}", []).append(
                 [

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Record = dict[str, Any]  # one controller's scores in one run
-Entrant = tuple[str, int | None]  # a controller, and a learner's number of examples
+ControllerKey = tuple[str, int | None]  # a controller, and a learner's number of examples
 HAND, RANDOM = ("hand", None), ("random", None)
 
 
@@ -39,13 +39,13 @@ class Pair:
     n: int
 
 
-class Standings(Results):
+class ComparisonResults(Results):
     def __init__(self, run_records: Sequence[Record], specs: Mapping[str, Spec]) -> None:
         self.run_records, self.specs = run_records, specs
-        self._runs: dict[str, dict[Entrant, list[Record]]] = {world: {} for world in specs}
+        self._runs: dict[str, dict[ControllerKey, list[Record]]] = {world: {} for world in specs}
         for record in run_records:
-            entrant = record["controller"], record["examples"]
-            self._runs[record["world"]].setdefault(entrant, []).append(record)
+            key = record["controller"], record["examples"]
+            self._runs[record["world"]].setdefault(key, []).append(record)
         super().__init__((row for world in specs for row in self._rows(world)), ("examples",))
 
     def runs(self) -> "pd.DataFrame":
@@ -60,13 +60,13 @@ class Standings(Results):
 
         return pd.DataFrame(self.pairs())
 
-    def entrants(self, world: str) -> list[Entrant]:
+    def keys(self, world: str) -> list[ControllerKey]:
         """The fixed controllers, then the learners, then `random`."""
-        return sorted(self._runs[world], key=lambda entrant: entrant == RANDOM)
+        return sorted(self._runs[world], key=lambda key: key == RANDOM)
 
-    def scores(self, world: str, entrant: Entrant, metric: str) -> Floats:
+    def scores(self, world: str, key: ControllerKey, metric: str) -> Floats:
         """A metric's value in each run."""
-        return np.array([record[metric] for record in self._runs[world][entrant]], dtype=float)
+        return np.array([record[metric] for record in self._runs[world][key]], dtype=float)
 
     def pairs(self) -> list[Pair]:
         """Every two controllers with the same budget, on each metric that a world is judged by."""
@@ -74,42 +74,42 @@ class Standings(Results):
             self._pair(world, metric, first, second)
             for world, spec in self.specs.items()
             for metric in spec.goals
-            for first, second in combinations(self.entrants(world), 2)
+            for first, second in combinations(self.keys(world), 2)
             if first[1] == second[1] or None in (first[1], second[1])
         ]
 
     def _rows(self, world: str) -> Iterator[Row]:
-        for entrant in self.entrants(world):
-            label, examples = entrant
+        for key in self.keys(world):
+            label, examples = key
             for metric in self.specs[world].metrics + ("error",) * (examples is not None):
-                measured = int(np.isfinite(self.scores(world, entrant, metric)).sum())
-                estimate = self._draws(world, entrant, metric).estimate()._replace(n=measured)
+                measured = int(np.isfinite(self.scores(world, key, metric)).sum())
+                estimate = self._draws(world, key, metric).estimate()._replace(n=measured)
                 yield Row(world, label, metric, *estimate, examples)
-            if entrant not in (HAND, RANDOM):
-                yield Row(world, label, "gap_closed", *self._gap_closed(world, entrant), examples)
+            if key not in (HAND, RANDOM):
+                yield Row(world, label, "gap_closed", *self._gap_closed(world, key), examples)
 
-    def _draws(self, world: str, entrant: Entrant, metric: str) -> Draws:
-        scores, possible = self.scores(world, entrant, metric), limits(metric, self.specs[world])
+    def _draws(self, world: str, key: ControllerKey, metric: str) -> Draws:
+        scores, possible = self.scores(world, key, metric), limits(metric, self.specs[world])
         measured = np.isfinite(scores)  # A run may have had no chance of an event.
-        chances = self._chances(world, entrant)
+        chances = self._chances(world, key)
         return draw(np.where(measured, scores, 0), possible, per=measured, pooled=chances)
 
-    def _chances(self, world: str, entrant: Entrant) -> float:
+    def _chances(self, world: str, key: ControllerKey) -> float:
         """How many independent chances of a rare event one run holds.
 
         A badly trained learner spoils its whole run. A fixed controller starts afresh in each
         episode, but as few as half of those may offer the event.
         """
-        return 1 if entrant[1] else max(self._runs[world][entrant][0]["episodes"] / 2, 1)
+        return 1 if key[1] else max(self._runs[world][key][0]["episodes"] / 2, 1)
 
-    def _gap_closed(self, world: str, entrant: Entrant) -> Estimate:
+    def _gap_closed(self, world: str, key: ControllerKey) -> Estimate:
         """0 for `random` and 1 for `hand`, on whichever of the world's goals it does worst."""
-        goals, runs = self.specs[world].goals, len(self._runs[world][entrant])
+        goals, runs = self.specs[world].goals, len(self._runs[world][key])
         if not all(self._has_gap(world, goal) for goal in goals):
             return Estimate(None, None, None, runs)
         values, corners = [], []
         for goal in goals:
-            trio = [self._draws(world, one, goal) for one in (entrant, HAND, RANDOM)]
+            trio = [self._draws(world, one, goal) for one in (key, HAND, RANDOM)]
             values.append(_closed(*(one.value for one in trio)))
             ends = product(*((one.lows, one.highs) for one in trio))
             corners.append([_closed(*corner) for corner in ends])
@@ -122,7 +122,7 @@ class Standings(Results):
         lead = (self._draws(world, better, goal) - self._draws(world, worse, goal)).estimate()
         return lead.low is not None and lead.low > self.scores(world, RANDOM, goal).std()
 
-    def _pair(self, world: str, metric: str, first: Entrant, second: Entrant) -> Pair:
+    def _pair(self, world: str, metric: str, first: ControllerKey, second: ControllerKey) -> Pair:
         differences = self.scores(world, first, metric) - self.scores(world, second, metric)
         wins = (np.sign(differences * self.specs[world].goals[metric]) + 1) / 2
         names = world, metric, first[1] or second[1], first[0], second[0]

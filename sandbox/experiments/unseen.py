@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sandbox.experiments.controllers import Driver
+from sandbox.experiments.controllers import ControllerFactory
 from sandbox.imitation.sampler import Sampling, sample
 from sandbox.results.intervals import Estimate, draw
 from sandbox.simulation.metrics import limits, mistakes
 from sandbox.storage.datasets import Dataset
 from worlds.arrays import Floats
 from worlds.errors import InputError
-from worlds.randomness import derive
+from worlds.randomness import derive_seed
 from worlds.settings import Scene, check
 from worlds.world import Spec
 
@@ -21,9 +21,11 @@ if TYPE_CHECKING:
 FRESH = 4000  # examples drawn to measure error on
 
 
-def unseen_examples(scene: Scene, teacher: Driver, sampling: Sampling, seed: int) -> Dataset:
+def unseen_examples(
+    scene: Scene, teacher: ControllerFactory, sampling: Sampling, seed: int
+) -> Dataset:
     """Examples drawn like a training set, from episodes that no training set comes from."""
-    return sample(scene, teacher, FRESH, sampling, derive(seed, "unseen"))
+    return sample(scene, teacher, FRESH, sampling, derive_seed(seed, "unseen"))
 
 
 def error(model: "Model", fresh: Dataset, seen: Floats, spec: Spec) -> Estimate:
@@ -37,7 +39,7 @@ def error(model: "Model", fresh: Dataset, seen: Floats, spec: Spec) -> Estimate:
     return draw(amounts, limits("error", spec), per=per).estimate()._replace(n=int(counted.sum()))
 
 
-def training_senses(model: "Model", scene: Scene, teacher: Driver) -> Floats:
+def training_senses(model: "Model", scene: Scene, teacher: ControllerFactory) -> Floats:
     """What a model was trained on, recorded again as its origin describes, since it keeps no copy.
 
     Where the origin does not say, as for a table typed by hand, the teacher's examples in `scene`

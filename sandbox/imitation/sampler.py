@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
-from sandbox.experiments.controllers import ControllerLike, Driver, find_driver
+from sandbox.experiments.controllers import ControllerFactory, ControllerLike, find_controller
 from sandbox.names.worlds import Changes, find_scene
 from sandbox.simulation.rollout import Rollout, deal
 from sandbox.storage.datasets import Dataset
@@ -17,7 +17,7 @@ from sandbox.storage.table_files import MAX_ROWS, check_size
 from worlds.arrays import Bools, Floats, Ints
 from worlds.catalogue import make_world
 from worlds.errors import InputError, check_count, suggest
-from worlds.randomness import Dice, derive
+from worlds.randomness import RandomStream, derive_seed
 from worlds.settings import Scene
 from worlds.world import World
 
@@ -52,17 +52,17 @@ def record(
 ) -> Dataset:
     """Let `controller` drive in `world`, and keep `examples` of its cycles."""
     scene = find_scene(world, changes)
-    teacher = find_driver(controller, scene, seed)
+    teacher = find_controller(controller, scene, seed)
     return sample(scene, teacher, examples, sampling, seed)
 
 
 def sample(
     scene: Scene,
-    teacher: Driver,
+    teacher: ControllerFactory,
     examples: int,
     sampling: Sampling,
     seed: int,
-    pupil: Driver | None = None,
+    pupil: ControllerFactory | None = None,
 ) -> Dataset:
     """Examples of the teacher's actions, in the states that it or else `pupil` visits."""
     check_count("examples", examples, MAX_ROWS)
@@ -70,13 +70,13 @@ def sample(
         raise InputError(
             f"sampling cannot be '{sampling}'. {suggest(sampling, get_args(Sampling))}"
         )
-    world, lots = make_world(scene, 1, seed), Dice(seed, "sampling")
+    world, lots = make_world(scene, 1, seed), RandomStream(seed, "sampling")
     columns = len(world.spec.senses) + len(world.spec.actions) + len(COUNTERS)
     check_size(f"a dataset of {examples:,} examples", examples, columns)
     least = examples if sampling == "consecutive" else max(POOL, 2 * examples)
     pool: list[Rows] = []
     played, balancing = 0, sampling == "balanced"
-    for wave in _waves(scene, teacher, pupil, least, derive(seed, "recording")):
+    for wave in _waves(scene, teacher, pupil, least, derive_seed(seed, "recording")):
         for block in wave:
             pool.append(block)
             played += len(block.episodes)
@@ -118,19 +118,23 @@ def sample(
 
 
 def _waves(
-    scene: Scene, teacher: Driver, pupil: Driver | None, wanted: int, seed: int
+    scene: Scene,
+    teacher: ControllerFactory,
+    pupil: ControllerFactory | None,
+    wanted: int,
+    seed: int,
 ) -> Iterator[Iterator[Rows]]:
     """Every cycle of one batch of episodes after another, in blocks."""
     lesson = make_world(scene, 1, seed).spec.lesson_cycles or MAX_LESSON
     size = min(max(math.ceil(wanted / min(lesson, scene.cycles)), 16), 2048)
     world = make_world(scene, size, seed)
-    driver = (pupil or teacher).build(world)
+    factory = (pupil or teacher).build(world)
     # A teacher that is not driving still sees every cycle, in case it has a memory.
-    onlooker = teacher.build(world) if pupil else None
+    labeller = teacher.build(world) if pupil else None
     for first in count(0, size):
-        cycles = islice(Rollout(world, driver, deal(range(first, first + size), size)), lesson)
+        cycles = islice(Rollout(world, factory, deal(range(first, first + size), size)), lesson)
         rows = (
-            Rows(seen.episodes, seen.cycles, seen.values, onlooker.act(seen) if onlooker else done)
+            Rows(seen.episodes, seen.cycles, seen.values, labeller.act(seen) if labeller else done)
             for seen, done, *_ in cycles
         )
         yield _blocks(rows, BLOCK // size)

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from learners.supervised.queries import disagreement, questions
-from sandbox.experiments.controllers import Driver, model_driver
+from sandbox.experiments.controllers import ControllerFactory, model_factory
 from sandbox.imitation.sampler import EXAMPLES, Sampling, sample
 from sandbox.imitation.training import LearnerChoice
 from sandbox.storage.datasets import Dataset
 from sandbox.storage.models import Model
 from worlds.arrays import Floats, Ints
-from worlds.randomness import derive
+from worlds.randomness import derive_seed
 from worlds.settings import Scene
 
 COMMITTEE = 8
@@ -21,7 +21,7 @@ CANDIDATES = 3000  # visited states, among which a round chooses
 def teach(
     scene: Scene,
     learner: LearnerChoice,
-    teacher: Driver,
+    teacher: ControllerFactory,
     examples: int = EXAMPLES,
     sampling: Sampling = "balanced",
     seed: int = 0,
@@ -32,7 +32,7 @@ def teach(
 
 
 def dagger(
-    scene: Scene, learner: LearnerChoice, teacher: Driver, examples: int, seed: int
+    scene: Scene, learner: LearnerChoice, teacher: ControllerFactory, examples: int, seed: int
 ) -> Dataset:
     """DAgger (Ross, Gordon and Bagnell 2011): label the states that the learner gets into.
 
@@ -40,7 +40,9 @@ def dagger(
     labels that the budget has not paid for.
     """
 
-    def lesson(labels: int, seed: int, pupil: Driver | None, known: Dataset | None) -> Dataset:
+    def lesson(
+        labels: int, seed: int, pupil: ControllerFactory | None, known: Dataset | None
+    ) -> Dataset:
         if learner.method.ask == "random":
             return sample(scene, teacher, labels, "random", seed, pupil)
         visited = sample(scene, teacher, max(CANDIDATES, labels), "random", seed, pupil)
@@ -50,8 +52,8 @@ def dagger(
     first, *later = (len(part) for part in np.array_split(range(examples), rounds))
     data = lesson(first, seed, None, None)
     for number, labels in enumerate(later):
-        pupil = model_driver(learner.label, learner.fit(data, seed), scene)
-        data = _extended(data, lesson(labels, derive(seed, "round", number), pupil, data))
+        pupil = model_factory(learner.label, learner.fit(data, seed), scene)
+        data = _extended(data, lesson(labels, derive_seed(seed, "round", number), pupil, data))
     return data
 
 
@@ -62,16 +64,16 @@ def disputed(
 
     This is known as query by bagging. With no examples yet, it spreads out.
     """
-    rng = np.random.default_rng(derive(seed, "asking"))
+    rng = np.random.default_rng(derive_seed(seed, "asking"))
     if known is None:
         return questions(states, np.ones(len(states)), states[:0], count, rng)
     resamples = rng.integers(len(known), size=(COMMITTEE, len(known)))
     committee = (
-        learner.fit(_rows(known, rows), derive(seed, "member", number))
+        learner.fit(_rows(known, rows), derive_seed(seed, "member", number))
         for number, rows in enumerate(resamples)
     )
-    doubt = disagreement(np.array([member.predict(states) for member in committee]))
-    return questions(states, doubt, known.senses, count, rng)
+    uncertainty = disagreement(np.array([member.predict(states) for member in committee]))
+    return questions(states, uncertainty, known.senses, count, rng)
 
 
 def _rows(data: Dataset, rows: Ints) -> Dataset:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from controllers.user.errors import blame
+from controllers.user.errors import describe_error
 from controllers.user.scripts import Script, names_script
 from learners.catalogue import configure, make_estimator
 from learners.imitator import Imitator
@@ -19,7 +19,7 @@ from sandbox.names.labels import label_of
 from sandbox.storage.datasets import Dataset, Tabular
 from sandbox.storage.models import Model
 from worlds.errors import InputError
-from worlds.randomness import derive
+from worlds.randomness import derive_seed
 from worlds.settings import Settings, check, one_of
 
 Recode = Literal["none", "auto"]
@@ -54,7 +54,7 @@ class LearnerChoice:
                 estimator = source() if inspect.isclass(source) else copy.deepcopy(source)
             if not (hasattr(estimator, "fit") and hasattr(estimator, "predict")):
                 raise ValueError("a learner needs the methods fit(X, y) and predict(X)")
-            return configure(estimator, self.settings, derive(seed, "training") % 2**32)
+            return configure(estimator, self.settings, derive_seed(seed, "training") % 2**32)
         except (Exception, SystemExit) as error:
             raise self._failure(error) from None
 
@@ -71,7 +71,7 @@ class LearnerChoice:
 
     def _failure(self, error: BaseException) -> InputError:
         plain = isinstance(self.source, str) and isinstance(error, ValueError)
-        return InputError(f"{self.label}: {error}" if plain else blame(error, self.label))
+        return InputError(f"{self.label}: {error}" if plain else describe_error(error, self.label))
 
 
 def find_learner(given: Any, **method: Any) -> LearnerChoice:

@@ -15,7 +15,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from controllers.user.inputs import fingerprint
-from sandbox.storage.files import claim, write_text
+from sandbox.storage.files import check_writable, write_text
 from worlds.errors import InputError
 
 FORMAT = 1
@@ -135,7 +135,7 @@ class FolderInUse(InputError):
 @contextmanager
 def _lock(folder: Path) -> Iterator[Path]:
     """Hold the folder's lock, which the system releases even if this process is killed."""
-    claim(folder / SETTINGS, force=True)
+    check_writable(folder / SETTINGS, force=True)
     folder.mkdir(parents=True, exist_ok=True)
     try:
         held = FileLock(folder / LOCK).acquire(blocking=False)

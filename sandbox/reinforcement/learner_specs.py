@@ -11,12 +11,12 @@ from sandbox.names.choices import Choice
 from sandbox.names.worlds import spec_of
 from sandbox.storage.models import Model
 from worlds.errors import InputError, suggest
-from worlds.randomness import derive
+from worlds.randomness import derive_seed
 from worlds.settings import Scene
 
 
 @dataclass(frozen=True)
-class Novice:
+class OnlineLearnerSpec:
     label: str  # as the user typed it
     template: Policy
     experienced: bool  # Every run starts with the template's weights, or else with its own.
@@ -25,11 +25,13 @@ class Novice:
         """What a run knows at its start."""
         if self.experienced:
             return self.template
-        rng = np.random.default_rng(derive(seed, "weights", run))
+        rng = np.random.default_rng(derive_seed(seed, "weights", run))
         return replace(self.template, weights=self.template.rule.start(self.template.problem, rng))
 
 
-def find_novice(label: str, scene: Scene, start_from: Model | None = None) -> Novice:
+def find_online_learner(
+    label: str, scene: Scene, start_from: Model | None = None
+) -> OnlineLearnerSpec:
     """Settings in `label` beat those of `start_from`, which beat the task's."""
     choice, spec = Choice.parse(label), spec_of(scene)
     if choice.name not in ONLINE:
@@ -65,4 +67,6 @@ def find_novice(label: str, scene: Scene, start_from: Model | None = None) -> No
         if any(weights[name].shape != known.weights[name].shape for name in weights):
             raise InputError(f"{label}: is not the size of the --from model. Change only rates.")
         weights = known.weights
-    return Novice(label, Policy(choice.name, rule, problem, weights), experienced=bool(known))
+    return OnlineLearnerSpec(
+        label, Policy(choice.name, rule, problem, weights), experienced=bool(known)
+    )

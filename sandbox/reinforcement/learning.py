@@ -10,12 +10,12 @@ import numpy as np
 
 from controllers.learned.online import COURSES, Learning
 from learners.online.policy import Policy
-from sandbox.experiments.controllers import Driver
+from sandbox.experiments.controllers import ControllerFactory
 from sandbox.jobs.workers import Progress, Workers
 from sandbox.names.labels import by_label, listed
 from sandbox.names.worlds import Changes, find_scene, spec_of
-from sandbox.reinforcement.learner_specs import Novice, find_novice
-from sandbox.reinforcement.trials import BALANCED, Run, estimates, practise
+from sandbox.reinforcement.learner_specs import OnlineLearnerSpec, find_online_learner
+from sandbox.reinforcement.trials import BALANCED, Run, estimates, train_online
 from sandbox.results.rows import Results, Row
 from sandbox.storage.models import Model
 from worlds.errors import InputError, check_count
@@ -59,8 +59,8 @@ def learn(
     scene = find_scene(world, untimed(world, changes))
     known = Model.load(start_from) if isinstance(start_from, str | Path) else start_from
     named = by_label(listed(learners)).items()
-    novices = {label: find_novice(given, scene, known) for label, given in named}
-    if not novices:
+    learner_specs = {label: find_online_learner(given, scene, known) for label, given in named}
+    if not learner_specs:
         raise InputError("learn needs at least one learner.")
     steps = COURSES[scene.task].steps if steps is None else steps
     check_count("steps", steps, MAX_STEPS)
@@ -71,12 +71,12 @@ def learn(
     batches = [range(first, min(first + size, runs)) for first in range(0, runs, size)]
     workers, goal = Workers(jobs, scheduler, progress), spec_of(scene).goals["steps"]
     rows, histories, models = [], {}, {}
-    for label, novice in novices.items():
+    for label, learner_spec in learner_specs.items():
         if len(batches) == 1 and not scheduler:
-            done = _practise(scene, novice, batches[0], steps, seed, progress)
+            done = _train_batch(scene, learner_spec, batches[0], steps, seed, progress)
         else:
-            calls = [(scene, novice, batch, steps, seed) for batch in batches]
-            parts = workers.stream(_practise, calls, label, ordered=True)
+            calls = [(scene, learner_spec, batch, steps, seed) for batch in batches]
+            parts = workers.stream(_train_batch, calls, label, ordered=True)
             done = [run for part in parts for run in part]
         scores = [run.score() for run in done]
         for metric, estimate in estimates(scores).items():
@@ -84,7 +84,7 @@ def learn(
                 rows.append(Row(str(world), label, metric, *estimate))
         best = int(np.argmax([goal * score.steps for score in scores]))
         histories[label] = done
-        models[label] = _model(novice.label, done[best].policy, scene, seed, best)
+        models[label] = _model(learner_spec.label, done[best].policy, scene, seed, best)
     return Learned(rows, histories, models)
 
 
@@ -98,12 +98,12 @@ def untimed(world: str | Path, changes: Changes = None) -> dict[str, Any]:
     return {"cycles": BALANCED, **asked} if usual else asked
 
 
-class Apprentice(Learning):
+class LearningController(Learning):
     """A controller that learns as it drives, and can hand over what it knows."""
 
-    def __init__(self, novice: Novice, seed: int, world: World[Any]) -> None:
+    def __init__(self, learner_spec: OnlineLearnerSpec, seed: int, world: World[Any]) -> None:
         super().__init__(
-            novice.label, [novice.policy(seed, run) for run in range(world.size)], world
+            learner_spec.label, [learner_spec.policy(seed, run) for run in range(world.size)], world
         )
         self._scene, self._seed = world.scene, seed
 
@@ -112,21 +112,25 @@ class Apprentice(Learning):
         return _model(self.label, self.policy(0), self._scene, self._seed, run=0)
 
 
-def learning_driver(label: str, scene: Scene, seed: int, start_from: Model | None = None) -> Driver:
+def learning_factory(
+    label: str, scene: Scene, seed: int, start_from: Model | None = None
+) -> ControllerFactory:
     """In a world made with the same seed, episodes 0, 1, 2… repeat the first run of `learn`."""
-    return Driver(label, partial(Apprentice, find_novice(label, scene, start_from), seed))
+    return ControllerFactory(
+        label, partial(LearningController, find_online_learner(label, scene, start_from), seed)
+    )
 
 
-def _practise(
+def _train_batch(
     scene: Scene,
-    novice: Novice,
+    learner_spec: OnlineLearnerSpec,
     runs: range,
     steps: int,
     seed: int,
     progress: Progress | None = None,
 ) -> list[Run]:
-    policies = [novice.policy(seed, run) for run in runs]
-    return practise(scene, novice.label, policies, runs, steps, seed, progress)
+    policies = [learner_spec.policy(seed, run) for run in runs]
+    return train_online(scene, learner_spec.label, policies, runs, steps, seed, progress)
 
 
 def _model(label: str, policy: Policy, scene: Scene, seed: int, run: int) -> Model:

@@ -52,7 +52,7 @@ class Run:
         return Score(len(lengths), last, before - sum(trial < before for trial in self.timed_out))
 
 
-def practise(
+def train_online(
     scene: Scene,
     label: str,
     policies: Sequence[Policy],

@@ -5,21 +5,21 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sandbox.storage.files import claim, replacing
+from sandbox.storage.files import atomic_write, check_writable
 from worlds.errors import InputError
 
 
-def claim_curve(path: Path, force: bool) -> None:
+def check_curve_path(path: Path, force: bool) -> None:
     if path.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise InputError(f"{path}: end the plot's name with .png, .svg or .pdf.")
-    claim(path, force)
+    check_writable(path, force)
 
 
 def plot_learning_curve(path: Path, learner: str, losses: ArrayLike) -> None:
     from sandbox.report.charts import chart, log_scale
 
     errors = np.asarray(losses)
-    with chart(size=(6, 3.6)) as (figure, [[axes]]), replacing(path) as draft:
+    with chart(size=(6, 3.6)) as (figure, [[axes]]), atomic_write(path) as draft:
         axes.plot(np.arange(len(errors)) + 1, errors)
         axes.set(title=learner, xlabel="epoch", ylabel="error on the training set")
         axes.grid()

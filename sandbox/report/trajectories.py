@@ -10,13 +10,13 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from sandbox import style
-from sandbox.experiments.controllers import Driver
+from sandbox.experiments.controllers import ControllerFactory
 from sandbox.report.charts import chart
 from sandbox.simulation.rollout import Rollout, deal
 from worlds.arrays import Floats
 from worlds.catalogue import make_world
 from worlds.frame import Disc, Frame, Line, Point, Polygon
-from worlds.randomness import derive
+from worlds.randomness import derive_seed
 from worlds.settings import Scene
 from worlds.world import Spec, World
 
@@ -30,16 +30,16 @@ class Episode(NamedTuple):
     marks: list[tuple[str, Point | None]]
 
 
-def trajectories(scene: Scene, drivers: Sequence[Driver], seed: int) -> Figure | None:
+def trajectories(scene: Scene, factories: Sequence[ControllerFactory], seed: int) -> Figure | None:
     """A robot's path from above, or else the senses over time. A puzzle has neither."""
-    world = make_world(scene, EPISODES, derive(seed, "pictures"))
-    rows = list(zip(*(_play(world, driver) for driver in drivers), strict=True))
+    world = make_world(scene, EPISODES, derive_seed(seed, "pictures"))
+    rows = list(zip(*(_play(world, factory) for factory in factories), strict=True))
     opening = rows[0][0].frames[0]
     if not opening.focus:
         return None
-    side = min(9.5 / len(drivers), 2.6)
-    size = side * len(drivers), side * EPISODES + 0.5
-    with chart(EPISODES, len(drivers), size, sharex="row", sharey="row") as (figure, grid):
+    side = min(9.5 / len(factories), 2.6)
+    size = side * len(factories), side * EPISODES + 0.5
+    with chart(EPISODES, len(factories), size, sharex="row", sharey="row") as (figure, grid):
         for row, episodes in zip(grid, rows, strict=True):
             for axes, episode in zip(row, episodes, strict=True):
                 if opening.robot:
@@ -48,16 +48,16 @@ def trajectories(scene: Scene, drivers: Sequence[Driver], seed: int) -> Figure |
                     _plot_senses(axes, episode.senses, world.spec)
             if opening.robot:
                 _zoom(row, opening)
-        for axes, driver in zip(grid[0], drivers, strict=True):
-            axes.set_title(driver.label.replace(",", "\n"), fontsize=8.5)
+        for axes, factory in zip(grid[0], factories, strict=True):
+            axes.set_title(factory.label.replace(",", "\n"), fontsize=8.5)
         keys = {line.get_label(): line for axes in grid.flat for line in axes.lines}
         figure.legend(handles=keys.values(), loc="outside lower center", ncols=6)
     return figure
 
 
-def _play(world: World[Any], driver: Driver) -> list[Episode]:
+def _play(world: World[Any], factory: ControllerFactory) -> list[Episode]:
     """Episode n in arena n. Frames are costly, so a quiet stretch gets only some."""
-    rollout = Rollout(world, driver.build(world), deal(range(EPISODES), EPISODES))
+    rollout = Rollout(world, factory.build(world), deal(range(EPISODES), EPISODES))
     episodes = [Episode([world.frame(n)], [rollout.percept.values[n]], []) for n in range(EPISODES)]
     for number, (_, _, (percept, events, *_), ended) in enumerate(islice(rollout, MAX_CYCLES)):
         for row, arena in enumerate(percept.arenas):

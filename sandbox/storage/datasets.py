@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import numpy as np
 
-from sandbox.storage.files import claim, replacing, write_rows
+from sandbox.storage.files import atomic_write, check_writable, write_rows
 from sandbox.storage.layouts import (
     ACTION_NAMES,
     COUNTERS,
@@ -64,12 +64,12 @@ class Dataset:
     def save(self, path: str | Path, force: bool = False) -> None:
         """Write the CSV, whose numbers read back exactly, and its origin in a JSON file beside."""
         path = Path(path)
-        claim_dataset(path, force)
+        check_dataset_path(path, force)
         header = [*self.sense_names, *self.action_names, *self.bookkeeping]
         examples = zip(self.senses, self.actions, *self.bookkeeping.values(), strict=True)
         rows = ([*senses.tolist(), *actions.tolist(), *rest] for senses, actions, *rest in examples)
         origin = {"dataset_format": FORMAT, **self.origin}
-        with replacing(path.with_suffix(".json")) as notes:
+        with atomic_write(path.with_suffix(".json")) as notes:
             notes.write_text(json.dumps(origin, indent=2) + "\n", encoding="utf-8")
             write_rows(path, header, rows)
 
@@ -109,15 +109,15 @@ def read_sheet(source: Tabular, expected: Collection[str] = ()) -> Sheet:
     return Sheet.of(source)
 
 
-def claim_dataset(path: Path, force: bool) -> None:
+def check_dataset_path(path: Path, force: bool) -> None:
     """Refuse a name whose CSV, or whose JSON file, may not be written."""
     if path.suffix.lower() != ".csv":
         raise InputError(f"{path}: a dataset is a CSV file. End its name with .csv.")
-    claim(path, force)
+    check_writable(path, force)
     notes = path.with_suffix(".json")
     if notes.exists() and not _origin(path):
         raise InputError(f"{notes}: is in the way of the dataset's notes. Choose another name.")
-    claim(notes, force)
+    check_writable(notes, force)
 
 
 def _check_columns(sheet: Sheet, names: tuple[str, ...]) -> None:

@@ -15,7 +15,7 @@ from worlds.errors import InputError
 ESCAPE = "backslashreplace"  # for the bytes of a file name that is not UTF-8
 
 
-def claim(path: Path, force: bool = False) -> None:
+def check_writable(path: Path, force: bool = False) -> None:
     """Refuse a path that cannot or should not be written. Call it before long work."""
     if path.is_dir():
         raise InputError(f"{path}: is a folder. Give a file name.")
@@ -54,7 +54,7 @@ def save_or_rescue(save: Callable[[Path, bool], None], path: Path, force: bool) 
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def atomic_write(path: Path) -> Iterator[Path]:
     """A temporary path, with the same suffix, that becomes `path` only if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.stem}.{os.getpid()}.part{path.suffix}")
@@ -66,7 +66,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_text(path: Path, text: str) -> None:
-    with replacing(path) as draft:
+    with atomic_write(path) as draft:
         draft.write_text(text, encoding="utf-8", errors=ESCAPE)
 
 
@@ -80,7 +80,7 @@ def write_csv(path: Path, records: Iterable[Mapping[str, Any]]) -> None:
 def write_rows(path: Path, header: Iterable[str], rows: Iterable[Iterable[Any]]) -> None:
     """A CSV file, written a row at a time. Text in `rows` must have been through `cell`."""
     with (
-        replacing(path) as draft,
+        atomic_write(path) as draft,
         draft.open("w", newline="", encoding="utf-8", errors=ESCAPE) as file,
     ):
         writer = csv.writer(file, lineterminator="\n")

@@ -19,7 +19,7 @@ from controllers.learned.online import Frozen
 from learners.online.policy import Policy
 from learners.storage.saved import Arrays
 from sandbox.storage.differences import differences
-from sandbox.storage.files import claim, replacing
+from sandbox.storage.files import atomic_write, check_writable
 from worlds.arrays import Floats
 from worlds.errors import InputError
 from worlds.settings import Scene
@@ -98,7 +98,7 @@ class Model:
 
     def save(self, path: str | Path, force: bool = False) -> None:
         path = Path(path)
-        claim_model(path, force)
+        check_model_path(path, force)
         try:
             policy, arrays = _to_arrays(self.policy)
         except ValueError as error:
@@ -116,7 +116,7 @@ class Model:
         )
         text = json.dumps(header.model_dump(mode="json"))  # It can escape names that are not UTF-8.
         content: dict[str, Any] = {METADATA: np.array(text), **arrays}
-        with replacing(path) as draft:
+        with atomic_write(path) as draft:
             np.savez_compressed(draft, **content)
 
     @classmethod
@@ -134,10 +134,10 @@ class Model:
         return cls(header.learner, header.senses, header.actions, policy, header.origin)
 
 
-def claim_model(path: Path, force: bool) -> None:
+def check_model_path(path: Path, force: bool) -> None:
     if path.suffix != ".npz":
         raise InputError(f"{path}: a model is an .npz file. End its name with .npz.")
-    claim(path, force)
+    check_writable(path, force)
 
 
 def check_savable(learner: str, estimator: Any, n_examples: int) -> None:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from learners.online.policy import Policy
-from sandbox.reinforcement.trials import Run, Score, estimates, practise
+from sandbox.reinforcement.trials import Run, Score, estimates, train_online
 from sandbox.report.charts import DASHES, colour, log_scale
 from sandbox.results.intervals import Estimate
 from sandbox.results.rows import Row
@@ -84,7 +84,9 @@ def _job(experiment: Experiment, steps: int, seed: int) -> list[dict[str, Any]]:
     numbers = [
         experiment.first_run + run for arm in experiment.arms.values() for run in range(len(arm))
     ]
-    runs = practise(experiment.scene, next(iter(experiment.arms)), policies, numbers, steps, seed)
+    runs = train_online(
+        experiment.scene, next(iter(experiment.arms)), policies, numbers, steps, seed
+    )
     return [{**vars(run), "policy": run.policy.weights} for run in runs]
 
 

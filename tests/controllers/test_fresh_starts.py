@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from controllers.user.scripts import Script
-from sandbox.experiments.controllers import find_driver
+from sandbox.experiments.controllers import find_controller
 from sandbox.names.worlds import find_scene
 from sandbox.simulation.rollout import Rollout, deal
 from worlds.catalogue import make_world
@@ -73,7 +73,7 @@ def folder(tmp_path, monkeypatch):
 def drives(controller, batch=3, seed=0):
     """The left drive in each of four cycles of six episodes."""
     world, found = make_world(SCENE, batch, seed), np.zeros((6, 4))
-    built = find_driver(controller, SCENE).build(world)
+    built = find_controller(controller, SCENE).build(world)
     for percept, actions, *_ in Rollout(world, built, deal(range(6), batch)):
         found[percept.episodes, percept.cycles] = actions[:, 0]
     return found.tolist()

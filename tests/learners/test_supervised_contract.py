@@ -15,7 +15,7 @@ from learners.catalogue import SUPERVISED, configure, make_estimator
 from learners.imitator import Imitator
 from learners.preprocessing.recoding import Recoder
 from learners.storage.imitators import from_arrays, to_arrays
-from learners.supervised.external import Guest
+from learners.supervised.external import ExternalEstimator
 
 SENSES = [f"v{ray}" for ray in range(1, 8)]
 DRIVES = ["d1", "d2"]
@@ -30,7 +30,7 @@ def refit_in_this_process(monkeypatch):
     """A process for each of hundreds of loadings would take minutes."""
     monkeypatch.setattr(
         "learners.storage.refitting.fit_in_time",
-        lambda estimator, *data: Guest(estimator).fit(*data),
+        lambda estimator, *data: ExternalEstimator(estimator).fit(*data),
     )
 
 

@@ -10,7 +10,7 @@ import pytest
 import sandbox
 from sandbox import InputError
 from sandbox.jobs.folders import default_folder, open_folder
-from sandbox.storage.files import claim
+from sandbox.storage.files import check_writable
 
 SMALL = ("--runs", 2, "--episodes", 1, "--set", "cycles=10", "--jobs", 1)
 
@@ -97,7 +97,7 @@ def test_file_names_that_are_not_utf8(animat):
 def test_a_folder_is_not_writable_just_because_os_access_says_so(monkeypatch):
     monkeypatch.setattr(os, "access", lambda *_, **__: True)
     with pytest.raises(InputError, match="not a writable folder"):
-        claim(Path("/proc/model.npz"))
+        check_writable(Path("/proc/model.npz"))
 
 
 def test_a_learned_model_is_kept_when_its_file_is_open_elsewhere(animat, monkeypatch):

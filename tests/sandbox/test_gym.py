@@ -7,9 +7,9 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 from sandbox import InputError
-from worlds.catalogue import TASKS, load_scene
+from worlds.catalogue import WORLDS, load_scene
 
-NAMES = [task.title().replace("-", "") for task in TASKS]
+NAMES = [task.title().replace("-", "") for task in WORLDS]
 
 
 def gym_id(name):
@@ -80,7 +80,7 @@ def test_masks_seed_lists_and_time_limits_work_as_in_gymnasiums_own(name):
             np.testing.assert_equal(ours, theirs)
 
 
-@pytest.mark.parametrize(("name", "task"), list(zip(NAMES, TASKS, strict=True)))
+@pytest.mark.parametrize(("name", "task"), list(zip(NAMES, WORLDS, strict=True)))
 def test_the_spec_gives_the_tasks_time_limit(name, task):
     env = gymnasium.wrappers.TimeAwareObservation(gymnasium.make(gym_id(name)))
     assert env.max_timesteps == load_scene(task).cycles

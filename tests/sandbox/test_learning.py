@@ -9,7 +9,7 @@ import pytest
 import sandbox
 from learners.online.catalogue import ONLINE
 from sandbox.names.worlds import find_scene
-from sandbox.reinforcement.learning import learning_driver
+from sandbox.reinforcement.learning import learning_factory
 from sandbox.reinforcement.trials import Run, Score
 from sandbox.simulation.rollout import Rollout
 from worlds.catalogue import make_world
@@ -37,7 +37,7 @@ def test_a_run_is_the_same_in_any_batch(world, name, monkeypatch):
 def test_watching_a_run_and_asking_why_changes_nothing(world, name):
     scene = find_scene(world)
     arena = make_world(scene, 1, 5)
-    controller = learning_driver(name, scene, 5).build(arena)
+    controller = learning_factory(name, scene, 5).build(arena)
     for cycle in islice(Rollout(arena, controller, [count()]), 300):
         why = controller.explain(cycle.outcome.percept)
     assert "probability" in why.lines[0] and "evaluation" in why.lines[-1]

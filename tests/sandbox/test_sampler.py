@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import sandbox
-from sandbox.experiments.controllers import find_driver
+from sandbox.experiments.controllers import find_controller
 from sandbox.imitation import teaching
 from sandbox.imitation.training import find_learner
 from sandbox.names.worlds import find_scene
@@ -80,7 +80,7 @@ def test_dagger_spends_its_budget_on_the_pupils_states_with_the_teachers_labels(
         "obstacle-avoidance", {"animat.position": [1, 1.9], "animat.heading_degrees": 90}
     )
     teaching.teach(
-        scene, find_learner(Statue, dagger=True), find_driver("hand", scene), examples=82
+        scene, find_learner(Statue, dagger=True), find_controller("hand", scene), examples=82
     )
     assert sorted({len(senses) for senses, _ in lessons}) == [21, 42, 62, 82]
     senses, actions = lessons[-1]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import sandbox
-from sandbox.experiments.summary import Standings
+from sandbox.experiments.summary import ComparisonResults
 from sandbox.names.worlds import find_scene, spec_of
 
 SPEC = spec_of(find_scene("obstacle-avoidance"))
@@ -20,17 +20,17 @@ def standings_of(**scores):
         for name, runs in scores.items()
         for run, (crash, coverage) in enumerate(runs)
     ]
-    return Standings(records, {"w": SPEC})
+    return ComparisonResults(records, {"w": SPEC})
 
 
-def gaps(standings):
-    return {row.controller: row.value for row in standings if row.metric == "gap_closed"}
+def gaps(results):
+    return {row.controller: row.value for row in results if row.metric == "gap_closed"}
 
 
 def test_standing_still_does_not_close_the_gap():
     scores = {"hand": (0, 0.4), "random": (0.8, 0.1), "still": (0, 0.01), "fair": (0.4, 0.4)}
-    standings = standings_of(**{name: [score] * 30 for name, score in scores.items()})
-    assert gaps(standings) == pytest.approx({"still": -0.3, "fair": 0.5})
+    results = standings_of(**{name: [score] * 30 for name, score in scores.items()})
+    assert gaps(results) == pytest.approx({"still": -0.3, "fair": 0.5})
 
 
 @pytest.mark.parametrize(("lead", "runs"), [(-0.05, 30), (0, 30), (0.005, 1000), (0.3, 1)])
@@ -69,11 +69,11 @@ def test_intervals_over_runs_cover_rare_failures(runs):
             "random": rng.normal(0.802, 0.04, runs),
         }
         ground[3] -= 0.35
-        standings = standings_of(
+        results = standings_of(
             **{name: np.c_[crashes[name], own] for name, own in zip(crashes, ground, strict=True)}
         )
-        rows = {(row.controller, row.metric): (row.low, row.high) for row in standings}
-        pairs = {(p.first, p.second): p for p in standings.pairs() if p.metric == "crash"}
+        rows = {(row.controller, row.metric): (row.low, row.high) for row in results}
+        pairs = {(p.first, p.second): p for p in results.pairs() if p.metric == "crash"}
         apart, twins = pairs["hand", "learner"], pairs["learner", "twin"]
         truths = [
             (rows["hand", "crash"], 0.002),

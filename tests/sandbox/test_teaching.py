@@ -7,7 +7,7 @@ from PIL import Image, ImageColor
 import sandbox
 from learners.supervised.queries import disagreement, questions
 from sandbox import style
-from sandbox.experiments.controllers import find_driver
+from sandbox.experiments.controllers import find_controller
 from sandbox.imitation import teaching
 from sandbox.imitation.mirror import with_mirror_images
 from sandbox.imitation.sampler import sample
@@ -20,8 +20,8 @@ BEST = "tree,recode=auto,dagger=true,ask=disputed,rounds=10,mirror=true"
 
 def test_questions_go_where_the_committee_is_split():
     states = np.linspace(0, 1, 101)[:, None]
-    doubt = disagreement(np.array([states > 0.395, states > 0.605], dtype=float))
-    asked = states[questions(states, doubt, states[:1], 10, np.random.default_rng(0))]
+    uncertainty = disagreement(np.array([states > 0.395, states > 0.605], dtype=float))
+    asked = states[questions(states, uncertainty, states[:1], 10, np.random.default_rng(0))]
     assert len(set(asked.flat)) == 10 and asked.min() > 0.395 and asked.max() < 0.605
 
 
@@ -43,7 +43,7 @@ def test_labels_that_were_not_paid_for_change_nothing(monkeypatch):
 
     def last_lesson():
         learner = find_learner(Spy, dagger=True, ask="disputed", rounds=3)
-        teaching.teach(scene, learner, find_driver("hand", scene), examples=20)
+        teaching.teach(scene, learner, find_controller("hand", scene), examples=20)
         return lessons[-1]
 
     def spoiled(*arguments):
@@ -64,7 +64,7 @@ def test_mirror_images_are_what_a_symmetric_teacher_would_do(world):
     scene = find_scene(world)
     arenas = make_world(scene, len(both), 0)
     percept = arenas.reset(np.arange(len(both)), np.arange(len(both)))
-    wanted = find_driver("hand", scene).build(arenas).act(percept._replace(values=both.senses))
+    wanted = find_controller("hand", scene).build(arenas).act(percept._replace(values=both.senses))
     assert len(both) > 1.5 * len(data) and (both.actions == wanted).all()
 
 

@@ -8,10 +8,10 @@ import pytest
 from controllers.catalogue import CONTROLLERS, make_controller
 from sandbox.simulation.metrics import Tally, measure
 from sandbox.simulation.rollout import Rollout, deal
-from worlds.catalogue import TASKS, load_scene, make_world
+from worlds.catalogue import WORLDS, load_scene, make_world
 from worlds.documents import write_document
 
-PAIRS = [(task, name) for task in TASKS for name, entry in CONTROLLERS.items() if entry.path(task)]
+PAIRS = [(task, name) for task in WORLDS for name, entry in CONTROLLERS.items() if entry.path(task)]
 
 
 def histories(task, controller, arenas):
@@ -33,7 +33,7 @@ def test_episode_is_unchanged_by_batch_size(task, controller):
     assert alone == histories(task, controller, arenas=4) == histories(task, controller, arenas=6)
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", WORLDS)
 def test_another_seed_gives_other_starts(task):
     scene, arenas = load_scene(task, {"start": "random"} if task == "hanoi" else {}), np.arange(20)
     first, second = (make_world(scene, 20, seed).reset(arenas, arenas).values for seed in (0, 1))
@@ -61,7 +61,7 @@ def test_cycles_keep_to_the_spec_and_are_never_overwritten(task, controller):
     assert set(spec.goals) <= set(spec.metrics)
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", WORLDS)
 def test_shown_scene_reads_back_the_same(task, tmp_path):
     scene = load_scene(task)
     (tmp_path / "copy.yaml").write_text(write_document(scene), encoding="utf-8")

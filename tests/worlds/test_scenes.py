@@ -5,7 +5,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from worlds.catalogue import TASKS, load_scene
+from worlds.catalogue import WORLDS, load_scene
 from worlds.errors import InputError
 
 CLEAN = """\
@@ -141,7 +141,7 @@ SCALARS = st.one_of(
 )
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", WORLDS)
 @given(data=st.data(), value=st.one_of(SCALARS, st.lists(SCALARS, max_size=3)))
 def test_any_value_at_any_key_is_accepted_or_explained(task, data, value):
     key = data.draw(st.sampled_from(list(keys_of(load_scene(task).model_dump(mode="json")))))

@@ -14,7 +14,7 @@ from worlds.animat.world import Events
 from worlds.arrays import Bools, Floats, Ints
 from worlds.errors import InputError
 from worlds.frame import Disc, Frame, Role
-from worlds.randomness import Dice
+from worlds.randomness import RandomStream
 from worlds.settings import ORDERED, Settings, or_word
 from worlds.world import HIGH, Percept
 
@@ -71,7 +71,7 @@ class ConditionalApproach(EditableWorld[ApproachScene]):
 
     def __init__(self, scene: ApproachScene, size: int, seed: int) -> None:
         super().__init__(scene, size, seed)
-        self._targets = Dice(seed, "targets")
+        self._targets = RandomStream(seed, "targets")
         self._still_for = np.zeros(size, dtype=np.int64)
 
     def keep_from(self, count: int) -> tuple[Floats, float] | None:

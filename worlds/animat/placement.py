@@ -5,7 +5,7 @@ import numpy as np
 from worlds.animat.things import Things
 from worlds.arrays import Floats, Ints
 from worlds.errors import InputError
-from worlds.randomness import Dice
+from worlds.randomness import RandomStream
 
 TRIES = (4, 64, 2048)  # nearly every search ends in the first round
 
@@ -13,7 +13,7 @@ TRIES = (4, 64, 2048)  # nearly every search ends in the first round
 def free_places(
     things: Things,
     arenas: Ints,
-    dice: Dice,
+    dice: RandomStream,
     draw: tuple[Ints, Ints],
     room: float,
     name: str,

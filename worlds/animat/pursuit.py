@@ -12,7 +12,7 @@ from worlds.animat.scene import Angle, AnimatScene, Coordinate, Length, Thing
 from worlds.animat.things import Kind
 from worlds.animat.world import Events
 from worlds.arrays import Bools, Floats, Ints
-from worlds.randomness import Dice
+from worlds.randomness import RandomStream
 from worlds.settings import Settings, Share, or_word
 from worlds.world import LOW, Percept
 
@@ -50,7 +50,7 @@ class Pursuit(EditableWorld[PursuitScene]):
 
     def __init__(self, scene: PursuitScene, size: int, seed: int) -> None:
         super().__init__(scene, size, seed)
-        self._whims = Dice(seed, "leader")
+        self._whims = RandomStream(seed, "leader")
         leader = scene.leader
         self._drives = np.array(
             [(1, 1), (leader.inner_drive, 1), (1, leader.inner_drive)], dtype=float

@@ -15,7 +15,7 @@ from worlds.animat.things import AWAY, Kind, Things
 from worlds.arrays import Bools, Floats, Ints
 from worlds.errors import InputError
 from worlds.frame import Frame, Role
-from worlds.randomness import Dice
+from worlds.randomness import RandomStream
 from worlds.world import Channel, Percept, Spec, World
 
 SceneT = TypeVar("SceneT", bound=AnimatScene)
@@ -49,7 +49,7 @@ class AnimatWorld(World[SceneT]):
         self._fan = np.array([np.cos(angles), np.sin(angles)])
         self._solvers: dict[int, Solver] = {}
         self._noise, self._places, self._angles = (
-            Dice(seed, purpose) for purpose in ("noise", "places", "angles")
+            RandomStream(seed, purpose) for purpose in ("noise", "places", "angles")
         )
         self._feeds = "meal" in self.metrics or any(t.role != "obstacle" for t in scene.objects)
         self.spec = Spec(

@@ -9,7 +9,7 @@ from worlds.cartpole.equations import Equations
 from worlds.cartpole.picture import picture
 from worlds.cartpole.scene import SENSES, THESIS_RANGES, CartPoleScene
 from worlds.frame import Frame, Point
-from worlds.randomness import Dice
+from worlds.randomness import RandomStream
 from worlds.world import HIGH, Channel, Percept, Spec, World
 
 POKE = 0.5  # radians a second
@@ -24,7 +24,7 @@ class CartPole(World[CartPoleScene]):
         self._engine = (Bodies if scene.engine == "pymunk" else Equations)(scene, self.states)
         self._loads = np.zeros((size, 2))  # the last force and wind, to draw
         self._steady = np.full(size, scene.wind.steady)
-        self._starts, self._gusts = Dice(seed, "starts"), Dice(seed, "gusts")
+        self._starts, self._gusts = RandomStream(seed, "starts"), RandomStream(seed, "gusts")
         self._spans = np.array([getattr(scene.start, name) for name in SENSES])
         reaches = (scene.limits.x, THESIS_RANGES[1], scene.limits.theta, THESIS_RANGES[3])
         self.spec = Spec(

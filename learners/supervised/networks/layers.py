@@ -103,10 +103,10 @@ def _propagate(
         deltas[n_hidden + output] = error * (value * (1.0 - value) + flat_spot)
         squares += error * error
     for unit in range(n_hidden):
-        blame = 0.0
+        describe_error = 0.0
         for output in range(len(upper)):
-            blame += deltas[n_hidden + output] * upper[output, 1 + unit]
-        deltas[unit] = blame * hidden[0, 1 + unit] * (1.0 - hidden[0, 1 + unit])
+            describe_error += deltas[n_hidden + output] * upper[output, 1 + unit]
+        deltas[unit] = describe_error * hidden[0, 1 + unit] * (1.0 - hidden[0, 1 + unit])
     return squares
 
 

@@ -16,7 +16,7 @@ from sandbox.studies.counting.sweeps import sweep_sections
 from sandbox.studies.features.figures import learning_curves
 from sandbox.studies.features.tasks import Phase, Setup, Task, tasks
 from sandbox.studies.study import Findings, Request, Study
-from worlds.randomness import derive
+from worlds.randomness import derive_seed
 
 KINDS: Mapping[str, type[Layer]] = {"perceptron": Perceptron, "arp": RewardPenaltyLayer}
 CLAIMS = Claims(__name__, KINDS)
@@ -66,8 +66,8 @@ def _job(layer: Layer, task: Task, seed: int, runs: Sequence[int]) -> list[list[
 
 def _run(layer: Layer, task: Task, phase: Phase, seed: int, run: int) -> dict[str, Any]:
     # As in the thesis, representations meet the same order of patterns, but differ in chance.
-    shuffler = np.random.default_rng(derive(seed, task.name, "order", phase.number or 1, run))
-    rng = np.random.default_rng(derive(seed, task.world(phase), run))
+    shuffler = np.random.default_rng(derive_seed(seed, task.name, "order", phase.number or 1, run))
+    rng = np.random.default_rng(derive_seed(seed, task.world(phase), run))
     n_patterns, n_inputs = phase.inputs.shape
     if task.in_blocks:
         order = shuffled_blocks(n_patterns, task.steps, shuffler)

@@ -6,17 +6,17 @@ import numpy as np
 from pydantic import Field
 
 from learners.online.policy import Policy
-from sandbox.experiments.controllers import find_driver
+from sandbox.experiments.controllers import find_controller
 from sandbox.experiments.evaluation import play
 from sandbox.names.worlds import find_scene
-from sandbox.reinforcement.learner_specs import find_novice
+from sandbox.reinforcement.learner_specs import find_online_learner
 from sandbox.results.intervals import POSITIVE, mean, share
 from sandbox.results.rows import Row
 from sandbox.studies.cohorts import LEVEL, Cohort, Experiment, hold
 from sandbox.studies.hanoi import figures
 from sandbox.studies.hanoi.published import PUBLISHED
 from sandbox.studies.study import Findings, Request, Study
-from worlds.randomness import derive
+from worlds.randomness import derive_seed
 from worlds.settings import Scene, Settings
 
 TABLES = {"actor-critic-one-layer": "7.2", "actor-critic": "7.3"}
@@ -61,8 +61,8 @@ def _puzzle(disks: int) -> tuple[str, Scene]:
 
 
 def _fresh(label: str, scene: Scene, request: Request[Setup], first_run: int) -> list[Policy]:
-    novice = find_novice(label, scene)
-    return [novice.policy(request.seed, first_run + run) for run in range(request.runs)]
+    learner_spec = find_online_learner(label, scene)
+    return [learner_spec.policy(request.seed, first_run + run) for run in range(request.runs)]
 
 
 def _rows(cohort: Cohort, table: str, disks: int) -> list[Row]:
@@ -73,7 +73,9 @@ def _rows(cohort: Cohort, table: str, disks: int) -> list[Row]:
 
 def _baseline(name: str, world: str, scene: Scene, request: Request[Setup]) -> Row:
     episodes = range(BASELINE_EPISODES * request.runs)
-    tally = play(scene, find_driver(name, scene), episodes, derive(request.seed, "testing"))
+    tally = play(
+        scene, find_controller(name, scene), episodes, derive_seed(request.seed, "testing")
+    )
     estimate = mean(tally.totals["cycle"], POSITIVE, LEVEL)
     return Row(world, name, "steps", *estimate, table="baselines")
 

@@ -13,7 +13,7 @@ from sandbox.studies.counting.line_up import watching
 from sandbox.studies.counting.runs import Runs, batches, score
 from worlds.arrays import Floats
 from worlds.multiplexer import Multiplexer
-from worlds.randomness import derive
+from worlds.randomness import derive_seed
 from worlds.settings import Settings
 
 JOB = 10**7  # steps × hidden units, for a job of about half a second
@@ -33,7 +33,9 @@ class Setup(Settings):
 def train(rule: Rule, setup: Setup, seed: int, run: int) -> tuple[Network, Floats]:
     """The final network and each step's error. A shorter run is the start of a longer one."""
     task = Multiplexer(setup.address_bits)
-    shuffler, rng = (np.random.default_rng(derive(seed, use, run)) for use in ("order", "rule"))
+    shuffler, rng = (
+        np.random.default_rng(derive_seed(seed, use, run)) for use in ("order", "rule")
+    )
     order = shuffled_blocks(len(task.inputs), setup.steps, shuffler)
     network = rule.start(task.inputs.shape[1], setup.hidden_units, rng)
     return network, rule.learn(network, Lesson(task.inputs, task.targets, order), rng)

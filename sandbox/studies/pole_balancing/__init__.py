@@ -8,7 +8,7 @@ from learners.online.actor_critic import TwoLayers
 from learners.online.catalogue import ONLINE
 from learners.online.policy import Policy
 from sandbox.names.worlds import find_scene
-from sandbox.reinforcement.learner_specs import find_novice
+from sandbox.reinforcement.learner_specs import find_online_learner
 from sandbox.reinforcement.trials import BALANCED
 from sandbox.studies.cohorts import Cohort, Experiment, hold
 from sandbox.studies.pole_balancing import figures
@@ -61,18 +61,22 @@ def _protocol(request: Request[Setup]) -> Findings:
 
 def _experiment(label: str, request: Request[Setup]) -> Experiment:
     scene = find_scene(WORLD, THESIS)
-    novice = find_novice(label, scene)
-    if isinstance(novice.template.rule, TwoLayers):  # The thesis's runs go on after balancing.
+    learner_spec = find_online_learner(label, scene)
+    if isinstance(
+        learner_spec.template.rule, TwoLayers
+    ):  # The thesis's runs go on after balancing.
         scene = find_scene(WORLD, {**THESIS, "cycles": request.settings.steps + 1})
     runs = max(request.runs, FAST_RUNS) if label in FAST and request.runs >= RUNS else request.runs
-    return Experiment(WORLD, scene, {label: [novice.policy(request.seed, n) for n in range(runs)]})
+    return Experiment(
+        WORLD, scene, {label: [learner_spec.policy(request.seed, n) for n in range(runs)]}
+    )
 
 
 def _transfer(world: str, source: Cohort, request: Request[Setup]) -> Experiment:
     """Section 6.5: start afresh, with all that was learned, or with only its features."""
     scene = find_scene(world, THESIS)
-    novice = find_novice(source.label, scene)
-    fresh = [novice.policy(request.seed, request.runs + run) for run in range(request.runs)]
+    learner_spec = find_online_learner(source.label, scene)
+    fresh = [learner_spec.policy(request.seed, request.runs + run) for run in range(request.runs)]
     trained = [run.policy for run in source.runs]
     arms = {
         source.label: fresh,

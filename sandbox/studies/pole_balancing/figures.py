@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from learners.online.learner import Opinion
+from learners.online.learner import PolicyOutput
 from learners.online.policy import Policy
 from sandbox import style
 from sandbox.report.charts import chart, log_scale
@@ -64,12 +64,15 @@ def surfaces(cohorts: Sequence[Cohort]) -> Section:
             upper.set_title(cohort.label.replace(",", ",\n"), fontsize=8.5, pad=14)
             span = f"{number(values.min())} to {number(values.max())}"
             upper.text(0.5, 1.02, span, transform=upper.transAxes, ha="center", fontsize=8)
-            pushes = _shade(lower, opinion.chances[:, 1], "RdBu", -0.2, 1.2)
+            pushes = _shade(lower, opinion.probabilities[:, 1], "RdBu", -0.2, 1.2)
             for x, dashes in ((-ASIDE, "--"), (ASIDE, ":")):
-                chances = _survey(policy, x).chances[:, 1].reshape(THETA.shape)
-                if len(np.unique(chances)) > 20 and chances.min() < 0.5 < chances.max():
+                probabilities = _survey(policy, x).probabilities[:, 1].reshape(THETA.shape)
+                if (
+                    len(np.unique(probabilities)) > 20
+                    and probabilities.min() < 0.5 < probabilities.max()
+                ):
                     marker_style = {"colors": style.INK, "linestyles": dashes, "linewidths": 1.2}
-                    lower.contour(THETA, THETA_DOT, chances, [0.5], **marker_style)
+                    lower.contour(THETA, THETA_DOT, probabilities, [0.5], **marker_style)
         key = figure.colorbar(axes[0, 0].collections[0], ax=axes[0], label="evaluation")
         key.set_ticks(key.mappable.get_clim(), labels=["least", "most"])
         key = figure.colorbar(pushes, ax=axes[1], label="chance of pushing right")
@@ -95,7 +98,7 @@ def hidden_units(cohorts: Sequence[Cohort]) -> list[Section]:
     return []
 
 
-def _hidden_units(label: str, policy: Policy, opinion: Opinion) -> Section:
+def _hidden_units(label: str, policy: Policy, opinion: PolicyOutput) -> Section:
     layers = {"critic": opinion.critic_units, "actor": opinion.actor_units}
     layers = {name: units for name, units in layers.items() if units.size}
     columns = min(max(units.shape[1] for units in layers.values()), MOST_UNITS)
@@ -133,7 +136,7 @@ def _best(cohort: Cohort) -> Policy:
     return max(cohort.runs, key=lambda run: run.score().steps).policy
 
 
-def _survey(policy: Policy, x: float = 0.0) -> Opinion:
+def _survey(policy: Policy, x: float = 0.0) -> PolicyOutput:
     states = np.zeros((THETA.size, 4))
     states[:, 0], states[:, 2], states[:, 3] = x, THETA.ravel(), THETA_DOT.ravel()
     return policy.assess(states)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sandbox.experiments.comparison import hold
+from sandbox.experiments.comparison import run_all
 from sandbox.results.rows import Row
 from sandbox.studies.study import Findings, Request, Study
 from sandbox.studies.thornton import line_up, report
@@ -18,13 +18,13 @@ def _protocol(request: Request[Setup]) -> Findings:
         ("balanced", line_up.balanced(request)),
         ("consecutive", [line_up.consecutive(request)]),
     ]
-    parts += [("beyond", [contest]) for contest in line_up.beyond(request)]
+    parts += [("beyond", [comparison]) for comparison in line_up.beyond(request)]
     rows, records = [], []
-    for part, contests in parts:
-        teacher = contests[0].teacher.label
-        standings = hold(contests, request.workers, f"{part}, from {teacher}")
-        records += [{"part": part, "teacher": teacher, **run} for run in standings.run_records]
-        for row in standings:
+    for part, comparisons in parts:
+        teacher = comparisons[0].teacher.label
+        results = run_all(comparisons, request.workers, f"{part}, from {teacher}")
+        records += [{"part": part, "teacher": teacher, **run} for run in results.run_records]
+        for row in results:
             if part == "balanced":
                 rows.append(replace(row, table=_table(row)))
             elif row.controller not in BASELINES:  # They score the same in every part.

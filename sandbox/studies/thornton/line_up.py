@@ -8,7 +8,7 @@ from pydantic import Field
 
 from learners.limits import MAX_EPOCHS
 from sandbox.experiments import plans
-from sandbox.experiments.comparison import Contest, make_contest
+from sandbox.experiments.comparison import WorldComparison, make_comparison
 from sandbox.experiments.controllers import refuse_online
 from sandbox.imitation.sampler import EXAMPLES
 from sandbox.imitation.training import LearnerChoice
@@ -52,7 +52,7 @@ LAYOUTS = {
 }
 
 
-def balanced(request: Request[Setup]) -> list[Contest]:
+def balanced(request: Request[Setup]) -> list[WorldComparison]:
     """The paper's experiment, with all of its learners in every world."""
     return [
         _contest(request, world, _chosen(request) or [*layout.learners, *LEARNERS])
@@ -60,12 +60,12 @@ def balanced(request: Request[Setup]) -> list[Contest]:
     ]
 
 
-def consecutive(request: Request[Setup]) -> Contest:
+def consecutive(request: Request[Setup]) -> WorldComparison:
     learners = _chosen(request) or LAYOUTS[APPROACH].learners
     return _contest(request, APPROACH, learners, sampling="consecutive")
 
 
-def beyond(request: Request[Setup]) -> list[Contest]:
+def beyond(request: Request[Setup]) -> list[WorldComparison]:
     """One contest for each teacher, or none if the user chose the learners."""
     if request.learners:
         return []
@@ -82,12 +82,12 @@ def _chosen(request: Request[Setup]) -> list[str]:
 
 def _contest(
     request: Request[Setup], world: str, learners: Sequence[str], **options: Any
-) -> Contest:
+) -> WorldComparison:
     shared = {"examples": request.settings.examples, "runs": request.runs, "seed": request.seed}
     wanted = plans.make_plan(None, {"learners": learners, **shared, **options})
-    contest = make_contest(world, wanted)
-    pupils = [_as_in_paper(learner, world, request.settings) for learner in contest.learners]
-    return replace(contest, learners=pupils)
+    comparison = make_comparison(world, wanted)
+    pupils = [_as_in_paper(learner, world, request.settings) for learner in comparison.learners]
+    return replace(comparison, learners=pupils)
 
 
 def _as_in_paper(learner: LearnerChoice, world: str, setup: Setup) -> LearnerChoice:

@@ -43,17 +43,17 @@ def _claims(rows: Sequence[Row]) -> Section:
     claims: list[tuple[str, str, bool | None]] = []
     for world in LAYOUTS:
         gaps = list(_means(rows, world)["gap_closed"].values())
-        claim = f"{'No' if world == APPROACH else 'Every'} learner manages {world}."
+        check_writable = f"{'No' if world == APPROACH else 'Every'} learner manages {world}."
         if np.isnan(gaps).any():
-            claims.append((claim, "hand is not clearly better than random.", None))
+            claims.append((check_writable, "hand is not clearly better than random.", None))
             continue
         learned = sum(gap >= LEARNED for gap in gaps)
         found = f"{learned} of {len(gaps)} do; they close {min(gaps):.0%} to {max(gaps):.0%}."
-        claims.append((claim, found, learned == (0 if world == APPROACH else len(gaps))))
+        claims.append((check_writable, found, learned == (0 if world == APPROACH else len(gaps))))
     means, tabulated = _means(rows, APPROACH), LAYOUTS[APPROACH].learners
     if set(tabulated) <= set(means["error"]):
         claims += _rankings(means, tabulated)
-    cells = [[claim, found, VERDICTS[holds]] for claim, found, holds in claims]
+    cells = [[check_writable, found, VERDICTS[holds]] for check_writable, found, holds in claims]
     text = (
         f"To manage a task is to close {LEARNED:.0%} of the gap from random to hand. "
         "These verdicts compare means, so a close ranking can change with the seed."
@@ -79,9 +79,9 @@ def _rankings(means: Means, learners: Sequence[str]) -> list[tuple[str, str, boo
 
 def _published() -> Means:
     means: Means = {}
-    for (_, world, controller, metric), claim in PUBLISHED.items():
+    for (_, world, controller, metric), check_writable in PUBLISHED.items():
         if world == APPROACH:
-            means.setdefault(metric, {})[controller] = claim.value
+            means.setdefault(metric, {})[controller] = check_writable.value
     return means
 
 

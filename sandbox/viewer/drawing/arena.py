@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pygame import Rect, Vector2
 
 from sandbox import style
-from sandbox.viewer.drawing.camera import Lens, extent, fitted
+from sandbox.viewer.drawing.camera import Viewport, extent, fitted
 from sandbox.viewer.drawing.canvas import Canvas, blank, mix, pale
 from sandbox.viewer.session.run import TRAIL, flagged
 from worlds.arrays import Floats, Ints
@@ -31,40 +31,40 @@ def paint(frame: Frame, size: tuple[int, int] = (600, 600)) -> NDArray[np.uint8]
 
 def paint_arena(
     canvas: Canvas,
-    lens: Lens,
+    viewport: Viewport,
     frame: Frame,
     colour: str,
     trail: Floats | None = None,
     held: int | None = None,
 ) -> None:
     """`colour` is the robot's and its trail's; `held` is the handle of a thing to highlight."""
-    with canvas.clipped(lens.rect):
-        with canvas.clipped(paint_floor(canvas, lens, frame)):
+    with canvas.clipped(viewport.rect):
+        with canvas.clipped(paint_floor(canvas, viewport, frame)):
             if trail is not None and frame.robot:
-                paint_disagreements(canvas, lens, trail, canvas.unit * 5)
-                _paint_trail(canvas, lens, trail, colour)
-            paint_shapes(canvas, lens, frame.shapes, held)
+                paint_disagreements(canvas, viewport, trail, canvas.unit * 5)
+                _paint_trail(canvas, viewport, trail, colour)
+            paint_shapes(canvas, viewport, frame.shapes, held)
         if trail is not None:
-            paint_marks(canvas, lens, trail)
+            paint_marks(canvas, viewport, trail)
         if frame.robot:
             disagrees = trail is not None and flagged(trail[-1:], "disagreement").any()
-            paint_robot(canvas, lens, frame.robot, colour, disagrees)
+            paint_robot(canvas, viewport, frame.robot, colour, disagrees)
 
 
-def paint_floor(canvas: Canvas, lens: Lens, frame: Frame) -> Rect:
+def paint_floor(canvas: Canvas, viewport: Viewport, frame: Frame) -> Rect:
     """Paint what lies under the shapes, and return the part of it where they may show."""
     if not frame.robot:  # A side view has no floor.
-        canvas.box(lens.rect, FLOOR)
-        return lens.rect
-    floor = lens.rect
+        canvas.box(viewport.rect, FLOOR)
+        return viewport.rect
+    floor = viewport.rect
     if not frame.boundless:
-        (left, bottom), (right, top) = lens.outline([frame.view[:2], frame.view[2:]])
-        floor = Rect(left, top, right - left + 1, bottom - top + 1).clip(lens.rect)
+        (left, bottom), (right, top) = viewport.outline([frame.view[:2], frame.view[2:]])
+        floor = Rect(left, top, right - left + 1, bottom - top + 1).clip(viewport.rect)
     canvas.box(floor, FLOOR)
-    least = 34 * canvas.unit / lens.scale
+    least = 34 * canvas.unit / viewport.scale
     decade = 10.0 ** math.floor(math.log10(least))
     spacing = next(step * decade for step in (1, 2.5, 5, 10) if step * decade >= least)
-    step, (x, y) = spacing * lens.scale, lens.pixel((0, 0))
+    step, (x, y) = spacing * viewport.scale, viewport.pixel((0, 0))
     for column in np.arange(floor.left + (x - floor.left) % step, floor.right, step).tolist():
         canvas.surface.fill(GRID, (column, floor.top, 1, floor.height))
     for row in np.arange(floor.top + (y - floor.top) % step, floor.bottom, step).tolist():
@@ -73,29 +73,31 @@ def paint_floor(canvas: Canvas, lens: Lens, frame: Frame) -> Rect:
 
 
 def paint_shapes(
-    canvas: Canvas, lens: Lens, shapes: Iterable[Shape], held: int | None = None
+    canvas: Canvas, viewport: Viewport, shapes: Iterable[Shape], held: int | None = None
 ) -> None:
     for shape in shapes:
         colour = style.ROLES[shape.role]
         if isinstance(shape, Line):
-            _paint_line(canvas, lens, shape, colour)
+            _paint_line(canvas, viewport, shape, colour)
             continue
         chosen = held is not None and shape.handle == held
         fill = pale(colour, 0.1 if shape.role in ("wall", "agent", "pole", "force") else 0.4)
         edge = style.INK if chosen else mix(colour, style.INK, 0.2)
         width = canvas.px(3 if chosen else 1.6)
         if isinstance(shape, Polygon):
-            canvas.polygon(lens.outline(shape.points), fill, edge, width)
+            canvas.polygon(viewport.outline(shape.points), fill, edge, width)
         else:
-            _paint_disc(canvas, lens, shape, fill, edge, width)
+            _paint_disc(canvas, viewport, shape, fill, edge, width)
 
 
-def paint_robot(canvas: Canvas, lens: Lens, pose: Pose, colour: str, haloed: bool = False) -> None:
+def paint_robot(
+    canvas: Canvas, viewport: Viewport, pose: Pose, colour: str, haloed: bool = False
+) -> None:
     """A disc with two wheels, and a dart that points ahead."""
-    x, y = lens.pixel(pose.position)
+    x, y = viewport.pixel(pose.position)
     centre = Vector2(int(x), int(y))
-    least = min(SMALLEST_ROBOT * canvas.unit, min(lens.rect.size) / 26)
-    radius = min(max(pose.radius * lens.scale, least), 5000)
+    least = min(SMALLEST_ROBOT * canvas.unit, min(viewport.rect.size) / 26)
+    radius = min(max(pose.radius * viewport.scale, least), 5000)
     ahead = Vector2(radius, 0).rotate_rad(-pose.heading)
     aside = ahead.rotate(90)
     if haloed:  # It would hide the highlighter where it stands still.
@@ -108,16 +110,16 @@ def paint_robot(canvas: Canvas, lens: Lens, pose: Pose, colour: str, haloed: boo
     canvas.symbol("dart", centre + ahead * 0.06, min(radius * 0.58, 40), style.WHITE, pose.heading)
 
 
-def paint_marks(canvas: Canvas, lens: Lens, trail: Floats) -> None:
+def paint_marks(canvas: Canvas, viewport: Viewport, trail: Floats) -> None:
     for event, (colour, symbol) in style.MARKS.items():
         if len(rows := trail[flagged(trail, event)]):
-            places = _spaced(lens, rows, 6 * canvas.unit)
+            places = _spaced(viewport, rows, 6 * canvas.unit)
             canvas.symbols(symbol, places, 5 * canvas.unit, colour, edge=style.WHITE)
 
 
-def paint_disagreements(canvas: Canvas, lens: Lens, trail: Floats, radius: float) -> None:
+def paint_disagreements(canvas: Canvas, viewport: Viewport, trail: Floats, radius: float) -> None:
     if len(rows := trail[flagged(trail, "disagreement")]):
-        canvas.symbols("o", _spaced(lens, rows, radius / 2), radius, HIGHLIGHT)
+        canvas.symbols("o", _spaced(viewport, rows, radius / 2), radius, HIGHLIGHT)
 
 
 def stretches(trail: Floats) -> list[range]:
@@ -126,12 +128,12 @@ def stretches(trail: Floats) -> list[range]:
     return [range(*ends) for ends in pairwise([0, *breaks, len(trail)]) if ends[1] > ends[0] + 2]
 
 
-def _paint_trail(canvas: Canvas, lens: Lens, trail: Floats, colour: str) -> None:
+def _paint_trail(canvas: Canvas, viewport: Viewport, trail: Floats, colour: str) -> None:
     """A line that fades with age, with a dart for the pose now and then."""
-    places, ink = lens.pixels(trail[:, :2]), mix(colour, style.INK, 0.12)
+    places, ink = viewport.pixels(trail[:, :2]), mix(colour, style.INK, 0.12)
     shades = [pale(ink, 0.1 + 0.5 * age / FADES) for age in range(FADES + 1)]
     ages = np.minimum(np.arange(len(trail))[::-1] * FADES // TRAIL, FADES)
-    corners = _crossings(lens, trail, 7 * canvas.unit)  # Shorter segments look ragged.
+    corners = _crossings(viewport, trail, 7 * canvas.unit)  # Shorter segments look ragged.
     for rows in stretches(trail):
         inner = corners[(corners > rows[0]) & (corners < rows[-1])].tolist()
         kept = [rows[0], *inner, rows[-1]]
@@ -139,7 +141,7 @@ def _paint_trail(canvas: Canvas, lens: Lens, trail: Floats, colour: str) -> None
         for first in range(0, len(kept), 12):
             canvas.line(points[first : first + 13], shades[ages[kept[first]]], canvas.px(2))
     last = [-math.inf, -math.inf]
-    darts = _crossings(lens, trail, 56 * canvas.unit)
+    darts = _crossings(viewport, trail, 56 * canvas.unit)
     darts = darts[flagged(trail, "joined")[darts] & flagged(trail, "joined")[darts + 1]]
     for row, place in zip(darts.tolist(), places[darts].tolist(), strict=True):
         if math.dist(place, last) > 28 * canvas.unit:
@@ -148,17 +150,17 @@ def _paint_trail(canvas: Canvas, lens: Lens, trail: Floats, colour: str) -> None
             )
 
 
-def _crossings(lens: Lens, trail: Floats, pixels: float) -> Ints:
+def _crossings(viewport: Viewport, trail: Floats, pixels: float) -> Ints:
     """The rows that leave a square of a grid on the floor, which stay put as the trail moves on."""
-    cells = np.floor(trail[:, :2] * 2.0 ** round(math.log2(lens.scale / pixels)))
+    cells = np.floor(trail[:, :2] * 2.0 ** round(math.log2(viewport.scale / pixels)))
     return np.flatnonzero((cells[1:] != cells[:-1]).any(axis=1))
 
 
-def _paint_line(canvas: Canvas, lens: Lens, line: Line, colour: str) -> None:
-    points = lens.outline(line.points)
+def _paint_line(canvas: Canvas, viewport: Viewport, line: Line, colour: str) -> None:
+    points = viewport.outline(line.points)
     if line.role == "guide":
         for start, end in pairwise(points):
-            _paint_dashes(canvas, lens.rect.clipline(start, end), pale(colour, 0.3))
+            _paint_dashes(canvas, viewport.rect.clipline(start, end), pale(colour, 0.3))
     elif line.role == "hit":
         canvas.line(points, colour, canvas.px(1.4))
         canvas.symbol("o", points[-1], 2.4 * canvas.unit, mix(colour, style.BLUE, 0.7))
@@ -175,8 +177,10 @@ def _paint_dashes(canvas: Canvas, ends: tuple[tuple[int, int], ...], colour: str
             canvas.line(dash, colour)
 
 
-def _paint_disc(canvas: Canvas, lens: Lens, disc: Disc, fill: str, edge: str, width: int) -> None:
-    centre, radius = lens.pixel(disc.centre), min(disc.radius * lens.scale, 20_000)
+def _paint_disc(
+    canvas: Canvas, viewport: Viewport, disc: Disc, fill: str, edge: str, width: int
+) -> None:
+    centre, radius = viewport.pixel(disc.centre), min(disc.radius * viewport.scale, 20_000)
     if disc.role == "reach":
         canvas.ring(centre, radius, pale(style.ROLES[disc.role], 0.35), canvas.px(1.2))
         return
@@ -186,6 +190,6 @@ def _paint_disc(canvas: Canvas, lens: Lens, disc: Disc, fill: str, edge: str, wi
         canvas.symbol(style.MARKS["nip"][1], centre, size, pale(fill, 0.6))
 
 
-def _spaced(lens: Lens, rows: Floats, gap: float) -> Floats:
+def _spaced(viewport: Viewport, rows: Floats, gap: float) -> Floats:
     """The places of `rows` on the canvas, less those that the next would all but hide."""
-    return lens.pixels(rows[[*_crossings(lens, rows, gap), -1], :2])
+    return viewport.pixels(rows[[*_crossings(viewport, rows, gap), -1], :2])

@@ -16,7 +16,7 @@ FOLLOWING_ZOOM = 2.5
 EASING = 5  # how much of the gap to its goal the camera closes in a second, as a rate
 
 
-class Lens(NamedTuple):
+class Viewport(NamedTuple):
     rect: Rect
     centre: Point  # in the world
     scale: float  # pixels a metre
@@ -67,15 +67,15 @@ class Camera:
         self.glides = not cut and abs(gap).max() > 2e-3 * span
         self._box = self._box + gap * min(EASING * seconds, 1) if self.glides else goal
 
-    def lens(self, rect: Rect, frame: Frame) -> Lens:
+    def viewport(self, rect: Rect, frame: Frame) -> Viewport:
         whole = fitted(rect, self._box)
         x, y = frame.focus if self.follows and frame.focus else whole.centre + self._shift
-        return Lens(rect, (float(x), float(y)), whole.scale * self.zoom)
+        return Viewport(rect, (float(x), float(y)), whole.scale * self.zoom)
 
-    def pan(self, lens: Lens, pixels: Sequence[float]) -> None:
+    def pan(self, viewport: Viewport, pixels: Sequence[float]) -> None:
         if self.follows:
-            self.follows, self._shift = False, lens.centre - self._box.mean(axis=0)
-        self._shift -= np.multiply(pixels, (1, -1)) / lens.scale
+            self.follows, self._shift = False, viewport.centre - self._box.mean(axis=0)
+        self._shift -= np.multiply(pixels, (1, -1)) / viewport.scale
 
     def magnify(self, factor: float, towards: Point | None = None) -> None:
         """Zoom, keeping the point `towards` where it is on the screen."""
@@ -109,12 +109,12 @@ def extent(frame: Frame, trail: Floats | None = None) -> Floats:
     return np.asarray(box.mean(axis=0) + np.array([-half, half]))
 
 
-def fitted(rect: Rect, box: Floats) -> Lens:
+def fitted(rect: Rect, box: Floats) -> Viewport:
     """The lens that shows all of `box`, with a slim margin."""
     (left, bottom), (right, top) = box.tolist()
     margin = 4 + min(rect.size) / 60
     scale = min((rect.width - margin) / (right - left), (rect.height - margin) / (top - bottom))
-    return Lens(rect, ((left + right) / 2, (bottom + top) / 2), max(scale, 1e-9))
+    return Viewport(rect, ((left + right) / 2, (bottom + top) / 2), max(scale, 1e-9))
 
 
 def _hull(points: Floats) -> Floats:

@@ -10,7 +10,7 @@ from sandbox import style
 from sandbox.viewer.drawing.canvas import Canvas, pale
 from sandbox.viewer.drawing.layout import BELOW, split
 from sandbox.viewer.drawing.plots import TRACK, brief, heading, paint_plot
-from sandbox.viewer.session.run import Lane, Snapshot
+from sandbox.viewer.session.run import Run, Snapshot
 from worlds.arrays import Floats
 from worlds.world import Channel
 
@@ -18,24 +18,24 @@ LINE = 17  # the height of a line of text, in units
 METERS = 74  # of the senses and the actions
 
 
-def paint_instruments(canvas: Canvas, rect: Rect, lane: Lane, shot: Snapshot, colour: str) -> None:
+def paint_instruments(canvas: Canvas, rect: Rect, run: Run, shot: Snapshot, colour: str) -> None:
     gap, height = canvas.px(12), rect.height / canvas.unit
     plot = None
     if height < 50:
         _paint_caption(canvas, rect, shot)
         return
     if rect.width > 2.8 * rect.height:
-        weights = [3, 2.2, 5] if lane.learns else [3.4, 3, 2.6]
+        weights = [3, 2.2, 5] if run.learns else [3.4, 3, 2.6]
         meters, why, plot = split(rect, weights, 2 * gap, across=True)
-    elif height > BELOW[0] + 70 or lane.learns:
+    elif height > BELOW[0] + 70 or run.learns:
         tall = min(height / 4, 130) if height > 4 * METERS else METERS
         rest = height - tall
-        shares = [0.35, 0.65] if lane.learns else [0.6, 0.4]
+        shares = [0.35, 0.65] if run.learns else [0.6, 0.4]
         meters, why, plot = split(rect, [tall, *(rest * s for s in shares)], gap // 2, across=False)
     else:
         meters, why = split(rect, [METERS, height - METERS], gap // 2, across=False)
 
-    spec, decision = lane.world.spec, shot.decision
+    spec, decision = run.world.spec, shot.decision
     senses, actions = split(meters, [5, 2], gap, across=True)
     example = np.array(decision.why.example) if decision and decision.why.example else None
     title = "senses" if example is None else "senses  ▬ example"
@@ -44,9 +44,9 @@ def paint_instruments(canvas: Canvas, rect: Rect, lane: Lane, shot: Snapshot, co
     )
     done, wanted = (decision.actions, decision.wanted) if decision else (None, None)
     _paint_meters(canvas, heading(canvas, actions, "action"), spec.actions, done, wanted, colour)
-    _paint_why(canvas, why, lane, shot, colour)
+    _paint_why(canvas, why, run, shot, colour)
     if plot:
-        paint_plot(canvas, plot, lane, shot, colour)
+        paint_plot(canvas, plot, run, shot, colour)
 
 
 def _paint_meters(
@@ -92,12 +92,12 @@ def _paint_meters(
         canvas.text(channels[-1].name, (rect.right, row), 10.5, style.GREY, anchor="midright")
 
 
-def _paint_why(canvas: Canvas, rect: Rect, lane: Lane, shot: Snapshot, colour: str) -> None:
+def _paint_why(canvas: Canvas, rect: Rect, run: Run, shot: Snapshot, colour: str) -> None:
     decision, body = shot.decision, heading(canvas, rect, "why")
     if decision is None:
         return
     if decision.wanted is not None:
-        words = f"{lane.teacher_label} would do {', '.join(f'{x:g}' for x in decision.wanted)}"
+        words = f"{run.teacher_label} would do {', '.join(f'{x:g}' for x in decision.wanted)}"
         flag = Rect(0, 0, canvas.width_of(words, 11) + canvas.px(12), canvas.px(16))
         flag.topright = rect.topright
         canvas.box(flag, style.DISAGREEMENT, 4)

@@ -9,12 +9,12 @@ from pygame import Rect
 from sandbox import style
 from sandbox.simulation.metrics import RATIOS, measure
 from sandbox.viewer.drawing.arena import paint_arena
-from sandbox.viewer.drawing.camera import Camera, Lens
+from sandbox.viewer.drawing.camera import Camera, Viewport
 from sandbox.viewer.drawing.canvas import Canvas, mix
 from sandbox.viewer.drawing.instruments import paint_instruments
 from sandbox.viewer.drawing.layout import GAP, Pane, arrange
-from sandbox.viewer.session.run import Lane, Snapshot
-from sandbox.viewer.session.session import Moment, Race
+from sandbox.viewer.session.run import Run, Snapshot
+from sandbox.viewer.session.session import Moment, Session
 from worlds.frame import Frame
 
 HEADER = 42  # units
@@ -27,8 +27,8 @@ class Count(NamedTuple):
     mark: tuple[str, str] | None = None  # the colour and symbol that it has in the arena
 
 
-def lane_colour(index: int) -> str:
-    return style.LANES[index % len(style.LANES)]
+def run_colour(index: int) -> str:
+    return style.RUNS[index % len(style.RUNS)]
 
 
 def aspect_of(frame: Frame) -> float:
@@ -36,36 +36,36 @@ def aspect_of(frame: Frame) -> float:
     return 1 if frame.boundless else (right - left) / (top - bottom)
 
 
-def paint_race(
+def paint_session(
     canvas: Canvas,
-    race: Race,
+    session: Session,
     moment: Moment,
     camera: Camera,
     footer: int = 0,
     panels: bool = True,
     held: int | None = None,
-) -> list[Lens]:
+) -> list[Viewport]:
     """Paint all but `footer` pixels of the canvas, and return each pane's lens."""
     first = moment.snapshots[0]
     cycle = max(shot.cycle for shot in moment.snapshots if shot.episode == first.episode)
     progress = f"episode {first.episode:,}   cycle {cycle:,}"
-    area = paint_header(canvas, race.title, progress, moment.interfered)
+    area = paint_header(canvas, session.title, progress, moment.interfered)
     area.height -= footer
     box = (area.left, area.top, area.width, area.height)
-    need = panels * (1.6 if race.learns else 1)  # The plot of trials is the point of learning.
-    panes = arrange(box, len(race.lanes), aspect_of(first.frame), canvas.unit, need)
-    lenses = []
-    for index, (pane, lane, shot) in enumerate(
-        zip(panes, race.lanes, moment.snapshots, strict=True)
+    need = panels * (1.6 if session.learns else 1)  # The plot of trials is the point of learning.
+    panes = arrange(box, len(session.runs), aspect_of(first.frame), canvas.unit, need)
+    viewports = []
+    for index, (pane, run, shot) in enumerate(
+        zip(panes, session.runs, moment.snapshots, strict=True)
     ):
-        colour, lens = lane_colour(index), camera.lens(pane.arena, shot.frame)
+        colour, viewport = run_colour(index), camera.viewport(pane.arena, shot.frame)
         with canvas.clipped(pane.card):
-            paint_card(canvas, pane, lane, shot, colour)
-            paint_arena(canvas, lens, shot.frame, colour, shot.trail, held)
-            paint_instruments(canvas, pane.instruments, lane, shot, colour)
+            paint_card(canvas, pane, run, shot, colour)
+            paint_arena(canvas, viewport, shot.frame, colour, shot.trail, held)
+            paint_instruments(canvas, pane.instruments, run, shot, colour)
             paint_ending(canvas, pane.arena, shot)
-        lenses.append(lens)
-    return lenses
+        viewports.append(viewport)
+    return viewports
 
 
 def paint_header(canvas: Canvas, title: str, progress: str, interfered: bool = False) -> Rect:
@@ -83,15 +83,15 @@ def paint_header(canvas: Canvas, title: str, progress: str, interfered: bool = F
     return Rect(gap, height, canvas.rect.width - 2 * gap, canvas.rect.height - height - gap)
 
 
-def paint_card(canvas: Canvas, pane: Pane, lane: Lane, shot: Snapshot, colour: str) -> None:
+def paint_card(canvas: Canvas, pane: Pane, run: Run, shot: Snapshot, colour: str) -> None:
     canvas.box(pane.card, style.WHITE, 8, edge=style.FAINT)
     left, middle = pane.title.midleft
     canvas.symbol("o", (left + canvas.px(6), middle), 6 * canvas.unit, colour)
     indent = canvas.px(19)
     canvas.text(
-        lane.label, (left + indent, middle), 17, bold=True, room=pane.title.width - 1.5 * indent
+        run.label, (left + indent, middle), 17, bold=True, room=pane.title.width - 1.5 * indent
     )
-    _paint_counts(canvas, pane.counts, counts(lane, shot), pane.counts.top == pane.title.top)
+    _paint_counts(canvas, pane.counts, counts(run, shot), pane.counts.top == pane.title.top)
 
 
 def paint_ending(canvas: Canvas, arena: Rect, shot: Snapshot) -> None:
@@ -119,15 +119,15 @@ def pill(
     return rect
 
 
-def counts(lane: Lane, shot: Snapshot) -> list[Count]:
+def counts(run: Run, shot: Snapshot) -> list[Count]:
     """The world's metrics so far, as `evaluate` defines them, and how often a teacher differs."""
     totals = shot.totals
     cycles = totals.get("cycle", 0)
-    metrics = [_count(name, shot) for name in lane.world.spec.metrics]
-    if lane.teacher_label:
+    metrics = [_count(name, shot) for name in run.world.spec.metrics]
+    if run.teacher_label:
         share = f"{totals['disagreement'] / cycles:.0%}" if cycles else "–"
-        metrics.insert(3, Count(f"≠ {lane.teacher_label}", share, (style.DISAGREEMENT, "o")))
-    if lane.learns:
+        metrics.insert(3, Count(f"≠ {run.teacher_label}", share, (style.DISAGREEMENT, "o")))
+    if run.learns:
         metrics += [
             Count("trials", f"{shot.lengths.size:,}"),
             Count("steps in all", f"{cycles:,.0f}"),

@@ -7,7 +7,7 @@ from pygame import Rect
 
 from sandbox import style
 from sandbox.viewer.drawing.canvas import Canvas, pale
-from sandbox.viewer.session.run import READINGS, Lane, Snapshot
+from sandbox.viewer.session.run import READINGS, Run, Snapshot
 
 TRACK = pale(style.FAINT, 0.55)
 MAX_LINES = 4
@@ -25,12 +25,12 @@ def heading(canvas: Canvas, rect: Rect, words: str) -> Rect:
     return Rect(rect.left, rect.top + height, rect.width, rect.height - height)
 
 
-def paint_plot(canvas: Canvas, rect: Rect, lane: Lane, shot: Snapshot, colour: str) -> None:
+def paint_plot(canvas: Canvas, rect: Rect, run: Run, shot: Snapshot, colour: str) -> None:
     pictured = shot.frame.robot or len(shot.senses) <= MAX_LINES  # A puzzle's bits are not.
-    if lane.learns or not pictured:
+    if run.learns or not pictured:
         _paint_trials(canvas, heading(canvas, rect, "steps in each trial"), shot, colour)
         return
-    names, lows, highs = zip(*lane.world.spec.senses, strict=True)
+    names, lows, highs = zip(*run.world.spec.senses, strict=True)
     shares = ((shot.readings - lows) / np.subtract(highs, lows)).clip(0, 1)
     if len(names) > MAX_LINES:
         names, shares = ("highest", "mean"), np.column_stack([shares.max(1), shares.mean(1)])

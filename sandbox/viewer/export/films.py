@@ -11,18 +11,18 @@ from pathlib import Path
 import pygame
 
 from sandbox.names.worlds import Changes
-from sandbox.storage.files import claim, replacing
+from sandbox.storage.files import atomic_write, check_writable
 from sandbox.viewer.display import Size, check_size
 from sandbox.viewer.drawing.camera import Camera
 from sandbox.viewer.drawing.canvas import blank
-from sandbox.viewer.drawing.panes import paint_race
+from sandbox.viewer.drawing.panes import paint_session
 from sandbox.viewer.export.figure import figure
 from sandbox.viewer.export.gif import write_gif
 from sandbox.viewer.export.mp4 import write_mp4
-from sandbox.viewer.session.config import Controllers, Lineup, has_keyboard
+from sandbox.viewer.session.config import Controllers, SessionConfig, has_keyboard
 from sandbox.viewer.session.paces import PACES, Pace
 from sandbox.viewer.session.playback import INTERVAL, check_time
-from sandbox.viewer.session.session import Race
+from sandbox.viewer.session.session import Session
 from worlds.errors import InputError
 
 FPS = 25  # about; a picture always shows a whole number of cycles
@@ -39,15 +39,15 @@ FIGURE_SIZE = (1280, 720)
 class Film:
     """A run that is played afresh, and alike, whenever it is saved or shown."""
 
-    _read: Callable[[], Lineup]
+    _read: Callable[[], SessionConfig]
     cycles: int | None
     episode: int
     speed: float
     size: Size | None
 
     def __repr__(self) -> str:
-        labels = ", ".join(driver.label for driver in self._lineup.drivers)
-        return f"<Film of {labels} in {self._lineup.title}>"
+        labels = ", ".join(factory.label for factory in self._config.factories)
+        return f"<Film of {labels} in {self._config.title}>"
 
     def _repr_html_(self) -> str:
         write_gif(content := io.BytesIO(), self.pictures())
@@ -60,8 +60,8 @@ class Film:
         writers = {".gif": self._write_gif, ".mp4": self._write_mp4, ".png": self._write_png}
         if path.suffix.lower() not in writers:
             raise InputError(f"{path}: cannot be saved. End its name with .gif, .mp4 or .png.")
-        claim(path, force)
-        with replacing(path) as draft:
+        check_writable(path, force)
+        with atomic_write(path) as draft:
             writers[path.suffix.lower()](draft)
 
     def pictures(self) -> Iterator[tuple[pygame.Surface, float]]:
@@ -73,22 +73,26 @@ class Film:
                 f"{cycles:,} cycles pass the limit of {MAX_PICTURES:,} pictures or "
                 f"{MAX_CYCLES:,} cycles in a film. Use fewer cycles, or a higher speed."
             )
-        race, camera, canvas = self._lineup.race(self.episode), Camera(), blank(self.size or SIZE)
-        while race.cycles < cycles:
-            _play(race, min(race.cycles + stride, cycles))
-            camera.aim(race.history[-1].snapshots, seconds)
-            paint_race(canvas, race, race.history[-1], camera)
-            pause = 2 if race.cycles == cycles else race.between_episodes / self.speed
+        session, camera, canvas = (
+            self._config.session(self.episode),
+            Camera(),
+            blank(self.size or SIZE),
+        )
+        while session.cycles < cycles:
+            _play(session, min(session.cycles + stride, cycles))
+            camera.aim(session.history[-1].snapshots, seconds)
+            paint_session(canvas, session, session.history[-1], camera)
+            pause = 2 if session.cycles == cycles else session.between_episodes / self.speed
             yield canvas.surface, max(seconds, INTERVAL * pause)
 
     @cached_property
-    def _lineup(self) -> Lineup:
+    def _config(self) -> SessionConfig:
         return self._read()
 
     @property
     def _rhythm(self) -> tuple[int, float]:
         """Cycles and seconds from one picture to the next."""
-        rate = PACES.get(self._lineup.scene.task, Pace()).watched * self.speed
+        rate = PACES.get(self._config.scene.task, Pace()).watched * self.speed
         stride = max(round(rate / FPS), 1)
         return stride, stride / rate
 
@@ -101,11 +105,11 @@ class Film:
 
     def _write_png(self, path: Path) -> None:
         usual, most = FIGURE_CYCLES
-        cycles = min(self.cycles or usual, self._lineup.scene.cycles)
+        cycles = min(self.cycles or usual, self._config.scene.cycles)
         if cycles > most:
             raise InputError(f"A trajectory holds at most {most:,} cycles, not {cycles:,}.")
-        race = self._lineup.race(self.episode, trail=cycles + 1)
-        pygame.image.save(figure(race, cycles, self.size or FIGURE_SIZE), path)
+        session = self._config.session(self.episode, trail=cycles + 1)
+        pygame.image.save(figure(session, cycles, self.size or FIGURE_SIZE), path)
 
 
 def film(
@@ -127,16 +131,16 @@ def film(
     if has_keyboard(controllers):
         raise InputError("'keyboard' needs a window, so it cannot be saved. Leave out --save.")
     return Film(
-        partial(Lineup.read, world, controllers, seed, changes), cycles, episode, speed, size
+        partial(SessionConfig.read, world, controllers, seed, changes), cycles, episode, speed, size
     )
 
 
-def _play(race: Race, until: int) -> None:
+def _play(session: Session, until: int) -> None:
     """Play up to a cycle, or to the end of an episode if there is time to dwell on it."""
-    dwells = until - race.cycles <= (2 if race.learns else TRACED)
-    while race.cycles < until - TRACED:
-        race.hurry()
-    while race.cycles < until:
-        race.step()
-        if race.between_episodes and dwells:
+    dwells = until - session.cycles <= (2 if session.learns else TRACED)
+    while session.cycles < until - TRACED:
+        session.step_undrawn()
+    while session.cycles < until:
+        session.step()
+        if session.between_episodes and dwells:
             return

@@ -10,7 +10,7 @@ from worlds.arrays import Floats
 BINS = 256
 
 
-class Tape:
+class RingBuffer:
     """The last `length` rows of a series. A `tail` is a view, and is never overwritten."""
 
     def __init__(self, length: int, columns: int) -> None:

@@ -8,30 +8,35 @@ from typing import Self, TypeAlias
 from controllers.catalogue import KEYBOARD
 from controllers.keyboard import keyboard_for
 from learners.online.catalogue import ONLINE
-from sandbox.experiments.controllers import ControllerLike, Driver, find_driver, teacher_of
+from sandbox.experiments.controllers import (
+    ControllerFactory,
+    ControllerLike,
+    find_controller,
+    teacher_of,
+)
 from sandbox.names.choices import Choice
 from sandbox.names.labels import by_label, listed
 from sandbox.names.worlds import Changes, find_scene
-from sandbox.reinforcement.learning import learning_driver
-from sandbox.viewer.session.run import TRAIL, Lane
-from sandbox.viewer.session.session import Race
+from sandbox.reinforcement.learning import learning_factory
+from sandbox.viewer.session.run import TRAIL, Run
+from sandbox.viewer.session.session import Session
 from worlds.catalogue import make_world
 from worlds.errors import InputError
-from worlds.randomness import derive
+from worlds.randomness import derive_seed
 from worlds.settings import Scene
 
-MAX_LANES = 9
+MAX_RUNS = 9
 
 Controllers: TypeAlias = "ControllerLike | Sequence[ControllerLike] | Mapping[str, ControllerLike]"
 
 
 @dataclass(frozen=True)
-class Lineup:
+class SessionConfig:
     """Everything for a race, which is the same however often it is run."""
 
     title: str
     scene: Scene
-    drivers: Sequence[Driver]
+    factories: Sequence[ControllerFactory]
     seed: int  # of the worlds
 
     @classmethod
@@ -44,31 +49,34 @@ class Lineup:
     ) -> Self:
         """Read the scene and the users' files as they are now, and train any learners."""
         named = by_label(listed(controllers))
-        if not 1 <= len(named) <= MAX_LANES:
-            raise InputError(f"Give from 1 to {MAX_LANES} controllers to watch, not {len(named)}.")
+        if not 1 <= len(named) <= MAX_RUNS:
+            raise InputError(f"Give from 1 to {MAX_RUNS} controllers to watch, not {len(named)}.")
         scene = find_scene(world, changes)
-        drivers = [
+        factories = [
             replace(_driver(given, scene, seed), label=name) for name, given in named.items()
         ]
-        return cls(str(world), scene, drivers, derive(seed, "testing"))  # as `evaluate` does
+        return cls(str(world), scene, factories, derive_seed(seed, "testing"))  # as `evaluate` does
 
-    def race(self, episode: int = 0, trail: int = TRAIL) -> Race:
-        lanes = [
-            Lane(
-                make_world(self.scene, 1, self.seed), driver, teacher_of(driver, self.scene), trail
+    def session(self, episode: int = 0, trail: int = TRAIL) -> Session:
+        runs = [
+            Run(
+                make_world(self.scene, 1, self.seed),
+                factory,
+                teacher_of(factory, self.scene),
+                trail,
             )
-            for driver in self.drivers
+            for factory in self.factories
         ]
-        return Race(self.title, lanes, episode)
+        return Session(self.title, runs, episode)
 
 
 def has_keyboard(controllers: Controllers) -> bool:
     return KEYBOARD in by_label(listed(controllers)).values()
 
 
-def _driver(given: ControllerLike, scene: Scene, seed: int) -> Driver:
+def _driver(given: ControllerLike, scene: Scene, seed: int) -> ControllerFactory:
     if given == KEYBOARD:
-        return Driver(KEYBOARD, keyboard_for)
+        return ControllerFactory(KEYBOARD, keyboard_for)
     if isinstance(given, str) and Choice.parse(given).name in ONLINE:
-        return learning_driver(given, scene, seed)
-    return find_driver(given, scene, seed)
+        return learning_factory(given, scene, seed)
+    return find_controller(given, scene, seed)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sandbox.viewer.session.run import Lane
-from sandbox.viewer.session.session import Race
+from sandbox.viewer.session.run import Run
+from sandbox.viewer.session.session import Session
 from worlds.frame import Disc, Frame, Line, Point
 
 
@@ -16,62 +16,62 @@ class Grip(NamedTuple):
     offset: Point  # from the pointer to the thing's centre, so that it does not jump when taken
 
 
-def grab(lane: Lane, point: Point, tolerance: float) -> Grip | None:
-    handle = lane.world.grab(0, point, tolerance)
+def grab(run: Run, point: Point, tolerance: float) -> Grip | None:
+    handle = run.world.grab(0, point, tolerance)
     if handle is None:
         return None
-    x, y = _centre(lane.look().frame, handle, point) or point
+    x, y = _centre(run.look().frame, handle, point) or point
     return Grip(handle, (x - point[0], y - point[1]))
 
 
-def drag(race: Race, grip: Grip, point: Point) -> bool:
+def drag(session: Session, grip: Grip, point: Point) -> bool:
     goal = point[0] + grip.offset[0], point[1] + grip.offset[1]
 
-    def back(lane: Lane) -> bool:  # The lane's snapshot is still from before the change.
-        place = _centre(lane.look().frame, grip.handle, goal)
-        return place is not None and lane.world.drag(0, grip.handle, place)
+    def back(run: Run) -> bool:  # The lane's snapshot is still from before the change.
+        place = _centre(run.look().frame, grip.handle, goal)
+        return place is not None and run.world.drag(0, grip.handle, place)
 
-    return _everywhere(race, lambda lane: lane.world.drag(0, grip.handle, goal), back)
+    return _everywhere(session, lambda run: run.world.drag(0, grip.handle, goal), back)
 
 
-def resize(race: Race, grip: Grip, factor: float) -> bool:
+def resize(session: Session, grip: Grip, factor: float) -> bool:
     return _everywhere(
-        race,
-        lambda lane: lane.world.resize(0, grip.handle, factor),
-        lambda lane: lane.world.resize(0, grip.handle, 1 / factor),
+        session,
+        lambda run: run.world.resize(0, grip.handle, factor),
+        lambda run: run.world.resize(0, grip.handle, 1 / factor),
     )
 
 
-def turn(race: Race, grip: Grip, angle: float) -> bool:
+def turn(session: Session, grip: Grip, angle: float) -> bool:
     return _everywhere(
-        race,
-        lambda lane: lane.world.turn(0, grip.handle, angle),
-        lambda lane: lane.world.turn(0, grip.handle, -angle),
+        session,
+        lambda run: run.world.turn(0, grip.handle, angle),
+        lambda run: run.world.turn(0, grip.handle, -angle),
     )
 
 
-def poke(race: Race, lane: Lane, point: Point) -> bool:
+def poke(session: Session, run: Run, point: Point) -> bool:
     """Every lane is poked from where `point` lies in relation to this lane's focus."""
-    shift = np.subtract(point, lane.look().frame.focus or point)
+    shift = np.subtract(point, run.look().frame.focus or point)
 
-    def shove(other: Lane) -> bool:
+    def shove(other: Run) -> bool:
         x, y = (shift + (other.look().frame.focus or point)).tolist()
         return other.world.poke(0, (x, y))
 
-    return _everywhere(race, shove, lambda _: False)
+    return _everywhere(session, shove, lambda _: False)
 
 
-def _everywhere(race: Race, do: Callable[[Lane], bool], undo: Callable[[Lane], bool]) -> bool:
-    for index, lane in enumerate(race.lanes):
-        lane.look()
-        if not do(lane):
-            for changed in race.lanes[:index]:
+def _everywhere(session: Session, do: Callable[[Run], bool], undo: Callable[[Run], bool]) -> bool:
+    for index, run in enumerate(session.runs):
+        run.look()
+        if not do(run):
+            for changed in session.runs[:index]:
                 undo(changed)
             return False
-    for lane in race.lanes:
-        lane.look_again()
-    race.interfered = True
-    race.show_present()
+    for run in session.runs:
+        run.look_again()
+    session.interfered = True
+    session.show_present()
     return True
 
 

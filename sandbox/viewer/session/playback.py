@@ -4,10 +4,10 @@ import math
 import time
 from collections.abc import Callable
 
-from sandbox.viewer.session.session import Moment, Race
+from sandbox.viewer.session.session import Moment, Session
 from worlds.errors import InputError
 
-Finish = Callable[[Race], bool]
+Finish = Callable[[Session], bool]
 
 SPEEDS = (*(2.0**power for power in range(-4, 7)), math.inf)
 INTERVAL = 0.8  # seconds for which the end of an episode stays on show
@@ -22,12 +22,12 @@ def check_time(speed: float, cycles: int | None) -> None:
 
 
 def after(cycles: int) -> Finish:
-    return lambda race: race.cycles >= cycles
+    return lambda session: session.cycles >= cycles
 
 
 class Playback:
-    def __init__(self, race: Race, speed: float = 1, until: Finish | None = None) -> None:
-        self.race, self.speed, self._until = race, speed, until
+    def __init__(self, session: Session, speed: float = 1, until: Finish | None = None) -> None:
+        self.session, self.speed, self._until = session, speed, until
         self.paused = False
         self.lingers = False  # while set, the next episode does not begin
         self.behind = 0  # moments between the one on show and the present
@@ -37,11 +37,11 @@ class Playback:
 
     @property
     def moment(self) -> Moment:
-        return self.race.history[-1 - self.behind]
+        return self.session.history[-1 - self.behind]
 
     @property
     def is_over(self) -> bool:
-        return self._until is not None and self._until(self.race)
+        return self._until is not None and self._until(self.session)
 
     @property
     def is_flat_out(self) -> bool:
@@ -51,13 +51,13 @@ class Playback:
         if self.paused:
             return
         deadline = time.perf_counter() + BUDGET
-        if self.is_flat_out and not self.race.driven:
+        if self.is_flat_out and not self.session.driven:
             self.behind = 0
             while time.perf_counter() < deadline and self._play(seen=False):
                 pass
             self.forward()
             return
-        pace = self.race.pace.driven if self.race.driven else self.race.pace.watched
+        pace = self.session.pace.driven if self.session.driven else self.session.pace.watched
         self._due += seconds * pace * min(self.speed, SPEEDS[-2])
         while self._due >= 1 and time.perf_counter() < deadline and self.forward():
             ended = all(snapshot.ending for snapshot in self.moment.snapshots)
@@ -78,20 +78,20 @@ class Playback:
             self.forward()
 
     def seek(self, behind: int) -> None:
-        self.behind = min(max(behind, 0), len(self.race.history) - 1)
+        self.behind = min(max(behind, 0), len(self.session.history) - 1)
 
     def scrub(self, share: float) -> None:
         """Pause at a share of the way from the oldest moment to the present."""
         self.paused = True
-        self.seek(round((1 - share) * (len(self.race.history) - 1)))
+        self.seek(round((1 - share) * (len(self.session.history) - 1)))
 
-    def change_race(self, race: Race) -> None:
-        self.race, self.failure, self.behind, self._due = race, None, 0, 0
+    def change_session(self, session: Session) -> None:
+        self.session, self.failure, self.behind, self._due = session, None, 0, 0
 
     def skip(self, episodes: int) -> None:
         if not self.failure:
             self.behind, self._due = 0, 0
-            self.race.skip(episodes)
+            self.session.skip(episodes)
 
     def toggle_pause(self) -> None:
         self.paused = not self.paused
@@ -109,12 +109,12 @@ class Playback:
             self._usual_speed, self.speed, self.paused = self.speed, math.inf, False
 
     def _play(self, seen: bool) -> bool:
-        race = self.race
-        held = race.awaits_keys or (self.lingers and race.between_episodes)
+        session = self.session
+        held = session.awaits_keys or (self.lingers and session.between_episodes)
         if held or self.failure or self.is_over:
             return False
         try:
-            race.step() if seen else race.hurry()
+            session.step() if seen else session.step_undrawn()
         except InputError as error:
             self.failure = error
         return not self.failure

@@ -11,10 +11,10 @@ import numpy as np
 from controllers.controller import Controller
 from learners.explanation import Explanation
 from sandbox import style
-from sandbox.experiments.controllers import Driver
+from sandbox.experiments.controllers import ControllerFactory
 from sandbox.simulation.metrics import Tally, mistakes
 from sandbox.simulation.rollout import Cycle, Rollout
-from sandbox.viewer.session.buffers import Curve, Tape
+from sandbox.viewer.session.buffers import Curve, RingBuffer
 from worlds.arrays import Floats
 from worlds.frame import Frame
 from worlds.world import World
@@ -52,17 +52,21 @@ class Snapshot:
     ending: str  # how the episode ended, if it has
 
 
-class Lane:
+class Run:
     def __init__(
-        self, world: World[Any], driver: Driver, teacher: Driver | None = None, trail: int = TRAIL
+        self,
+        world: World[Any],
+        factory: ControllerFactory,
+        teacher: ControllerFactory | None = None,
+        trail: int = TRAIL,
     ) -> None:
-        self.world, self.label, self.controller = world, driver.label, driver.build(world)
+        self.world, self.label, self.controller = world, factory.label, factory.build(world)
         self.teacher_label = teacher.label if teacher else ""
         self.learns = type(self.controller).learn is not Controller.learn
         self.steps = 0
         self._teacher = teacher.build(world) if teacher else None
         self._trail_length = trail
-        self._readings = Tape(READINGS, len(world.spec.senses))
+        self._readings = RingBuffer(READINGS, len(world.spec.senses))
         self._past: Counter[str] = Counter()
         self._lengths = Curve()
 
@@ -71,7 +75,7 @@ class Lane:
         self.episode, self.ending = episode, ""
         self.rollout = Rollout(self.world, self.controller, [[episode]])
         self._tally = Tally(range(episode, episode + 1))
-        self._trail = Tape(self._trail_length, 3 + len(FLAGS))
+        self._trail = RingBuffer(self._trail_length, 3 + len(FLAGS))
         self._disagreements = 0
         self._flags: set[str] = set()
         self._decision: Decision | None = None
@@ -108,7 +112,7 @@ class Lane:
         frame = _with_forces(before.frame, self.look().frame)
         return replace(before, frame=frame, decision=self._decision)
 
-    def hurry(self) -> None:
+    def step_undrawn(self) -> None:
         """Play a cycle that nobody will see."""
         if not self.ending:
             self._play()

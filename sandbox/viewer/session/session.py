@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from controllers.keyboard import Keyboard
 from sandbox.viewer.session.paces import PACES, Pace
-from sandbox.viewer.session.run import Lane, Snapshot
+from sandbox.viewer.session.run import Run, Snapshot
 from worlds.errors import InputError
 from worlds.frame import Disc
 from worlds.settings import Scene
@@ -21,23 +21,23 @@ class Moment(NamedTuple):
     interfered: bool
 
 
-class Race:
+class Session:
     """Lanes begin each episode together, unless one is learning: it cannot wait for the rest."""
 
-    def __init__(self, title: str, lanes: Sequence[Lane], episode: int = 0) -> None:
+    def __init__(self, title: str, runs: Sequence[Run], episode: int = 0) -> None:
         if not 0 <= episode <= MAX_EPISODE:
             raise InputError(f"episode must be from 0 to {MAX_EPISODE:,}, got {episode}")
-        self.title, self.lanes = title, lanes
-        self.scene: Scene = lanes[0].world.scene
-        self.spec = lanes[0].world.spec
+        self.title, self.runs = title, runs
+        self.scene: Scene = runs[0].world.scene
+        self.spec = runs[0].world.spec
         self.pace = PACES.get(self.scene.task, Pace())
         self.interfered = False
         self.cycles = 0
-        self.driven = next((lane for lane in lanes if isinstance(lane.controller, Keyboard)), None)
-        self.learns = any(lane.learns for lane in lanes)
-        for lane in lanes:
-            lane.begin(episode)
-        shapes = (shape for lane in lanes for shape in lane.look().frame.shapes)
+        self.driven = next((run for run in runs if isinstance(run.controller, Keyboard)), None)
+        self.learns = any(run.learns for run in runs)
+        for run in runs:
+            run.begin(episode)
+        shapes = (shape for run in runs for shape in run.look().frame.shapes)
         points = sum(2 if isinstance(shape, Disc) else 1 + len(shape.points) for shape in shapes)
         length = min(max(HISTORY_POINTS // max(points, 1), HISTORY[0]), HISTORY[1])
         self.history: deque[Moment] = deque(maxlen=length)
@@ -45,7 +45,7 @@ class Race:
 
     @property
     def episode(self) -> int:
-        return self.lanes[0].episode
+        return self.runs[0].episode
 
     @property
     def keyboard(self) -> Keyboard | None:
@@ -54,7 +54,7 @@ class Race:
 
     @property
     def between_episodes(self) -> bool:
-        return all(lane.ending for lane in self.lanes)
+        return all(run.ending for run in self.runs)
 
     @property
     def awaits_keys(self) -> bool:
@@ -67,36 +67,36 @@ class Race:
         if self._renew() and self.driven:
             self.show_present()  # A person must see the start before acting on it.
             return
-        snapshots = tuple(lane.step() for lane in self.lanes)
+        snapshots = tuple(run.step() for run in self.runs)
         self.cycles += 1
         if not self.driven:  # A person needs the present, not the moment of the last decision.
             self.history.append(Moment(snapshots, self.interfered))
         if self.driven or self._ended():
             self.show_present()
 
-    def hurry(self) -> None:
+    def step_undrawn(self) -> None:
         """Play one cycle without the cost of picturing it."""
         self._renew()
-        for lane in self.lanes:
-            lane.hurry()
+        for run in self.runs:
+            run.step_undrawn()
         self.cycles += 1
 
     def skip(self, episodes: int) -> None:
         self.interfered |= self.learns  # A learner would have learned from the rest of its trial.
-        for lane in self.lanes:
-            lane.begin(max(lane.episode + episodes, 0))
+        for run in self.runs:
+            run.begin(max(run.episode + episodes, 0))
         self.show_present()
 
     def show_present(self) -> None:
-        self.history.append(Moment(tuple(lane.look() for lane in self.lanes), self.interfered))
+        self.history.append(Moment(tuple(run.look() for run in self.runs), self.interfered))
 
-    def _ended(self) -> list[Lane]:
+    def _ended(self) -> list[Run]:
         """The lanes that are ready for their next episode."""
-        ended = [lane for lane in self.lanes if lane.ending]
-        return ended if self.learns or len(ended) == len(self.lanes) else []
+        ended = [run for run in self.runs if run.ending]
+        return ended if self.learns or len(ended) == len(self.runs) else []
 
     def _renew(self) -> bool:
         ended = self._ended()
-        for lane in ended:
-            lane.begin(lane.episode + 1)
+        for run in ended:
+            run.begin(run.episode + 1)
         return bool(ended)

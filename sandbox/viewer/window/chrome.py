@@ -42,7 +42,7 @@ def paint_bar(canvas: Canvas, playback: Playback) -> Bar:
     track = Rect(timeline.left, timeline.centery - canvas.px(2), timeline.width, canvas.px(5))
     canvas.box(track, pale(style.GREY, 0.6), 3)
     track.width = round(
-        track.width * (1 - playback.behind / max(len(playback.race.history) - 1, 1))
+        track.width * (1 - playback.behind / max(len(playback.session.history) - 1, 1))
     )
     canvas.box(track, style.BLUE, 3)
     canvas.symbol("o", track.midright, 6.5 * canvas.unit, style.BLUE, edge=style.WHITE)

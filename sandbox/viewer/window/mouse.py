@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 
-from sandbox.viewer.drawing.camera import Camera, Lens
+from sandbox.viewer.drawing.camera import Camera, Viewport
 from sandbox.viewer.session import edits
 from sandbox.viewer.session.playback import Playback
 
@@ -17,7 +17,7 @@ ZOOM, GROWTH, TURN = 1.2, 1.08, math.radians(15)  # for a notch of the wheel
 class Mouse:
     def __init__(self, playback: Playback, camera: Camera, say: Callable[[str], None]) -> None:
         self._playback, self._camera, self._say = playback, camera, say
-        self.lenses: Sequence[Lens] = ()  # as last painted
+        self.viewports: Sequence[Viewport] = ()  # as last painted
         self.grip: edits.Grip | None = None
         self.last_pane = 0  # that was clicked in
         self._pane: int | None = None  # where the button went down
@@ -28,14 +28,14 @@ class Mouse:
         self._pane, self._at, self._pressed_at, self._dragged = self._pane_at(at), at, at, False
         self.last_pane = self.last_pane if self._pane is None else self._pane
         if self._pane is not None and grabs and self._may_edit():
-            lens, lane = self.lenses[self._pane], self._playback.race.lanes[self._pane]
-            self.grip = edits.grab(lane, lens.point(at), REACH / lens.scale)
+            viewport, run = self.viewports[self._pane], self._playback.session.runs[self._pane]
+            self.grip = edits.grab(run, viewport.point(at), REACH / viewport.scale)
 
     def move(self, at: Pixel) -> None:
         shift, self._at = (at[0] - self._at[0], at[1] - self._at[1]), at
         self._dragged |= math.dist(at, self._pressed_at) > SLOP
         if self._pane is not None and self._dragged and not self.grip:
-            self._camera.pan(self.lenses[self._pane], shift)
+            self._camera.pan(self.viewports[self._pane], shift)
 
     def carry(self, moved: bool) -> None:
         """Keep what is held under the pointer: call it for each picture, as the world moves on."""
@@ -47,30 +47,34 @@ class Mouse:
             and self._dragged
             and (moved or not playback.paused)
         ):
-            point = self.lenses[self._pane].point(self._at)
-            self._report(edits.drag(playback.race, self.grip, point))
+            point = self.viewports[self._pane].point(self._at)
+            self._report(edits.drag(playback.session, self.grip, point))
 
     def release(self, pokes: bool) -> None:
         self.carry(moved=True)
         clicked = pokes and not (self._dragged or self.grip)
         if self._pane is not None and clicked and self._may_edit():
-            race = self._playback.race
-            edits.poke(race, race.lanes[self._pane], self.lenses[self._pane].point(self._at))
+            session = self._playback.session
+            edits.poke(
+                session, session.runs[self._pane], self.viewports[self._pane].point(self._at)
+            )
         self._pane = self.grip = None
 
     def wheel(self, notches: float, turns: bool = False, centred: bool = False) -> None:
         """Resize or turn what is held, or else zoom: towards the pointer, unless `centred`."""
-        race, pane = self._playback.race, self._pane_at(self._at)
+        session, pane = self._playback.session, self._pane_at(self._at)
         if self.grip and turns:
-            self._report(edits.turn(race, self.grip, TURN * notches))
+            self._report(edits.turn(session, self.grip, TURN * notches))
         elif self.grip:
-            self._report(edits.resize(race, self.grip, GROWTH**notches))
+            self._report(edits.resize(session, self.grip, GROWTH**notches))
         else:
-            towards = None if pane is None or centred else self.lenses[pane].point(self._at)
+            towards = None if pane is None or centred else self.viewports[pane].point(self._at)
             self._camera.magnify(ZOOM**notches, towards)
 
     def _pane_at(self, at: Pixel) -> int | None:
-        return next((i for i, lens in enumerate(self.lenses) if lens.rect.collidepoint(at)), None)
+        return next(
+            (i for i, viewport in enumerate(self.viewports) if viewport.rect.collidepoint(at)), None
+        )
 
     def _may_edit(self) -> bool:
         if self._playback.behind:
@@ -80,4 +84,4 @@ class Mouse:
     def _report(self, changed: bool) -> None:
         self._playback.behind = 0
         if not changed:
-            self._say("That does not fit" + " in every pane" * (len(self.lenses) > 1) + ".")
+            self._say("That does not fit" + " in every pane" * (len(self.viewports) > 1) + ".")

@@ -7,18 +7,18 @@ import numpy as np
 
 from controllers.catalogue import KEYBOARD
 from controllers.keyboard import keyboard_for
-from sandbox.experiments.controllers import Driver
+from sandbox.experiments.controllers import ControllerFactory
 from sandbox.names.worlds import Changes, find_scene, spec_of
-from sandbox.storage.datasets import Dataset, claim_dataset
+from sandbox.storage.datasets import Dataset, check_dataset_path
 from sandbox.storage.files import save_or_rescue
 from sandbox.storage.table_files import MAX_ROWS
 from sandbox.viewer.display import display
-from sandbox.viewer.session.config import Lineup
+from sandbox.viewer.session.config import SessionConfig
 from sandbox.viewer.session.playback import after
 from sandbox.viewer.window.window import Window
 from worlds.arrays import Floats
 from worlds.errors import InputError, check_count
-from worlds.randomness import derive
+from worlds.randomness import derive_seed
 from worlds.world import Percept
 
 
@@ -35,7 +35,7 @@ def record_keyboard(
 
     What was recorded is written to `path` however the drive ends, even by an error.
     """
-    claim_dataset(Path(path), force)
+    check_dataset_path(Path(path), force)
     limit = MAX_ROWS if examples is None else examples
     check_count("examples", limit, MAX_ROWS)
     scene = find_scene(world, changes)
@@ -61,10 +61,11 @@ def record_keyboard(
         save_or_rescue(data.save, Path(path), force)
         return data
 
-    driver = Driver(KEYBOARD, partial(keyboard_for, log=keep))
+    factory = ControllerFactory(KEYBOARD, partial(keyboard_for, log=keep))
     with display("Driving by hand needs one; without it, record another controller."):
         window = Window(
-            Lineup(str(world), scene, [driver], derive(seed, "recording")), until=after(limit)
+            SessionConfig(str(world), scene, [factory], derive_seed(seed, "recording")),
+            until=after(limit),
         )
         window.status = lambda: f"● {len(rows):,}{f' of {limit:,}' if examples else ''} recorded"
         try:
@@ -72,7 +73,7 @@ def record_keyboard(
         except KeyboardInterrupt:
             pass  # Ctrl-C is one of the ways to finish.
         finally:
-            data = save(window.playback.race.interfered) if rows else None
+            data = save(window.playback.session.interfered) if rows else None
     if data is None:
         raise InputError(f"{path}: was not written, as no key was pressed. Drive before you quit.")
     return data

@@ -6,7 +6,7 @@ from pathlib import Path
 from sandbox.names.worlds import Changes, find_scene
 from sandbox.viewer.display import Size, check_size, display
 from sandbox.viewer.export.films import film
-from sandbox.viewer.session.config import Controllers, Lineup, has_keyboard
+from sandbox.viewer.session.config import Controllers, SessionConfig, has_keyboard
 from sandbox.viewer.session.playback import after, check_time
 from sandbox.viewer.window.window import Window
 
@@ -41,7 +41,7 @@ def watch(
     if size:
         check_size(size)
     find_scene(world, changes)  # A misspelt world is better news than a missing display.
-    read = partial(Lineup.read, world, controllers, seed, changes)
+    read = partial(SessionConfig.read, world, controllers, seed, changes)
     advice = (
         "Add --save run.gif (or .png or .mp4) to write a file; in a notebook, use sandbox.film."
     )

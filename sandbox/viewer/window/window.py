@@ -9,12 +9,12 @@ import pygame
 from pygame.event import Event
 
 from sandbox import style
-from sandbox.storage.files import claim, free_name, replacing
+from sandbox.storage.files import atomic_write, check_writable, free_name
 from sandbox.viewer.display import SMALLEST, Size, is_visible, usual_size
 from sandbox.viewer.drawing.camera import Camera
 from sandbox.viewer.drawing.canvas import Canvas
-from sandbox.viewer.drawing.panes import paint_race, pill
-from sandbox.viewer.session.config import Lineup
+from sandbox.viewer.drawing.panes import paint_session, pill
+from sandbox.viewer.session.config import SessionConfig
 from sandbox.viewer.session.playback import Finish, Playback
 from sandbox.viewer.window import chrome
 from sandbox.viewer.window.controls import BY_KEY
@@ -29,8 +29,8 @@ NOTICE = 3  # seconds for which a message shows
 class Window:
     def __init__(
         self,
-        lineup: Lineup,
-        reread: Callable[[], Lineup] | None = None,
+        config: SessionConfig,
+        reread: Callable[[], SessionConfig] | None = None,
         *,
         episode: int = 0,
         speed: float = 1,
@@ -38,9 +38,9 @@ class Window:
         size: Size | None = None,
     ) -> None:
         """Without `reread` the run is one of a kind, and cannot be begun again or reloaded."""
-        self._lineup, self._reread, self._first_episode = lineup, reread, episode
+        self._config, self._reread, self._first_episode = config, reread, episode
         speed = speed if is_visible() else math.inf
-        self.playback: Playback = Playback(lineup.race(episode), speed, until)
+        self.playback: Playback = Playback(config.session(episode), speed, until)
         self.camera: Camera = Camera()
         self.mouse: Mouse = Mouse(self.playback, self.camera, self.say)
         self.status: Callable[[], str] = str  # a standing message, such as a recording's length
@@ -49,11 +49,11 @@ class Window:
         self._notice, self._notice_ends = "", 0.0
         self._down: set[int] = set()
         self._bar = chrome.Bar({}, pygame.Rect())
-        title = f"{ascii(lineup.title)[1:-1]} - Animat Sandbox"
+        title = f"{ascii(config.title)[1:-1]} - Animat Sandbox"
         self._window = pygame.Window(title, size or usual_size(), resizable=True)
         self._window.minimum_size = SMALLEST
         pygame.key.set_repeat(300, 40)
-        if self.playback.race.learns:
+        if self.playback.session.learns:
             self.say("It is learning. Press T for top speed.")
 
     def run(self) -> None:
@@ -85,8 +85,8 @@ class Window:
             self.paint(seconds)
 
     def paint(self, seconds: float) -> None:
-        canvas, playback = self._paint_race(seconds), self.playback
-        keyboard = playback.race.keyboard if playback.race.awaits_keys else None
+        canvas, playback = self._paint_session(seconds), self.playback
+        keyboard = playback.session.keyboard if playback.session.awaits_keys else None
         standing = "    ·    ".join(
             filter(None, [self.status(), keyboard.hint if keyboard else ""])
         )
@@ -126,34 +126,34 @@ class Window:
 
     def restart(self) -> None:
         if self._may_repeat():
-            self.playback.change_race(self._lineup.race(self._first_episode))
+            self.playback.change_session(self._config.session(self._first_episode))
 
     def reload(self) -> None:
         if self._may_repeat() and self._reread:
             self.say("Reloading…")
             self.paint(0)
             self._notice = ""
-            lineup = self._reread()
-            self.playback.change_race(lineup.race(self.playback.race.episode))
-            self._lineup, self.mouse.grip = lineup, None
+            config = self._reread()
+            self.playback.change_session(config.session(self.playback.session.episode))
+            self._config, self.mouse.grip = config, None
             self.say("Reloaded.")
 
     def save_screenshot(self) -> None:
-        surface = self._paint_race(0).surface
+        surface = self._paint_session(0).surface
         self._save("screenshot", ".png", lambda path: pygame.image.save(surface, path))
 
     def save_layout(self) -> None:
         if self.playback.behind:
             self.say("Only the present can be saved. Press End.")
             return
-        text = write_document(self.playback.race.lanes[self.mouse.last_pane].world.layout(0))
+        text = write_document(self.playback.session.runs[self.mouse.last_pane].world.layout(0))
         self._save("layout", ".yaml", lambda path: path.write_text(text, encoding="utf-8"))
 
     def _save(self, stem: str, suffix: str, write: Callable[[Path], object]) -> None:
         path = free_name(stem, suffix)
         try:
-            claim(path)
-            with replacing(path) as draft:
+            check_writable(path)
+            with atomic_write(path) as draft:
                 write(draft)
             self.say(f"Saved {path}")
         except (InputError, OSError, pygame.error) as error:
@@ -164,14 +164,14 @@ class Window:
             self.say("That would lose what this run has gathered.")
         return self._reread is not None
 
-    def _paint_race(self, seconds: float) -> Canvas:
+    def _paint_session(self, seconds: float) -> Canvas:
         canvas, playback = Canvas(self._window.get_surface()), self.playback
         grip, footer = self.mouse.grip, canvas.px(chrome.FOOTER)
         if not grip:  # The view must not slide from under what is being carried.
             self.camera.aim(playback.moment.snapshots, seconds)
         held = grip.handle if grip else None
-        self.mouse.lenses = paint_race(
-            canvas, playback.race, playback.moment, self.camera, footer, self._panels, held
+        self.mouse.viewports = paint_session(
+            canvas, playback.session, playback.moment, self.camera, footer, self._panels, held
         )
         self._bar = chrome.paint_bar(canvas, playback)
         return canvas
@@ -195,7 +195,7 @@ class Window:
                 self.mouse.wheel(event.y or event.x, turns=shift)
 
     def _handle_key(self, event: Event) -> None:
-        name, keyboard = pygame.key.name(event.key), self.playback.race.keyboard
+        name, keyboard = pygame.key.name(event.key), self.playback.session.keyboard
         repeated, pressed = event.key in self._down, event.type == pygame.KEYDOWN
         (self._down.add if pressed else self._down.discard)(event.key)
         if keyboard and name in keyboard.keys:

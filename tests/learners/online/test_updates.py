@@ -6,7 +6,7 @@ from scipy.special import expit
 
 from learners.online.actor_critic import OneLayer, TwoLayers
 from learners.online.boxes import AseAce, Boxes, box
-from learners.online.learner import Feedback, Problem, Situation
+from learners.online.learner import Observation, Problem, Transition
 from learners.online.natural_actor_critic import FAINT_GRADIENT, NaturalActorCritic
 from learners.online.weight_guessing import WeightGuessing
 
@@ -25,10 +25,10 @@ def begin(rule, problem, **weights):
 def step(learner, before, after, draw, *, cycle=0, reward=0, penalty=0, ended=False, legal=None):
     n = len(learner.problem.choices)
     legal = np.array([legal or [True] * n], dtype=bool)
-    situation = Situation(np.array([0]), np.array([cycle]), np.array([before], float), legal)
-    decision = learner.decide(situation, np.full((1, n), draw))
+    observation = Observation(np.array([0]), np.array([cycle]), np.array([before], float), legal)
+    decision = learner.decide(observation, np.full((1, n), draw))
     signals = np.array([after], float), np.array([reward], float), np.array([penalty], float)
-    learner.learn(situation, decision, Feedback(*signals, np.array([ended])))
+    learner.learn(observation, decision, Transition(*signals, np.array([ended])))
     return decision
 
 
@@ -84,10 +84,12 @@ def test_closed_form_chances_agree_with_sampled_frequencies(legal):
     n, sums = 200_000, np.array([0.3, -0.4, 1.1, 0.0, 0.2, 0.2])
     learner = begin(OneLayer(), SIX_MOVES, actor_output=np.column_stack([sums, sums]))
     zeros = np.zeros(n, dtype=np.int64)
-    situation = Situation(zeros, zeros, np.zeros((n, 1)), np.tile(np.array(legal, bool), (n, 1)))
-    choices, chances, _ = learner.decide(situation, np.random.default_rng(0).random((n, 6)))
-    assert chances[0].sum() == pytest.approx(1)
-    assert np.bincount(choices, minlength=6) / n == pytest.approx(chances[0], abs=0.004)
+    observation = Observation(
+        zeros, zeros, np.zeros((n, 1)), np.tile(np.array(legal, bool), (n, 1))
+    )
+    choices, probabilities, _ = learner.decide(observation, np.random.default_rng(0).random((n, 6)))
+    assert probabilities[0].sum() == pytest.approx(1)
+    assert np.bincount(choices, minlength=6) / n == pytest.approx(probabilities[0], abs=0.004)
 
 
 def test_there_are_162_boxes_with_the_published_cuts():
@@ -131,8 +133,8 @@ def test_guessing_keeps_its_weights_until_a_failure_and_then_forgets_them():
 def test_guessing_mirrors_about_the_middle_of_each_range():
     learner = begin(WeightGuessing(), ONE_SENSE._replace(low=np.array([0.0])), actor=[1])
     runs, senses = np.zeros(2, int), np.array([[0.4], [0.6]])
-    opinion = learner.assess(Situation(runs, runs, senses, np.ones((2, 2), bool)))
-    assert opinion.chances.tolist() == [[1, 0], [0, 1]]
+    opinion = learner.assess(Observation(runs, runs, senses, np.ones((2, 2), bool)))
+    assert opinion.probabilities.tolist() == [[1, 0], [0, 1]]
 
 
 def fast_trial(states, pushes):

@@ -51,9 +51,9 @@ def test_networks_have_the_papers_sizes_unless_the_user_says_otherwise():
     def networks(*labels):
         plan = Request(1, 0, line_up.Setup(), [Choice.parse(label) for label in labels], Workers())
         return {
-            (contest.world, learner.label): learner.estimator(0)
-            for contest in line_up.balanced(plan)
-            for learner in contest.learners
+            (comparison.world, learner.label): learner.estimator(0)
+            for comparison in line_up.balanced(plan)
+            for learner in comparison.learners
         }
 
     found = networks()

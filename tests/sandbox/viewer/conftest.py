@@ -8,7 +8,7 @@ import sandbox.viewer  # noqa: F401  (first, to hide pygame's greeting)
 import pygame
 
 from sandbox.viewer import display
-from sandbox.viewer.session.config import Lineup
+from sandbox.viewer.session.config import SessionConfig
 from sandbox.viewer.window.window import Window
 
 
@@ -26,7 +26,7 @@ class Desk:
     """An open window, and scripted hands to work it."""
 
     def __init__(self, world, controllers, changes=None, size=(800, 600)):
-        read = partial(Lineup.read, world, controllers, 0, changes)
+        read = partial(SessionConfig.read, world, controllers, 0, changes)
         self.window = Window(read(), read, size=size)
         self.playback = self.window.playback
         self.window.paint(0)
@@ -47,7 +47,7 @@ class Desk:
     def mouse(self, action, point, pane=0):
         """Press, move or release at a point of the world."""
         kinds = {"press": "MOUSEBUTTONDOWN", "move": "MOUSEMOTION", "release": "MOUSEBUTTONUP"}
-        at = tuple(map(round, self.window.mouse.lenses[pane].pixel(point)))
+        at = tuple(map(round, self.window.mouse.viewports[pane].pixel(point)))
         self.send(pygame.Event(getattr(pygame, kinds[action]), pos=at, button=1))
 
     def drag(self, start, end, pane=0):

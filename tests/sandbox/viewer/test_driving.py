@@ -76,7 +76,7 @@ def test_driving_cannot_be_balanced(animat):
 def test_a_race_starts_at_the_first_key_and_then_goes_on(desk):
     desk = desk("pursuit", ["keyboard", "hand"])
     desk.window.tick(0.1)
-    assert desk.playback.race.cycles == 0
+    assert desk.playback.session.cycles == 0
     desk.type("up")
     desk.window.tick(0.1)
     assert [shot.cycle for shot in desk.shots] == [2, 2]

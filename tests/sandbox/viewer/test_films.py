@@ -15,7 +15,7 @@ from sandbox import style
 from sandbox.viewer import paint
 from sandbox.viewer.display import usual_size
 from sandbox.viewer.export.gif import write_gif
-from worlds.catalogue import TASKS
+from worlds.catalogue import WORLDS
 from worlds.frame import Disc, Frame, Pose
 
 SMALL = (640, 480)
@@ -99,7 +99,7 @@ def test_a_png_holds_the_whole_trajectory():
     assert span(120) / span(60) == pytest.approx(2, abs=0.15)
 
 
-@pytest.mark.parametrize("world", TASKS)
+@pytest.mark.parametrize("world", WORLDS)
 def test_every_world_can_be_saved(animat, world):
     for name in ("a.png", "a.gif"):
         animat("watch", world, "--cycles", 4, "--size", "640x480", "--save", name)

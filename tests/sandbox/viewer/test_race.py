@@ -8,41 +8,41 @@ from sandbox.viewer import watch_learning
 from sandbox.viewer.drawing.arena import stretches
 from sandbox.viewer.drawing.panes import counts
 from sandbox.viewer.session import session as races
-from sandbox.viewer.session.buffers import BINS, Curve, Tape
-from sandbox.viewer.session.config import Lineup
+from sandbox.viewer.session.buffers import BINS, Curve, RingBuffer
+from sandbox.viewer.session.config import SessionConfig
 from sandbox.viewer.session.playback import Playback
 from sandbox.viewer.session.run import flagged
 
 
-def played(race, cycles):
+def played(session, cycles):
     for _ in range(cycles):
-        race.step()
-    return race.history[-1].snapshots
+        session.step()
+    return session.history[-1].snapshots
 
 
 def test_counts_are_those_that_evaluate_gives():
     names, changes = ["hand", "random"], {"cycles": 60}
-    race = Lineup.read("foraging", names, 3, changes).race()
+    session = SessionConfig.read("foraging", names, 3, changes).session()
     scores = sandbox.evaluate("foraging", names, episodes=3, seed=3, changes=changes, jobs=1)
-    shots = dict(zip(names, played(race, 180), strict=True))
+    shots = dict(zip(names, played(session, 180), strict=True))
     assert any(row.value for row in scores.rows)
     for row in scores.rows:
         assert measure(row.metric, shots[row.controller].totals) == pytest.approx(row.value)
 
 
 def test_half_an_episode_does_not_drag_down_the_counts():
-    race = Lineup.read("hanoi", "hand").race()
-    (shot,) = played(race, 7 + 3)
-    assert [count[:2] for count in counts(race.lanes[0], shot)] == [
+    session = SessionConfig.read("hanoi", "hand").session()
+    (shot,) = played(session, 7 + 3)
+    assert [count[:2] for count in counts(session.runs[0], shot)] == [
         ("steps", "7"),
         ("solved ×1", "1"),
     ]
 
 
 def test_lanes_wait_for_each_other_and_meet_the_same_starts():
-    race = Lineup.read("conditional-approach", ["hand", "random"]).race()
-    played(race, 350)
-    starts = [moment.snapshots for moment in race.history if moment.snapshots[0].cycle == 0]
+    session = SessionConfig.read("conditional-approach", ["hand", "random"]).session()
+    played(session, 350)
+    starts = [moment.snapshots for moment in session.history if moment.snapshots[0].cycle == 0]
     assert len({hand.episode for hand, _ in starts}) >= 3
     assert all(hand.frame == chance.frame for hand, chance in starts)
 
@@ -56,24 +56,24 @@ def test_rewinding_and_hurrying_leave_a_run_unchanged():
             self.calls += 1
             return senses.random.random(), self.calls % 3 / 2
 
-    lineup = Lineup.read("pursuit", [Counter, "random", "hand"], changes={"cycles": 50})
-    plain, playback = lineup.race(), Playback(lineup.race())
-    while playback.race.cycles < 120:
+    config = SessionConfig.read("pursuit", [Counter, "random", "hand"], changes={"cycles": 50})
+    plain, playback = config.session(), Playback(config.session())
+    while playback.session.cycles < 120:
         playback.step(7)
         playback.step(-5)
         playback.scrub(0.3)
         playback.step(2)
         playback.seek(0)
-        playback.race.hurry()
+        playback.session.step_undrawn()
     playback.forward()
     for one, other in zip(
-        played(plain, playback.race.cycles), playback.moment.snapshots, strict=True
+        played(plain, playback.session.cycles), playback.moment.snapshots, strict=True
     ):
         assert (one.frame, one.totals) == (other.frame, other.totals)
 
 
 def test_a_rewound_moment_is_as_it_was():
-    playback = Playback(Lineup.read("foraging", "hand").race())
+    playback = Playback(SessionConfig.read("foraging", "hand").session())
     playback.step(20)
     (then,) = playback.moment.snapshots
     trail, totals = then.trail.copy(), dict(then.totals)
@@ -86,9 +86,9 @@ def test_a_rewound_moment_is_as_it_was():
 
 def test_history_is_bounded(monkeypatch):
     monkeypatch.setattr(races, "HISTORY", (10, 40))
-    race = Lineup.read("cart-pole", "hand").race()
-    played(race, 100)
-    assert [moment.snapshots[0].cycle for moment in race.history] == list(range(60, 100))
+    session = SessionConfig.read("cart-pole", "hand").session()
+    played(session, 100)
+    assert [moment.snapshots[0].cycle for moment in session.history] == list(range(60, 100))
 
 
 def test_a_snapshot_pairs_a_decision_with_the_senses_behind_it():
@@ -96,30 +96,30 @@ def test_a_snapshot_pairs_a_decision_with_the_senses_behind_it():
         senses.why = str(senses.theta)
         return 10 if senses.cycle % 2 else -10
 
-    race = Lineup.read("cart-pole", echo).race()
+    session = SessionConfig.read("cart-pole", echo).session()
     for cycle in range(4):
-        (shot,) = played(race, 1)
+        (shot,) = played(session, 1)
         assert shot.decision.why.lines == (str(shot.senses[2]),)
         (arrow,) = (shape for shape in shot.frame.shapes if shape.role == "force")
         assert (arrow.points[0][0] > arrow.points[3][0]) == bool(cycle % 2)
 
 
 def test_the_trail_marks_where_a_pupil_parts_from_its_teacher():
-    race = Lineup.read("conditional-approach", ["hand", "tree,max_depth=1"]).race()
+    session = SessionConfig.read("conditional-approach", ["hand", "tree,max_depth=1"]).session()
     differences = 0
-    while not race.between_episodes:
-        lane = race.lanes[1]
-        percept, before = lane.rollout.percept, lane.steps
-        teacher, pupil = played(race, 1)
-        if lane.steps > before:
-            lesson = race.lanes[0].controller.act(percept)
+    while not session.between_episodes:
+        run = session.runs[1]
+        percept, before = run.rollout.percept, run.steps
+        teacher, pupil = played(session, 1)
+        if run.steps > before:
+            lesson = session.runs[0].controller.act(percept)
             differences += abs(lesson - pupil.decision.actions).max() > 0.11
     assert flagged(pupil.trail, "disagreement").sum() == differences > 0
     assert not flagged(teacher.trail, "disagreement").any()
 
 
 def test_a_trail_is_not_drawn_across_a_wrap():
-    (shot,) = played(Lineup.read("pursuit", lambda senses: (1, 1)).race(), 400)
+    (shot,) = played(SessionConfig.read("pursuit", lambda senses: (1, 1)).session(), 400)
     runs = stretches(shot.trail)
     assert len(runs) > 2
     assert all(abs(np.diff(shot.trail[rows, :2], axis=0)).max() < 0.02 for rows in runs)
@@ -134,14 +134,14 @@ def test_watched_learning_is_the_same_as_unwatched():
 
 
 def test_a_learner_does_not_wait_for_a_rule():
-    race = Lineup.read("cart-pole", ["hand", "actor-critic"]).race()
-    hand, learner = played(race, 300)
+    session = SessionConfig.read("cart-pole", ["hand", "actor-critic"]).session()
+    hand, learner = played(session, 300)
     assert hand.episode == 0 < learner.lengths.size
     assert sum(learner.lengths.totals) + learner.cycle * (not learner.ending) in (299, 300)
 
 
 def test_tape_keeps_the_latest_rows():
-    tape = Tape(100, 1)
+    tape = RingBuffer(100, 1)
     for number in range(1000):
         tape.append([number])
     assert tape.tail[:, 0].tolist() == list(range(900, 1000))

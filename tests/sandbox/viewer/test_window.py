@@ -40,28 +40,28 @@ def test_keys_step_rewind_and_change_episode(desk):
     assert (desk.shots[0].episode, desk.shots[0].cycle) == (1, 0)
     desk.type("backspace", "up", "up", "down", "space")
     desk.window.tick(0.05)
-    assert (desk.shots[0].episode, desk.playback.race.cycles) == (0, 3)
+    assert (desk.shots[0].episode, desk.playback.session.cycles) == (0, 3)
 
 
 @pytest.mark.parametrize("world", ["conditional-approach", "cart-pole", "hanoi"])
 def test_no_key_counts_as_interference(desk, world):
     desk = desk(world, ["hand", "random"])
     desk.type(*(key for key in BY_KEY if key != "f11"))
-    assert not (desk.playback.failure or desk.playback.race.interfered)
+    assert not (desk.playback.failure or desk.playback.session.interfered)
     assert sorted(path.name for path in Path().iterdir()) == ["layout-1.yaml", "screenshot-1.png"]
     assert find_scene("layout-1.yaml").task == world
 
 
 def test_zoom_keeps_the_point_under_the_pointer_and_follow_centres_the_robot(desk):
     desk = desk("foraging", still, ROOM)
-    before = desk.window.mouse.lenses[0]
+    before = desk.window.mouse.viewports[0]
     desk.mouse("move", (3, 1))
     desk.send(pygame.Event(pygame.MOUSEWHEEL, x=0, y=4))
-    after = desk.window.mouse.lenses[0]
+    after = desk.window.mouse.viewports[0]
     assert after.scale > 2 * before.scale
     assert after.pixel((3, 1)) == pytest.approx(before.pixel((3, 1)), abs=1.5)
     desk.type("f")
-    assert desk.window.mouse.lenses[0].centre == (0.5, 0.5)
+    assert desk.window.mouse.viewports[0].centre == (0.5, 0.5)
 
 
 def test_a_drag_moves_the_thing_in_every_pane_and_is_sensed(desk):
@@ -77,10 +77,10 @@ def test_an_edit_that_one_pane_refuses_is_made_in_none(desk):
     desk = desk("foraging", [still, forwards], ROOM)
     desk.playback.step(50)  # The second robot is now at (2.5, 0.5).
     desk.drag((2, 2), (2.5, 0.5))
-    assert [lane.world.frame(0).shapes[0].centre for lane in desk.playback.race.lanes] == [
+    assert [run.world.frame(0).shapes[0].centre for run in desk.playback.session.runs] == [
         (2, 2)
     ] * 2
-    assert not desk.playback.race.interfered
+    assert not desk.playback.session.interfered
 
 
 def test_a_resized_layout_is_saved_without_overwriting(desk):
