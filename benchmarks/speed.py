@@ -15,7 +15,7 @@ from benchmarks import peers, plain_pymunk
 from benchmarks.peers import Job
 from sandbox.experiments.controllers import find_controller
 from sandbox.experiments.evaluation import play
-from sandbox.names.worlds import find_scene
+from sandbox.names.worlds import find_world
 
 WORLD, SEVEN_RAYS, CYCLES = "obstacle-avoidance", {"animat.rays.count": 7}, 500
 LEARNERS = ("tree", "backprop", "nearest-neighbours")
@@ -54,8 +54,8 @@ def driving(controller: object, episodes: int, batch: int = 1024) -> Job:
 
 def playing(world: str, episodes: int) -> Job:
     """`hand` in a world's usual scene."""
-    scene = find_scene(world)
-    work = partial(play, scene, find_controller("hand", scene, 0), range(episodes), 0)
+    setup = find_world(world)
+    work = partial(play, setup, find_controller("hand", setup, 0), range(episodes), 0)
     return work, int(work().sums()["cycle"])
 
 

@@ -8,15 +8,15 @@ from worlds.world import Outcome, Percept
 
 
 class Controller(ABC):
-    """Chooses actions for many arenas at once.
+    """Chooses actions for many robots at once.
 
-    A controller with memory keeps it by `percept.arenas`, and clears it where `percept.cycles`
-    is 0. One that needs chance rolls `RandomStream` by episode and cycle.
+    A controller with memory keeps it by `percept.rows.slots`, and clears it where their `cycles`
+    are 0. One that needs chance draws from a `RandomStream` by episode, cycle and robot.
     """
 
     @abstractmethod
     def act(self, percept: Percept) -> Floats:
-        """The actions (n, actions) for the n arenas of `percept`, as a new array."""
+        """The actions (n, actions) for the n robots of `percept`, as a new array."""
 
     def learn(self, percept: Percept, actions: Floats, outcome: Outcome) -> None:
         """Hear what came of `actions`. Only online learners listen."""

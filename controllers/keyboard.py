@@ -85,7 +85,7 @@ class Wheels(Keyboard):
 
     def waits(self, percept: Percept) -> bool:
         # Hesitation is kept out of a recording: a pupil that copied it would never move again.
-        return super().waits(percept) and bool(self._log or percept.cycles[0] == 0)
+        return super().waits(percept) and bool(self._log or percept.rows.cycles[0] == 0)
 
 
 class Pushes(Keyboard):

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from sandbox.analysis import analyse as analyse
     from sandbox.experiments.comparison import compare as compare
     from sandbox.experiments.evaluation import evaluate as evaluate
-    from sandbox.imitation.sampler import record as record
+    from sandbox.experiments.recording import record as record
     from sandbox.imitation.training import train as train
     from sandbox.reinforcement.learning import learn as learn
     from sandbox.results.rows import Results as Results
@@ -41,7 +41,7 @@ _HOMES = {
     "evaluate": "sandbox.experiments.evaluation",
     "film": "sandbox.viewer",
     "learn": "sandbox.reinforcement.learning",
-    "record": "sandbox.imitation.sampler",
+    "record": "sandbox.experiments.recording",
     "reproduce": "sandbox.studies.reproduction",
     "train": "sandbox.imitation.training",
     "watch": "sandbox.viewer",

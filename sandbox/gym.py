@@ -13,27 +13,20 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from sandbox.names.worlds import Changes, find_scene
+from sandbox.names.worlds import Changes, WorldSetup, find_world
 from worlds.arrays import Bools, Floats, Ints
-from worlds.catalogue import SCENES, WORLDS, make_world
+from worlds.catalogue import WORLDS
 from worlds.documents import read_document
 from worlds.errors import InputError
+from worlds.loading import SCENES
 from worlds.randomness import derive_seed
 from worlds.settings import Scene
-from worlds.world import Outcome, Percept
+from worlds.spec import ranges
+from worlds.world import Batch, Outcome, Percept
 
 Observations = NDArray[np.float32]
 Info = dict[str, Any]
 
-# What each event is worth. Every step is one "cycle".
-REWARDS = {
-    "conditional-approach": {"meal": 1.0, "nip": -1.0},
-    "pursuit": {"distance": -1.0},
-    "obstacle-avoidance": {"new_ground": 100.0, "crash": -1.0},
-    "foraging": {"meal": 1.0, "nip": -1.0},
-    "cart-pole": {"cycle": 1.0, "failure": -1.0},
-    "hanoi": {"cycle": -0.1, "solved": 1.0},
-}
 METADATA = {"render_modes": ["rgb_array"], "render_fps": 50}
 SEED = derive_seed(0, "gymnasium")  # keeps training apart from the episodes that `evaluate` scores
 
@@ -41,19 +34,17 @@ SEED = derive_seed(0, "gymnasium")  # keeps training apart from the episodes tha
 class Arenas:
     """A world in Gymnasium's terms, for one environment or many. All its arenas step together."""
 
-    def __init__(self, scene: Scene, size: int) -> None:
-        self.world = make_world(scene, size, SEED)
+    def __init__(self, setup: WorldSetup, size: int) -> None:
+        self._setup, self.world = setup, setup.build(size, SEED)
         spec = self.world.spec
-        self._rewards = dict(REWARDS[scene.task])
-        self._cycle_reward = self._rewards.pop("cycle", 0.0)
         self._choices = {index: np.array([[float(x)]]) for index, x in enumerate(spec.choices)}
         self._action_range = spec.action_range
         self._history: list[Floats] = []  # the actions since the oldest running episode began
         self._all_legal = np.ones((size, len(spec.choices)), dtype=np.int8)
         self.percept = self.world.reset(np.arange(size), np.zeros(size, dtype=np.int64))
 
-        low, high = np.array([channel[1:] for channel in spec.senses], dtype=np.float32).T
-        margin = np.where(low < 0, 100, 1).astype(np.float32)  # Speeds only have a usual range.
+        low, high = np.array(ranges(spec.senses), dtype=np.float32)
+        margin = np.array([1 if each.bounded else 100 for each in spec.senses], dtype=np.float32)
         self._bounds = (low * margin)[None], (high * margin)[None]
         self.observation_space = spaces.Box(low * margin, high * margin)
         low, high = np.array(spec.action_range, dtype=np.float32)
@@ -61,36 +52,30 @@ class Arenas:
             spaces.Discrete(len(spec.choices)) if spec.choices else spaces.Box(low, high)
         )
 
-    def __getstate__(self) -> tuple[Scene, Percept, list[Floats]]:
-        return self.world.scene, self.percept, self._history
+    def __getstate__(self) -> tuple[WorldSetup, Percept, list[Floats]]:
+        return self._setup, self.percept, self._history
 
-    def __setstate__(self, state: tuple[Scene, Percept, list[Floats]]) -> None:
+    def __setstate__(self, state: tuple[WorldSetup, Percept, list[Floats]]) -> None:
         """A copy plays the running episodes again: pymunk cannot copy what its joints remember."""
-        scene, percept, history = state
-        Arenas.__init__(self, scene, len(percept.arenas))
+        setup, percept, history = state
+        Arenas.__init__(self, setup, len(percept.batch.arenas))
         for left in range(len(history), -1, -1):
-            if len(starting := np.flatnonzero(percept.cycles == left)):
-                self.reset(starting, percept.episodes[starting])
+            if len(starting := np.flatnonzero(percept.batch.cycles == left)):
+                self.reset(starting, percept.batch.episodes[starting])
             if left:
                 self._play(history[-left])
 
     def reset(self, arenas: Ints, episodes: Ints) -> None:
         started = self.world.reset(arenas, episodes)
         if len(arenas) < self.world.size:
-            numbers, cycles = self.percept.episodes.copy(), self.percept.cycles.copy()
+            numbers, cycles = self.percept.batch.episodes.copy(), self.percept.batch.cycles.copy()
             numbers[arenas], cycles[arenas] = episodes, 0
-            started = self.world.sense(self.percept.arenas, numbers, cycles)
+            started = self.world.sense(Batch(self.percept.batch.arenas, numbers, cycles))
         self.percept = started
-        del self._history[: len(self._history) - max(started.cycles.tolist())]
+        del self._history[: len(self._history) - max(started.batch.cycles.tolist())]
 
     def step(self, actions: Any) -> Outcome:
         return self._play(self._translated(actions))
-
-    def reward(self, events: dict[str, Any], arenas: int | slice) -> Any:
-        total = self._cycle_reward
-        for name, worth in self._rewards.items():
-            total = total + worth * events[name][arenas]
-        return total
 
     def observations(self) -> Observations:
         return _clip(self.percept.values.astype(np.float32), *self._bounds)
@@ -134,11 +119,11 @@ class SandboxEnv(gymnasium.Env[Observations, Any]):
         render_mode: str | None = None,
         registered_limit: int | None = None,
     ) -> None:
-        scene = find_scene(world, changes)
-        self._arenas, self.render_mode = Arenas(scene, 1), render_mode
+        setup = find_world(world, changes)
+        self._arenas, self.render_mode = Arenas(setup, 1), render_mode
         self.observation_space = self._arenas.observation_space
         self.action_space = self._arenas.action_space
-        self._limit = _own_limit(scene, registered_limit)
+        self._limit = _own_limit(setup, registered_limit)
         self._terminated = False
 
     def reset(
@@ -155,8 +140,11 @@ class SandboxEnv(gymnasium.Env[Observations, Any]):
             gymnasium.logger.warn("The episode has ended, so step() does nothing. Call reset().")
         else:
             outcome = arenas.step(action)
-            reward, self._terminated = arenas.reward(outcome.events, 0), bool(outcome.terminated[0])
-        truncated = arenas.percept.cycles.item() >= self._limit
+            reward = arenas.world.spec.rewards(
+                {name: each[0] for name, each in outcome.events.items()}
+            )
+            self._terminated = bool(outcome.terminated[0])
+        truncated = arenas.percept.batch.cycles.item() >= self._limit
         return arenas.observations()[0], float(reward), self._terminated, truncated, self._info()
 
     def render(self) -> Any:
@@ -181,14 +169,14 @@ class SandboxVectorEnv(VectorEnv[Observations, Any, Any]):
         max_episode_steps: int | None = None,
         registered_limit: int | None = None,
     ) -> None:
-        scene = find_scene(world, changes)
-        self._arenas = arenas = Arenas(scene, num_envs)
+        setup = find_world(world, changes)
+        self._arenas = arenas = Arenas(setup, num_envs)
         self.num_envs, self.render_mode = num_envs, render_mode
         self.single_observation_space = arenas.observation_space
         self.single_action_space = arenas.action_space
         self.observation_space = batch_space(arenas.observation_space, num_envs)
         self.action_space = batch_space(arenas.action_space, num_envs)
-        self._limit = _own_limit(scene, registered_limit)
+        self._limit = _own_limit(setup, registered_limit)
         if max_episode_steps is not None and max_episode_steps != -1:  # Gymnasium's "no limit"
             self._limit = min(self._limit, max_episode_steps)
         self._generators = [np_random()[0] for _ in range(num_envs)]
@@ -220,9 +208,9 @@ class SandboxVectorEnv(VectorEnv[Observations, Any, Any]):
             raise gymnasium.error.ResetNeeded("call reset before step")
         arenas, playing = self._arenas, ~self._ended
         outcome = arenas.step(actions)
-        rewards = np.where(playing, arenas.reward(outcome.events, slice(None)), 0.0)
+        rewards = np.where(playing, arenas.world.spec.rewards(outcome.events), 0.0)
         terminated = playing & outcome.terminated
-        truncated = playing & (outcome.percept.cycles >= self._limit)
+        truncated = playing & (outcome.percept.batch.cycles >= self._limit)
         if self._ended.any():
             self._restart(self._ended)
         self._ended = terminated | truncated
@@ -253,17 +241,17 @@ def _episodes(generators: Sequence[np.random.Generator]) -> Ints:
     return np.array([generator.integers(2**62) for generator in generators])
 
 
-def _own_limit(scene: Scene, registered: int | None) -> float:
+def _own_limit(setup: WorldSetup, registered: int | None) -> float:
     """The scene's time limit, unless it is the `registered` one, which is Gymnasium's to keep.
 
     `gymnasium.make` keeps `max_episode_steps` to itself, and applies it in a wrapper.
     """
-    if registered and scene.cycles > registered:
+    if registered and setup.scene.cycles > registered:
         raise InputError(
             f"Gymnasium would end this episode after {registered} steps. "
-            f"Give max_episode_steps={scene.cycles} in place of cycles."
+            f"Give max_episode_steps={setup.scene.cycles} in place of cycles."
         )
-    return math.inf if scene.cycles == registered else scene.cycles
+    return math.inf if setup.scene.cycles == registered else setup.scene.cycles
 
 
 def _register(name: str, limit: int | None = None, **arguments: str) -> None:

@@ -12,7 +12,7 @@ import pytest
 import sandbox
 from controllers.catalogue import make_controller
 from sandbox.simulation.rollout import Rollout, deal
-from worlds.catalogue import load_scene, make_world
+from worlds.loading import load_scene, make_world
 
 GOLDEN = Path(__file__).parent / "golden"
 WORLDS = ("conditional-approach", "pursuit", "obstacle-avoidance", "foraging", "cart-pole", "hanoi")
@@ -31,11 +31,13 @@ def trajectories(name):
         for cycle in Rollout(world, make_controller(controller, world), quotas):
             events = cycle.outcome.events
             row = {
-                "episode": cycle.percept.episodes,
+                "episode": cycle.percept.batch.episodes,
                 "senses": cycle.percept.values,
                 "actions": cycle.actions,
                 "ended": cycle.ended,
-                "place": [world.frame(arena).focus or (0, 0) for arena in cycle.percept.arenas],
+                "place": [
+                    world.frame(arena).focus or (0, 0) for arena in cycle.percept.batch.arenas
+                ],
                 **{event: events[event] for event in EVENTS if event in events},
             }
             for key, values in row.items():

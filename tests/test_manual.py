@@ -11,7 +11,7 @@ import pytest
 from nbclient import NotebookClient
 
 from sandbox.experiments.plans import make_plan
-from sandbox.names.worlds import find_scene
+from sandbox.names.worlds import find_world
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -59,7 +59,7 @@ def test_example_scene_and_controller_work_together(animat):
 
 def test_example_plan_sweeps_the_noise():
     plan = make_plan(ROOT / "examples/plan.yaml", {})
-    assert [find_scene(world).animat.rays.noise for world in plan.worlds] == [0.05, 0.1, 0.2]
+    assert [find_world(world).scene.animat.rays.noise for world in plan.worlds] == [0.05, 0.1, 0.2]
 
 
 def test_notebook_runs_and_shows_tables_and_a_film(tmp_path):

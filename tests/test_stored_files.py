@@ -12,7 +12,7 @@ from learners.catalogue import SUPERVISED
 from learners.online.catalogue import ONLINE
 from sandbox import Dataset, Model
 from sandbox.experiments.plans import make_plan
-from worlds.catalogue import load_scene
+from worlds.loading import load_scene
 
 FIXTURES = Path(__file__).parent / "fixtures"
 

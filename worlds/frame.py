@@ -11,7 +11,8 @@ Role = Literal[
     "movable",
     "food",
     "hazard",
-    "leader",
+    "goal",  # a place to reach
+    "moving",  # what moves by itself, so that its path is traced
     "agent",  # what the controller moves: a cart, a disk
     "pole",
     "force",
@@ -26,7 +27,7 @@ class Disc:
     role: Role
     centre: Point
     radius: float
-    handle: int | None = None  # what `World.grab` calls it, if the mouse can move it
+    handle: int | None = None  # what `Editor.grab` calls it, if the mouse can move it
 
 
 @dataclass(frozen=True, slots=True)

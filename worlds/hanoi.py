@@ -11,7 +11,8 @@ from worlds.arrays import Bools, Floats, Ints
 from worlds.frame import Frame, Point, Polygon, Role, Shape
 from worlds.randomness import RandomStream
 from worlds.settings import Scene, one_of
-from worlds.world import LOW, Channel, Percept, Spec, World
+from worlds.spec import GOOD, LOW, Channel, Metric, Pace, Spec
+from worlds.world import Batch, Events, Percept, World
 
 MOVES = tuple(permutations(range(3), 2))  # from and to; the action is the position here, plus 1
 GOAL = 2  # the peg
@@ -51,6 +52,8 @@ class Puzzle:
 
 
 class Hanoi(World[HanoiScene]):
+    scene_type = HanoiScene
+
     def __init__(self, scene: HanoiScene, size: int, seed: int) -> None:
         super().__init__(scene, size, seed)
         self.puzzle = Puzzle(scene.disks)
@@ -58,27 +61,33 @@ class Hanoi(World[HanoiScene]):
         self._before = self.states.copy()  # each arena's state before its last move
         self._starts = RandomStream(seed, "starts")
         self.spec = Spec(
-            senses=tuple(Channel(f"x{bit + 1}", 0, 1) for bit in range(3 * scene.disks)),
+            senses=tuple(Channel(f"x{bit + 1}", group="pegs") for bit in range(3 * scene.disks)),
             actions=(Channel("move", 1, len(MOVES)),),
-            metrics=("steps", "solved"),
-            goals={"steps": LOW},
+            metrics=(
+                Metric("steps", event="cycle", low=1, high=scene.cycles, better=LOW),
+                Metric("solved", high=1),
+            ),
+            reward={"cycle": -0.1, "solved": 1},
+            marks={"solved": GOOD},
+            pace=Pace(watched=2, driven=4),
             choices=tuple(float(move + 1) for move in range(len(MOVES))),
         )
 
-    def start(self, arenas: Ints, episodes: Ints) -> None:
+    def start(self, batch: Batch) -> None:
+        arenas = batch.arenas
         self.states[arenas], self._before[arenas] = 0, ILLEGAL
         if self.scene.start == "random":
-            draws = self._starts.uniform(episodes, np.zeros_like(episodes), 1)[:, 0]
+            draws = self._starts.uniform(batch.episodes, batch.cycles, 1)[:, 0]
             self.states[arenas] = draws * (len(self.puzzle.pegs) - 1)
 
-    def sense(self, arenas: Ints, episodes: Ints, cycles: Ints) -> Percept:
-        states, puzzle = self.states.take(arenas), self.puzzle
+    def sense(self, batch: Batch) -> Percept:
+        states, puzzle = self.states.take(batch.arenas), self.puzzle
         values, legal = puzzle.senses.take(states, axis=0), puzzle.legal.take(states, axis=0)
-        return Percept(arenas, episodes, cycles, values, legal)
+        return Percept(batch, values, legal)
 
-    def advance(self, percept: Percept, actions: Floats) -> tuple[dict[str, Floats | Bools], Bools]:
+    def advance(self, batch: Batch, actions: Floats) -> tuple[Events, Bools]:
         successors = self.puzzle.successors
-        solved, undo = _move(self.states, self._before, percept.arenas, actions, successors)
+        solved, undo = _move(self.states, self._before, batch.arenas, actions, successors)
         return {"solved": solved, "undo": undo}, solved
 
     def frame(self, arena: int) -> Frame:
@@ -86,7 +95,7 @@ class Hanoi(World[HanoiScene]):
         thickness = min(0.2, 1 / disks)
         height = (disks + 1) * thickness
         shapes: list[Shape] = [_slab("wall", (1, -0.06), 1.55, 0.06)]
-        shapes += [_slab("food" if p == GOAL else "wall", (p, 0), 0.02, height) for p in range(3)]
+        shapes += [_slab("goal" if p == GOAL else "wall", (p, 0), 0.02, height) for p in range(3)]
         levels = [0, 0, 0]
         for index, peg in enumerate(self.puzzle.pegs[self.states[arena]].tolist()):
             reach, bottom = 0.46 - 0.36 * index / max(disks - 1, 3), levels[peg] * thickness

@@ -1,6 +1,6 @@
 """Random numbers that depend on when they are drawn, not on what was drawn before.
 
-A draw is a hash of (seed, purpose, episode, cycle, column). An episode therefore unfolds the
+A draw is a hash of (seed, purpose, episode, cycle, robot, column). An episode therefore unfolds the
 same way alone, in any batch, on any worker, and however often a viewer asks to see it again.
 """
 
@@ -13,7 +13,7 @@ from worlds.arrays import Floats, Ints
 
 
 def derive_seed(seed: int, *purpose: str | int) -> int:
-    """An independent 63-bit seed for one purpose: `derive(seed, "training", run)`."""
+    """An independent 63-bit seed for one purpose: `derive_seed(seed, "training", run)`."""
     text = "/".join(map(str, (seed, *purpose)))
     return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8]) >> 1
 
@@ -24,11 +24,13 @@ class RandomStream:
     def __init__(self, seed: int, *purpose: str | int) -> None:
         self._key = derive_seed(seed, *purpose)
 
-    def uniform(self, episodes: Ints, cycles: Ints, columns: int) -> Floats:
-        """Numbers in [0, 1), (n, columns), for n pairs of episode and cycle."""
-        if len(episodes) != len(cycles):
-            raise ValueError(f"{len(episodes)} episodes but {len(cycles)} cycles")
-        return _uniform(self._key, episodes, cycles, columns)
+    def uniform(
+        self, episodes: Ints, cycles: Ints, columns: int, robots: Ints | None = None
+    ) -> Floats:
+        """Numbers in [0, 1), (n, columns), for n episodes and cycles, and by default robot 0."""
+        if len(episodes) != len(cycles) or (robots is not None and len(robots) != len(cycles)):
+            raise ValueError("each row needs one episode, one cycle and one robot")
+        return _uniform(self._key, episodes, cycles, robots, columns)
 
 
 @njit(cache=True)
@@ -41,10 +43,11 @@ def _mix(state: np.uint64, counter: int) -> np.uint64:
 
 
 @njit(cache=True)
-def _uniform(key: int, episodes: Ints, cycles: Ints, columns: int) -> Floats:
+def _uniform(key: int, episodes: Ints, cycles: Ints, robots: Ints | None, columns: int) -> Floats:
     draws = np.empty((len(episodes), columns))
     for row in range(len(episodes)):
         state = _mix(_mix(np.uint64(key), episodes[row]), cycles[row])
+        first = 0 if robots is None else robots[row] * columns
         for column in range(columns):
-            draws[row, column] = np.int64(_mix(state, column) >> np.uint64(11)) * 2.0**-53
+            draws[row, column] = np.int64(_mix(state, first + column) >> np.uint64(11)) * 2.0**-53
     return draws

@@ -1,69 +1,65 @@
-"""The contract of every world: many arenas in lockstep, described by arrays with a row each."""
+"""The contract of every world: many arenas in lockstep, and arrays with a row for each robot."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
 from worlds.arrays import Bools, Floats, Ints
-from worlds.frame import Frame, Point
+from worlds.editor import Editor
+from worlds.frame import Frame
 from worlds.settings import Scene
+from worlds.spec import Spec
 
-HIGH, LOW = 1, -1
-
-
-class Channel(NamedTuple):
-    """One sense or one action. Actions must keep to the range; senses usually do."""
-
-    name: str
-    low: float
-    high: float
+Events = dict[str, Floats | Bools]  # amounts to sum over an episode, with a row for each robot
 
 
-@dataclass(frozen=True)
-class Spec:
-    """What a world offers to controllers, and how they are judged in it."""
-
-    senses: tuple[Channel, ...]
-    actions: tuple[Channel, ...]
-    metrics: tuple[str, ...]
-    goals: Mapping[str, int]  # the metrics that a controller is judged on: HIGH or LOW for each
-    shares: tuple[str, ...] = ()  # metrics that are counts elsewhere, but at most 1 here
-    test_episodes: int = 20  # enough to score one run
-    choices: tuple[float, ...] = ()  # the values of a single action that is chosen, not dialled
-    lesson_cycles: int | None = None  # the sampler records only this much of each episode
-
-    @property
-    def sense_names(self) -> tuple[str, ...]:
-        return tuple(channel.name for channel in self.senses)
-
-    @property
-    def action_names(self) -> tuple[str, ...]:
-        return tuple(channel.name for channel in self.actions)
-
-    @property
-    def action_range(self) -> tuple[Floats, Floats]:
-        _, lows, highs = zip(*self.actions, strict=True)
-        return np.array(lows, dtype=float), np.array(highs, dtype=float)
-
-
-class Percept(NamedTuple):
-    """What n arenas sense, and where each is in its history. Its arrays are never overwritten."""
+class Batch(NamedTuple):
+    """Some arenas, and where each is in its history."""
 
     arenas: Ints
     episodes: Ints
     cycles: Ints  # steps taken so far in the episode
-    values: Floats  # (n, senses)
-    legal: Bools | None = None  # (n, choices), in a world that forbids some
+
+    def take(self, which: Ints | Bools) -> "Batch":
+        return Batch(self.arenas[which], self.episodes[which], self.cycles[which])
+
+    def rows(self, robots: int) -> "Rows":
+        """A row for each of the `robots` in each arena."""
+        if robots == 1:
+            return Rows(*self, np.zeros(len(self.arenas), dtype=np.int64), self.arenas)
+        arenas, episodes, cycles = (column.repeat(robots) for column in self)
+        numbers = np.arange(len(arenas)) % robots
+        return Rows(arenas, episodes, cycles, numbers, arenas * robots + numbers)
+
+
+class Rows(NamedTuple):
+    """Who each row is. The robots of an arena are next to each other."""
+
+    arenas: Ints
+    episodes: Ints
+    cycles: Ints
+    robots: Ints  # each one's number within its arena
+    slots: Ints  # and among those of all arenas, to keep its memory by
+
+
+class Percept(NamedTuple):
+    """What the robots of some arenas sense. Its arrays are never overwritten."""
+
+    batch: Batch
+    values: Floats  # (rows, senses)
+    legal: Bools | None = None  # (rows, choices), in a world that forbids some
+
+    @property
+    def rows(self) -> Rows:
+        return self.batch.rows(len(self.values) // len(self.batch.arenas))
 
 
 class Outcome(NamedTuple):
-    """What one step brought to each arena."""
+    """What one step brought. Events have a row for each robot, and endings one for each arena."""
 
     percept: Percept  # the true next percept, also where the episode ended
-    events: dict[str, Floats | Bools]  # amounts to sum over an episode; always the same keys
+    events: Events  # always with the same keys
     terminated: Bools  # the task ended the episode
     truncated: Bools  # time ran out first
 
@@ -74,45 +70,48 @@ SceneT = TypeVar("SceneT", bound=Scene)
 class World(ABC, Generic[SceneT]):
     """`size` independent arenas. An episode is fixed by the seed, its number and the actions."""
 
+    scene_type: ClassVar[type[Scene]] = Scene
     spec: Spec
 
     def __init__(self, scene: SceneT, size: int, seed: int) -> None:
         self.scene = scene
         self.size = size
         self.seed = seed
+        self.editor = Editor(scene)
 
     def reset(self, arenas: Ints, episodes: Ints) -> Percept:
         """Begin the numbered `episodes` in `arenas`."""
         if len(arenas) != len(episodes) or not ((arenas >= 0) & (arenas < self.size)).all():
             raise ValueError(f"arenas must be below {self.size}, each with an episode: {arenas}")
-        self.start(arenas, episodes)
-        return self.sense(arenas, episodes, np.zeros(len(arenas), dtype=np.int64))
+        batch = Batch(arenas, episodes, np.zeros(len(arenas), dtype=np.int64))
+        self.start(batch)
+        return self.sense(batch)
 
     def step(self, percept: Percept, actions: Floats) -> Outcome:
-        """Apply `actions` (n, actions) in the arenas of `percept`. This never resets them."""
-        arenas, episodes, cycles = percept[:3]
-        if actions.shape != (len(arenas), len(self.spec.actions)):
-            raise ValueError(f"{actions.shape} actions for {len(arenas)} arenas")
-        events, terminated = self.advance(percept, actions)
-        cycles = cycles + 1
-        truncated = (cycles >= self.scene.cycles) > terminated
-        return Outcome(self.sense(arenas, episodes, cycles), events, terminated, truncated)
+        """Apply `actions` (rows, actions) in the arenas of `percept`. This never resets them."""
+        batch = percept.batch
+        if actions.shape != (len(percept.values), len(self.spec.actions)):
+            raise ValueError(f"{actions.shape} actions for {len(percept.values)} robots")
+        events, terminated = self.advance(batch, actions)
+        batch = Batch(batch.arenas, batch.episodes, batch.cycles + 1)
+        truncated = (batch.cycles >= self.scene.cycles) & ~terminated
+        return Outcome(self.sense(batch), events, terminated, truncated)
 
     def check_start(self) -> None:
-        """Raise `InputError` now if the scene's first episode cannot be laid out."""
+        """Raise `InputError` now if the scene's episodes cannot be laid out."""
         first = np.zeros(1, dtype=np.int64)
-        self.start(first, first)
+        self.reset(first, first)
 
     @abstractmethod
-    def start(self, arenas: Ints, episodes: Ints) -> None:
-        """Lay out `arenas` afresh, leaving no trace of their last episodes."""
+    def start(self, batch: Batch) -> None:
+        """Lay out the arenas afresh, leaving no trace of their last episodes."""
 
     @abstractmethod
-    def sense(self, arenas: Ints, episodes: Ints, cycles: Ints) -> Percept:
+    def sense(self, batch: Batch) -> Percept:
         """Read the senses. This changes nothing, so asking twice gives the same answer."""
 
     @abstractmethod
-    def advance(self, percept: Percept, actions: Floats) -> tuple[dict[str, Floats | Bools], Bools]:
+    def advance(self, batch: Batch, actions: Floats) -> tuple[Events, Bools]:
         """Move on one cycle; return the events, and which episodes the task has ended."""
 
     @abstractmethod
@@ -122,27 +121,3 @@ class World(ABC, Generic[SceneT]):
     def situations(self, senses: Floats, actions: Floats) -> Ints | None:
         """Number the kind of each example, if the task names kinds for balanced sampling."""
         return None
-
-    # A viewer's mouse. A world overrides what makes sense in it.
-
-    def grab(self, arena: int, point: Point, tolerance: float) -> int | None:
-        """A handle on the thing within `tolerance` of `point`, if it can be moved."""
-        return None
-
-    def drag(self, arena: int, handle: int, point: Point) -> bool:
-        """Move a thing's centre to `point`. This and the next three say if anything changed."""
-        return False
-
-    def resize(self, arena: int, handle: int, factor: float) -> bool:
-        return False
-
-    def turn(self, arena: int, handle: int, angle: float) -> bool:
-        return False
-
-    def poke(self, arena: int, point: Point) -> bool:
-        """Give a shove from `point`."""
-        return False
-
-    def layout(self, arena: int) -> SceneT:
-        """A scene that starts every episode as this arena is now."""
-        return self.scene

@@ -7,7 +7,8 @@ import numpy as np
 from controllers.controller import Controller
 from learners.explanation import Explanation
 from worlds.arrays import Floats
-from worlds.world import Percept, Spec
+from worlds.spec import Spec
+from worlds.world import Percept
 
 if TYPE_CHECKING:
     from learners.imitator import Imitator

@@ -13,7 +13,8 @@ from learners.online.policy import Policy
 from worlds.arrays import Floats
 from worlds.errors import InputError
 from worlds.randomness import RandomStream
-from worlds.world import Outcome, Percept, Spec, World
+from worlds.spec import Spec, ranges
+from worlds.world import Outcome, Percept, World
 
 LOOP_PENALTY = -1.0
 
@@ -50,8 +51,7 @@ COURSES = {
 
 
 def problem_of(spec: Spec) -> Problem:
-    _, low, high = zip(*spec.senses, strict=True)
-    return Problem(*(np.array(part, dtype=float) for part in (low, high, spec.choices)))
+    return Problem(*ranges(spec.senses), np.array(spec.choices, dtype=float))
 
 
 class Frozen(Controller):
@@ -90,7 +90,7 @@ class Frozen(Controller):
 
     def _observation(self, percept: Percept) -> Observation:
         legal = self._all_legal if percept.legal is None else percept.legal
-        return Observation(percept.arenas, percept.cycles, percept.values, legal)
+        return Observation(percept.batch.arenas, percept.batch.cycles, percept.values, legal)
 
 
 class Learning(Frozen):
@@ -125,4 +125,6 @@ class Learning(Frozen):
         return replace(self._first, weights=weights)
 
     def _draws(self, percept: Percept) -> Floats:
-        return self._random.uniform(percept.episodes, percept.cycles, len(self._choices))
+        return self._random.uniform(
+            percept.batch.episodes, percept.batch.cycles, len(self._choices)
+        )

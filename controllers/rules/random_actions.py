@@ -21,7 +21,8 @@ class Random(Controller):
 
     def act(self, percept: Percept) -> Floats:
         columns = len(self._choices) or len(self._low)
-        draws = self._random.uniform(percept.episodes, percept.cycles, columns)
+        rows = percept.rows
+        draws = self._random.uniform(rows.episodes, rows.cycles, columns, rows.robots)
         if not len(self._choices):
             return self._low + draws * (self._high - self._low)
         lots = draws if percept.legal is None else draws + percept.legal

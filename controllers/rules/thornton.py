@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from controllers.rules.table import RuleTable
-from worlds.animat.world import ray_angles
+from worlds.animat.sensors.rays import ray_angles
 from worlds.arrays import Bools, Floats, Ints
 from worlds.world import World
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from worlds.arrays import Bools, Floats
-from worlds.world import Spec
+from worlds.spec import Spec
 
 
 def plainly_right(answers: list[Any], spec: Spec, legal: Bools | None) -> Floats | None:
@@ -41,7 +41,8 @@ def checked(answer: Any, spec: Spec, legal: list[float] | None) -> list[float]:
     if len(numbers) != len(channels):
         wanted = "one number" if len(channels) == 1 else f"{len(channels)} numbers"
         raise ValueError(f"must return {wanted}: {', '.join(spec.action_names)}")
-    for number, (name, low, high) in zip(numbers, channels, strict=True):
+    for number, channel in zip(numbers, channels, strict=True):
+        name, low, high = channel.name, channel.low, channel.high
         if not low <= number <= high:
             raise ValueError(f"{name} must be a number from {low:g} to {high:g}")
     if legal is not None and numbers[0] not in legal:

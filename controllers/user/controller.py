@@ -78,7 +78,9 @@ class UserController(Controller):
     def _ask(self, percept: Percept, answers: list[Any]) -> None:
         """Add each robot's answer in turn, so that their number tells who is being asked."""
         robots, has_choices = self._robots, bool(self._spec.choices)
-        rows = zip(_keys(percept), percept.cycles.tolist(), percept.values.tolist(), strict=True)
+        rows = zip(
+            _keys(percept), percept.rows.cycles.tolist(), percept.values.tolist(), strict=True
+        )
         for key, cycle, values in rows:
             if cycle == 0 or key not in robots:
                 robots[key] = self._new_robot(percept, len(answers))
@@ -89,7 +91,7 @@ class UserController(Controller):
             answers.append(steer(senses))
 
     def _new_robot(self, percept: Percept, row: int) -> tuple[Steer, Senses]:
-        seed = derive_seed(self._seed, "user", int(percept.episodes[row]))
+        seed = derive_seed(self._seed, "user", int(percept.rows.episodes[row]))
         senses = Senses(self._spec.sense_names, seed)
         if not self._draws:
             return self._start(), senses
@@ -126,10 +128,11 @@ class UserController(Controller):
         return actions
 
     def _when(self, percept: Percept, row: int) -> str:
-        return f"{self._label}, cycle {percept.cycles[row]} of episode {percept.episodes[row]}"
+        rows = percept.rows
+        return f"{self._label}, cycle {rows.cycles[row]} of episode {rows.episodes[row]}"
 
 
 def _keys(percept: Percept) -> list[int]:
     """What tells each row's robot from the others that are playing."""
-    keys: list[int] = percept.arenas.tolist()
+    keys: list[int] = percept.rows.slots.tolist()
     return keys

@@ -49,7 +49,7 @@ def list_names(as_json: options.Json = False) -> None:
 
 def show(world: options.World, assignments: options.Set = None) -> None:
     """Print a world's scene as commented YAML, to copy and edit."""
-    from sandbox.names.worlds import find_scene
+    from sandbox.names.worlds import find_world
     from worlds.documents import write_document
 
-    print(write_document(find_scene(world, options.changes(assignments))), end="")
+    print(write_document(find_world(world, options.changes(assignments)).scene), end="")

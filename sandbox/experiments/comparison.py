@@ -7,12 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from controllers.catalogue import CONTROLLERS
-from sandbox.experiments.controllers import (
-    ControllerFactory,
-    ControllerLike,
-    find_controller,
-    model_factory,
-)
+from sandbox.experiments.controllers import ControllerLike, find_controller
 from sandbox.experiments.evaluation import play
 from sandbox.experiments.plans import Plan, make_plan
 from sandbox.experiments.summary import ComparisonResults, Record
@@ -23,14 +18,13 @@ from sandbox.imitation.training import LearnerChoice, Method, Recode, find_learn
 from sandbox.jobs.folders import open_folder
 from sandbox.jobs.workers import Progress, Workers
 from sandbox.names.labels import by_label, digest_of, listed, readable
-from sandbox.names.worlds import Changes, find_scene, spec_of
-from sandbox.simulation.metrics import measure
+from sandbox.names.worlds import Changes, WorldSetup, find_world
+from sandbox.simulation.factories import ControllerFactory, model_factory
 from sandbox.storage.files import write_csv
 from sandbox.storage.models import Model
 from worlds.documents import write_document
 from worlds.errors import InputError
 from worlds.randomness import derive_seed
-from worlds.settings import Scene
 
 
 @dataclass(frozen=True)
@@ -38,7 +32,7 @@ class WorldComparison:
     """One world of a plan, with every name resolved: all that a worker needs."""
 
     world: str
-    scene: Scene
+    setup: WorldSetup
     plan: Plan
     teacher: ControllerFactory
     factories: Sequence[ControllerFactory]
@@ -46,21 +40,21 @@ class WorldComparison:
 
     def run(self, run: int) -> list[Record]:
         """One record for each controller, and for each learner and number of examples."""
-        plan, scene, seed = self.plan, self.scene, self._seed(run)
+        plan, setup, seed = self.plan, self.setup, self._seed(run)
         records = [self._score(factory, None, run) for factory in self.factories]
         if not self.learners:
             return records
-        fresh, spec = unseen_examples(scene, self.teacher, plan.sampling, seed), spec_of(scene)
-        shared = cache(lambda size: sample(scene, self.teacher, size, plan.sampling, seed))
+        fresh, spec = unseen_examples(setup, self.teacher, plan.sampling, seed), setup.spec
+        shared = cache(lambda size: sample(setup, self.teacher, size, plan.sampling, seed))
         for learner in self.learners:
             for size in sorted(plan.examples):
                 data = (
-                    dagger(scene, learner, self.teacher, size, seed)
+                    dagger(setup, learner, self.teacher, size, seed)
                     if learner.method.dagger
                     else shared(size)
                 )
                 model = learner.fit(data, seed)
-                record = self._score(model_factory(learner.label, model, scene), size, run)
+                record = self._score(model_factory(learner.label, model, setup), size, run)
                 wrong = error(model, fresh, data.senses, spec).value
                 records.append({**record, "error": wrong})
         return records
@@ -68,20 +62,20 @@ class WorldComparison:
     def pupil(self, learner: LearnerChoice, examples: int, run: int) -> ControllerFactory:
         """The very model that `run` trained."""
         sampling, seed = self.plan.sampling, self._seed(run)
-        model = teach(self.scene, learner, self.teacher, examples, sampling, seed)
-        return model_factory(learner.label, model, self.scene)
+        model = teach(self.setup, learner, self.teacher, examples, sampling, seed)
+        return model_factory(learner.label, model, self.setup)
 
     def _seed(self, run: int) -> int:
         return derive_seed(self.plan.seed, "run", run)
 
     def _score(self, factory: ControllerFactory, examples: int | None, run: int) -> Record:
-        spec = spec_of(self.scene)
+        spec = self.setup.spec
         episodes = self.plan.episodes or spec.test_episodes
         totals = play(
-            self.scene, factory, range(episodes), derive_seed(self._seed(run), "testing")
+            self.setup, factory, range(episodes), derive_seed(self._seed(run), "testing")
         ).sums()
         names = {"world": self.world, "controller": factory.label, "examples": examples, "run": run}
-        scores = {metric: float(measure(metric, totals)) for metric in spec.metrics}
+        scores = {metric.name: float(metric.measure(totals)) for metric in spec.metrics}
         return {**names, "episodes": episodes, **scores}
 
 
@@ -166,7 +160,7 @@ def make_comparison(
 ) -> WorldComparison:
     """`objects` holds what a Python caller gave instead of names, by label."""
     objects = objects or {}
-    scene = find_scene(world, plan.set)
+    setup = find_world(world, plan.set)
     method = plan.model_dump(include=set(Method.model_fields))
     learners = [
         replace(find_learner(objects.get(label, label), **method), label=readable(label))
@@ -174,7 +168,7 @@ def make_comparison(
     ]
     factories = {
         label: replace(
-            find_controller(objects.get(label, label), scene, plan.seed), label=readable(label)
+            find_controller(objects.get(label, label), setup, plan.seed), label=readable(label)
         )
         for label in dict.fromkeys(["hand", plan.teacher, *plan.controllers, "random"])
     }
@@ -188,7 +182,7 @@ def make_comparison(
         raise InputError(f"'{both.pop()}' is both a learner and a controller. Give it as one.")
     teacher = factories[plan.teacher]
     return WorldComparison(
-        readable(world), scene, plan, teacher, list(factories.values()), learners
+        readable(world), setup, plan, teacher, list(factories.values()), learners
     )
 
 
@@ -198,7 +192,7 @@ def run_all(
     calls = [(comparison, run) for comparison in comparisons for run in range(comparison.plan.runs)]
     records = [record for run in workers.map(label, WorldComparison.run, calls) for record in run]
     return ComparisonResults(
-        records, {comparison.world: spec_of(comparison.scene) for comparison in comparisons}
+        records, {comparison.world: comparison.setup.spec for comparison in comparisons}
     )
 
 
@@ -215,7 +209,8 @@ def _request(comparisons: Sequence[WorldComparison], objects: dict[str, Any]) ->
     return {
         "settings": comparisons[0].plan.model_dump(mode="json"),
         "scenes": {
-            comparison.world: comparison.scene.model_dump(mode="json") for comparison in comparisons
+            comparison.world: comparison.setup.scene.model_dump(mode="json")
+            for comparison in comparisons
         },
         "code": code,
     }

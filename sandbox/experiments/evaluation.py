@@ -5,26 +5,20 @@ from dataclasses import replace
 from pathlib import Path
 
 from learners.online.policy import Policy
-from sandbox.experiments.controllers import (
-    ControllerFactory,
-    ControllerLike,
-    find_controller,
-    teacher_of,
-)
+from sandbox.experiments.controllers import ControllerLike, find_controller, teacher_of
 from sandbox.experiments.unseen import error, training_senses, unseen_examples
 from sandbox.jobs.workers import Progress, Workers
 from sandbox.names.labels import by_label, listed
-from sandbox.names.worlds import Changes, find_scene, spec_of
+from sandbox.names.worlds import Changes, WorldSetup, find_world
 from sandbox.results.intervals import Draws, draw
 from sandbox.results.rows import Results, Row
-from sandbox.simulation.metrics import DIFFERENCES, RATIOS, Tally, limits
+from sandbox.simulation.factories import ControllerFactory
+from sandbox.simulation.metrics import Tally
 from sandbox.simulation.rollout import Rollout, deal
 from worlds.arrays import Floats
-from worlds.catalogue import make_world
 from worlds.errors import InputError, check_count
 from worlds.randomness import derive_seed
-from worlds.settings import Scene
-from worlds.world import Spec
+from worlds.spec import Metric
 
 BATCH = 1024  # arenas in lockstep
 CHUNK = 1024  # episodes in one job
@@ -49,44 +43,44 @@ def evaluate(
     A model trained on examples also gets its `error` against `teacher`, which is by default the
     built-in rule that taught it.
     """
-    scene = find_scene(world, changes)
-    spec = spec_of(scene)
+    setup = find_world(world, changes)
+    spec = setup.spec
     episodes = 5 * spec.test_episodes if episodes is None else episodes
     check_count("episodes", episodes, MAX_EPISODES)
     named = by_label(listed(controllers)).items()
     factories = [
-        replace(find_controller(given, scene, seed), label=label) for label, given in named
+        replace(find_controller(given, setup, seed), label=label) for label, given in named
     ]
-    judge = find_controller(teacher, scene, seed) if teacher else None
+    judge = find_controller(teacher, setup, seed) if teacher else None
     if judge and not any(map(_imitates, factories)):
         raise InputError("--teacher measures the error of a model trained on examples. Give one.")
     workers = Workers(jobs, scheduler, progress)
 
     rows = []
     for factory in factories:
-        totals = _blocks(scene, factory, episodes, derive_seed(seed, "testing"), batch, workers)
+        totals = _blocks(setup, factory, episodes, derive_seed(seed, "testing"), batch, workers)
         for metric in spec.metrics:
-            estimate = _draws(metric, totals, episodes, spec).estimate()._replace(n=episodes)
-            rows.append(Row(str(world), factory.label, metric, *estimate))
+            estimate = _draws(metric, totals, episodes).estimate()._replace(n=episodes)
+            rows.append(Row(str(world), factory.label, metric.name, *estimate))
         if (
             factory.model
             and _imitates(factory)
-            and (examiner := judge or teacher_of(factory, scene))
+            and (examiner := judge or teacher_of(factory, setup))
         ):
             sampling = factory.model.origin.get("sampling", "balanced")
-            fresh = unseen_examples(scene, examiner, sampling, seed)
-            seen = training_senses(factory.model, scene, teacher_of(factory, scene) or examiner)
+            fresh = unseen_examples(setup, examiner, sampling, seed)
+            seen = training_senses(factory.model, setup, teacher_of(factory, setup) or examiner)
             estimate = error(factory.model, fresh, seen, spec)
             rows.append(Row(str(world), factory.label, "error", *estimate))
     return Results(rows)
 
 
 def play(
-    scene: Scene, factory: ControllerFactory, episodes: range, seed: int, batch: int = BATCH
+    setup: WorldSetup, factory: ControllerFactory, episodes: range, seed: int, batch: int = BATCH
 ) -> Tally:
     """Play the numbered episodes, and total the events of each."""
     quotas = deal(episodes, batch)
-    world, tally = make_world(scene, len(quotas), seed), Tally(episodes)
+    world, tally = setup.build(len(quotas), seed), Tally(setup.spec, episodes)
     for cycle in Rollout(world, factory.build(world), quotas):
         tally.add(cycle)
     return tally
@@ -97,11 +91,16 @@ def _imitates(factory: ControllerFactory) -> bool:
 
 
 def _blocks(
-    scene: Scene, factory: ControllerFactory, episodes: int, seed: int, batch: int, workers: Workers
+    setup: WorldSetup,
+    factory: ControllerFactory,
+    episodes: int,
+    seed: int,
+    batch: int,
+    workers: Workers,
 ) -> dict[str, Floats]:
     """Event totals in at most CHUNK blocks of episodes, so that memory stays flat."""
     firsts = range(0, episodes, CHUNK)
-    calls = [(scene, factory, range(n, min(n + CHUNK, episodes)), seed, batch) for n in firsts]
+    calls = [(setup, factory, range(n, min(n + CHUNK, episodes)), seed, batch) for n in firsts]
     tallies: Iterator[Tally] = workers.stream(play, calls, label=factory.label, ordered=True)
     blocks = next(tallies).totals
     for tally in tallies:
@@ -110,9 +109,9 @@ def _blocks(
     return blocks
 
 
-def _draws(metric: str, blocks: dict[str, Floats], episodes: int, spec: Spec) -> Draws:
-    if metric in DIFFERENCES:
-        first, second = (_draws(part, blocks, episodes, spec) for part in DIFFERENCES[metric])
-        return first - second
-    amounts, per = (blocks[event] for event in RATIOS[metric])
-    return draw(amounts, limits(metric, spec), per=per, pooled=episodes / len(per))
+def _draws(metric: Metric, blocks: dict[str, Floats], episodes: int) -> Draws:
+    if metric.minus:  # Its two parts are alike, and so have the same limits.
+        first = replace(metric, minus=None, low=metric.minus.low, high=metric.minus.high)
+        return _draws(first, blocks, episodes) - _draws(metric.minus, blocks, episodes)
+    amounts, per = metric.ratio(blocks)
+    return draw(amounts, metric.limits, per=per, pooled=episodes / len(per))

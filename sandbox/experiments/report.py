@@ -41,7 +41,7 @@ def write_comparison_report(
         sections.append(_learning_curves(results))
     sections.append(Section("Scores", tables=tabulate(results.rows)))
     for world, spec in results.specs.items():
-        if "discrimination" in spec.metrics:
+        if any(metric.minus for metric in spec.metrics):
             sections.append(_meal_against_nip(results, world, max(plan.examples)))
     sections += [_drives(comparison, results) for comparison in comparisons[:MAX_PICTURED]]
     sections.append(_paired(results))
@@ -177,7 +177,7 @@ def _drives(comparison: "WorldComparison", results: ComparisonResults) -> Sectio
             comparison.pupil(learner, examples, int(np.argsort(scores)[len(scores) // 2]))
         )
     *fixed, chance = sorted(comparison.factories, key=lambda factory: factory.label == "random")
-    figure = trajectories(comparison.scene, [*fixed, *pupils, chance], comparison.plan.seed)
+    figure = trajectories(comparison.setup, [*fixed, *pupils, chance], comparison.plan.seed)
     text = f"Every controller meets the same starts. A learner shows its median run by {goal}."
     return Section(f"Sample trajectories: {comparison.world}", [text], figure)
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from sandbox.results.intervals import Draws, Estimate, draw, share
 from sandbox.results.rows import Results, Row
-from sandbox.simulation.metrics import limits
+from sandbox.simulation.metrics import ERROR
 from worlds.arrays import Floats
-from worlds.world import HIGH, Spec
+from worlds.spec import HIGH, Spec
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,6 +42,10 @@ class Pair:
 class ComparisonResults(Results):
     def __init__(self, run_records: Sequence[Record], specs: Mapping[str, Spec]) -> None:
         self.run_records, self.specs = run_records, specs
+        self._limits = {
+            world: {metric.name: metric.limits for metric in (*spec.metrics, ERROR)}
+            for world, spec in specs.items()
+        }
         self._runs: dict[str, dict[ControllerKey, list[Record]]] = {world: {} for world in specs}
         for record in run_records:
             key = record["controller"], record["examples"]
@@ -81,7 +85,9 @@ class ComparisonResults(Results):
     def _rows(self, world: str) -> Iterator[Row]:
         for key in self.keys(world):
             label, examples = key
-            for metric in self.specs[world].metrics + ("error",) * (examples is not None):
+            for metric in self._limits[world]:
+                if metric == ERROR.name and examples is None:
+                    continue
                 measured = int(np.isfinite(self.scores(world, key, metric)).sum())
                 estimate = self._draws(world, key, metric).estimate()._replace(n=measured)
                 yield Row(world, label, metric, *estimate, examples)
@@ -89,7 +95,7 @@ class ComparisonResults(Results):
                 yield Row(world, label, "gap_closed", *self._gap_closed(world, key), examples)
 
     def _draws(self, world: str, key: ControllerKey, metric: str) -> Draws:
-        scores, possible = self.scores(world, key, metric), limits(metric, self.specs[world])
+        scores, possible = self.scores(world, key, metric), self._limits[world][metric]
         measured = np.isfinite(scores)  # A run may have had no chance of an event.
         chances = self._chances(world, key)
         return draw(np.where(measured, scores, 0), possible, per=measured, pooled=chances)
@@ -127,7 +133,7 @@ class ComparisonResults(Results):
         wins = (np.sign(differences * self.specs[world].goals[metric]) + 1) / 2
         names = world, metric, first[1] or second[1], first[0], second[0]
         # What is rare may be an event of either controller, or any difference between them.
-        least, most = limits(metric, self.specs[world])
+        least, most = self._limits[world][metric]
         either = self._draws(world, first, metric) - self._draws(world, second, metric)
         chances = min(self._chances(world, first), self._chances(world, second))
         between = draw(differences, (least - most, most - least), pooled=chances)

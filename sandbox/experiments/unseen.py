@@ -1,19 +1,21 @@
 """A model's `error`: how often it departs from its teacher on examples that it never saw."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sandbox.experiments.controllers import ControllerFactory
 from sandbox.imitation.sampler import Sampling, sample
+from sandbox.names.worlds import WorldSetup
 from sandbox.results.intervals import Estimate, draw
-from sandbox.simulation.metrics import limits, mistakes
+from sandbox.simulation.factories import ControllerFactory
+from sandbox.simulation.metrics import ERROR, mistakes
 from sandbox.storage.datasets import Dataset
 from worlds.arrays import Floats
 from worlds.errors import InputError
 from worlds.randomness import derive_seed
-from worlds.settings import Scene, check
-from worlds.world import Spec
+from worlds.settings import check
+from worlds.spec import Spec
 
 if TYPE_CHECKING:
     from sandbox.storage.models import Model
@@ -22,10 +24,10 @@ FRESH = 4000  # examples drawn to measure error on
 
 
 def unseen_examples(
-    scene: Scene, teacher: ControllerFactory, sampling: Sampling, seed: int
+    setup: WorldSetup, teacher: ControllerFactory, sampling: Sampling, seed: int
 ) -> Dataset:
     """Examples drawn like a training set, from episodes that no training set comes from."""
-    return sample(scene, teacher, FRESH, sampling, derive_seed(seed, "unseen"))
+    return sample(setup, teacher, FRESH, sampling, derive_seed(seed, "unseen"))
 
 
 def error(model: "Model", fresh: Dataset, seen: Floats, spec: Spec) -> Estimate:
@@ -36,10 +38,10 @@ def error(model: "Model", fresh: Dataset, seen: Floats, spec: Spec) -> Estimate:
     # The cycles of one episode are alike, so only whole episodes are independent samples.
     episodes = np.unique_inverse(fresh.bookkeeping["episode"]).inverse_indices
     amounts, per = np.bincount(episodes, wrong), np.bincount(episodes, counted)
-    return draw(amounts, limits("error", spec), per=per).estimate()._replace(n=int(counted.sum()))
+    return draw(amounts, ERROR.limits, per=per).estimate()._replace(n=int(counted.sum()))
 
 
-def training_senses(model: "Model", scene: Scene, teacher: ControllerFactory) -> Floats:
+def training_senses(model: "Model", setup: WorldSetup, teacher: ControllerFactory) -> Floats:
     """What a model was trained on, recorded again as its origin describes, since it keeps no copy.
 
     Where the origin does not say, as for a table typed by hand, the teacher's examples in `scene`
@@ -47,10 +49,10 @@ def training_senses(model: "Model", scene: Scene, teacher: ControllerFactory) ->
     """
     origin = model.origin
     try:
-        taught_in = check(type(scene), origin["scene"], str)
+        taught_in = replace(setup, scene=check(type(setup.scene), origin["scene"], str))
         data = sample(taught_in, teacher, origin["examples"], origin["sampling"], origin["seed"])
     except (KeyError, TypeError, InputError):
-        data = sample(scene, teacher, FRESH, "random", 0)
+        data = sample(setup, teacher, FRESH, "random", 0)
     return data.senses
 
 

@@ -3,22 +3,19 @@
 import math
 from collections.abc import Iterator
 from itertools import count, islice
-from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
-from sandbox.experiments.controllers import ControllerFactory, ControllerLike, find_controller
-from sandbox.names.worlds import Changes, find_scene
+from sandbox.names.worlds import WorldSetup
+from sandbox.simulation.factories import ControllerFactory
 from sandbox.simulation.rollout import Rollout, deal
 from sandbox.storage.datasets import Dataset
 from sandbox.storage.layouts import COUNTERS
 from sandbox.storage.table_files import MAX_ROWS, check_size
 from worlds.arrays import Bools, Floats, Ints
-from worlds.catalogue import make_world
 from worlds.errors import InputError, check_count, suggest
 from worlds.randomness import RandomStream, derive_seed
-from worlds.settings import Scene
 from worlds.world import World
 
 Sampling = Literal["balanced", "random", "consecutive"]
@@ -41,23 +38,8 @@ class Rows(NamedTuple):
         return Rows._make(column[rows] for column in self)
 
 
-def record(
-    world: str | Path,
-    controller: ControllerLike = "hand",
-    *,
-    examples: int = EXAMPLES,
-    sampling: Sampling = "balanced",
-    seed: int = 0,
-    changes: Changes = None,
-) -> Dataset:
-    """Let `controller` drive in `world`, and keep `examples` of its cycles."""
-    scene = find_scene(world, changes)
-    teacher = find_controller(controller, scene, seed)
-    return sample(scene, teacher, examples, sampling, seed)
-
-
 def sample(
-    scene: Scene,
+    setup: WorldSetup,
     teacher: ControllerFactory,
     examples: int,
     sampling: Sampling,
@@ -70,13 +52,13 @@ def sample(
         raise InputError(
             f"sampling cannot be '{sampling}'. {suggest(sampling, get_args(Sampling))}"
         )
-    world, lots = make_world(scene, 1, seed), RandomStream(seed, "sampling")
+    world, lots = setup.build(1, seed), RandomStream(seed, "sampling")
     columns = len(world.spec.senses) + len(world.spec.actions) + len(COUNTERS)
     check_size(f"a dataset of {examples:,} examples", examples, columns)
     least = examples if sampling == "consecutive" else max(POOL, 2 * examples)
     pool: list[Rows] = []
     played, balancing = 0, sampling == "balanced"
-    for wave in _waves(scene, teacher, pupil, least, derive_seed(seed, "recording")):
+    for wave in _waves(setup, teacher, pupil, least, derive_seed(seed, "recording")):
         for block in wave:
             pool.append(block)
             played += len(block.episodes)
@@ -113,28 +95,33 @@ def sample(
         chosen.senses,
         np.clip(chosen.actions, *world.spec.action_range),  # as the world carries them out
         {"episode": chosen.episodes.tolist(), "cycle": chosen.cycles.tolist()},
-        {**origin, "scene": scene.model_dump(mode="json")},
+        {**origin, "scene": setup.scene.model_dump(mode="json")},
     )
 
 
 def _waves(
-    scene: Scene,
+    setup: WorldSetup,
     teacher: ControllerFactory,
     pupil: ControllerFactory | None,
     wanted: int,
     seed: int,
 ) -> Iterator[Iterator[Rows]]:
     """Every cycle of one batch of episodes after another, in blocks."""
-    lesson = make_world(scene, 1, seed).spec.lesson_cycles or MAX_LESSON
-    size = min(max(math.ceil(wanted / min(lesson, scene.cycles)), 16), 2048)
-    world = make_world(scene, size, seed)
-    factory = (pupil or teacher).build(world)
+    lesson = setup.spec.recorded_cycles or MAX_LESSON
+    size = min(max(math.ceil(wanted / min(lesson, setup.scene.cycles)), 16), 2048)
+    world = setup.build(size, seed)
+    controller = (pupil or teacher).build(world)
     # A teacher that is not driving still sees every cycle, in case it has a memory.
     labeller = teacher.build(world) if pupil else None
     for first in count(0, size):
-        cycles = islice(Rollout(world, factory, deal(range(first, first + size), size)), lesson)
+        cycles = islice(Rollout(world, controller, deal(range(first, first + size), size)), lesson)
         rows = (
-            Rows(seen.episodes, seen.cycles, seen.values, labeller.act(seen) if labeller else done)
+            Rows(
+                seen.rows.episodes,
+                seen.rows.cycles,
+                seen.values,
+                labeller.act(seen) if labeller else done,
+            )
             for seen, done, *_ in cycles
         )
         yield _blocks(rows, BLOCK // size)

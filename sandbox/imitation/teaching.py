@@ -5,21 +5,21 @@ from dataclasses import replace
 import numpy as np
 
 from learners.supervised.queries import disagreement, questions
-from sandbox.experiments.controllers import ControllerFactory, model_factory
 from sandbox.imitation.sampler import EXAMPLES, Sampling, sample
 from sandbox.imitation.training import LearnerChoice
+from sandbox.names.worlds import WorldSetup
+from sandbox.simulation.factories import ControllerFactory, model_factory
 from sandbox.storage.datasets import Dataset
 from sandbox.storage.models import Model
 from worlds.arrays import Floats, Ints
 from worlds.randomness import derive_seed
-from worlds.settings import Scene
 
 COMMITTEE = 8
 CANDIDATES = 3000  # visited states, among which a round chooses
 
 
 def teach(
-    scene: Scene,
+    setup: WorldSetup,
     learner: LearnerChoice,
     teacher: ControllerFactory,
     examples: int = EXAMPLES,
@@ -27,12 +27,12 @@ def teach(
     seed: int = 0,
 ) -> Model:
     if learner.method.dagger:
-        return learner.fit(dagger(scene, learner, teacher, examples, seed), seed)
-    return learner.fit(sample(scene, teacher, examples, sampling, seed), seed)
+        return learner.fit(dagger(setup, learner, teacher, examples, seed), seed)
+    return learner.fit(sample(setup, teacher, examples, sampling, seed), seed)
 
 
 def dagger(
-    scene: Scene, learner: LearnerChoice, teacher: ControllerFactory, examples: int, seed: int
+    setup: WorldSetup, learner: LearnerChoice, teacher: ControllerFactory, examples: int, seed: int
 ) -> Dataset:
     """DAgger (Ross, Gordon and Bagnell 2011): label the states that the learner gets into.
 
@@ -44,15 +44,15 @@ def dagger(
         labels: int, seed: int, pupil: ControllerFactory | None, known: Dataset | None
     ) -> Dataset:
         if learner.method.ask == "random":
-            return sample(scene, teacher, labels, "random", seed, pupil)
-        visited = sample(scene, teacher, max(CANDIDATES, labels), "random", seed, pupil)
+            return sample(setup, teacher, labels, "random", seed, pupil)
+        visited = sample(setup, teacher, max(CANDIDATES, labels), "random", seed, pupil)
         return _rows(visited, disputed(visited.senses, learner, known, labels, seed))
 
     rounds = min(learner.method.rounds, examples)
     first, *later = (len(part) for part in np.array_split(range(examples), rounds))
     data = lesson(first, seed, None, None)
     for number, labels in enumerate(later):
-        pupil = model_factory(learner.label, learner.fit(data, seed), scene)
+        pupil = model_factory(learner.label, learner.fit(data, seed), setup)
         data = _extended(data, lesson(labels, derive_seed(seed, "round", number), pupil, data))
     return data
 

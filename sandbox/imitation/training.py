@@ -12,7 +12,7 @@ from controllers.user.errors import describe_error
 from controllers.user.scripts import Script, names_script
 from learners.catalogue import configure, make_estimator
 from learners.imitator import Imitator
-from sandbox.experiments.controllers import refuse_online
+from learners.online.catalogue import ONLINE
 from sandbox.imitation.mirror import with_mirror_images
 from sandbox.names.choices import Choice
 from sandbox.names.labels import label_of
@@ -98,3 +98,12 @@ def train(learner: Any, data: Tabular, *, recode: Recode = "none", seed: int = 0
     if pupil.method.dagger:
         raise InputError(f"{pupil.label}: DAgger needs a world and a teacher. Use it with compare.")
     return pupil.fit(Dataset.load(data), seed)
+
+
+def refuse_online(label: str) -> None:
+    """For commands that take a finished controller, or a learner from examples."""
+    if Choice.parse(label).name in ONLINE:
+        raise InputError(
+            f"'{label}' learns by trial and error, not from examples. Run: animat learn WORLD "
+            f"-l {label} -o model.npz (add --watch to see it), and then use -c model.npz."
+        )

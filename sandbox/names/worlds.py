@@ -1,22 +1,33 @@
 """A world as users name it."""
 
-from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from sandbox.names.choices import Choice
-from worlds.catalogue import load_scene, make_world
+from worlds.loading import Changes as Changes
+from worlds.loading import load_scene, make_world
 from worlds.settings import Scene
-from worlds.world import Spec
+from worlds.spec import Spec
+from worlds.world import World
 
-Changes = Mapping[str, Any] | None  # by dotted key, as with --set
+
+@dataclass(frozen=True)
+class WorldSetup:
+    """A scene with its rules: all that any worker needs to build the world."""
+
+    scene: Scene
+
+    def build(self, size: int, seed: int) -> World[Any]:
+        return make_world(self.scene, size, seed)
+
+    @cached_property
+    def spec(self) -> Spec:
+        return self.build(size=1, seed=0).spec
 
 
-def find_scene(world: str | Path, changes: Changes = None) -> Scene:
-    """The scene of a built-in name or a file, which may carry changes: `pursuit,cycles=100`."""
+def find_world(world: str | Path, changes: Changes = None) -> WorldSetup:
+    """Resolve a built-in name or a file, which may carry changes: `pursuit,cycles=100`."""
     choice = Choice.parse(str(world))
-    return load_scene(choice.name, {**(changes or {}), **choice.written})
-
-
-def spec_of(scene: Scene) -> Spec:
-    return make_world(scene, size=1, seed=0).spec
+    return WorldSetup(load_scene(choice.name, {**(changes or {}), **choice.written}))

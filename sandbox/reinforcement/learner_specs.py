@@ -8,11 +8,10 @@ from controllers.learned.online import COURSES, problem_of
 from learners.online.catalogue import ONLINE
 from learners.online.policy import Policy
 from sandbox.names.choices import Choice
-from sandbox.names.worlds import spec_of
+from sandbox.names.worlds import WorldSetup
 from sandbox.storage.models import Model
 from worlds.errors import InputError, suggest
 from worlds.randomness import derive_seed
-from worlds.settings import Scene
 
 
 @dataclass(frozen=True)
@@ -30,22 +29,22 @@ class OnlineLearnerSpec:
 
 
 def find_online_learner(
-    label: str, scene: Scene, start_from: Model | None = None
+    label: str, setup: WorldSetup, start_from: Model | None = None
 ) -> OnlineLearnerSpec:
     """Settings in `label` beat those of `start_from`, which beat the task's."""
-    choice, spec = Choice.parse(label), spec_of(scene)
+    choice, spec = Choice.parse(label), setup.spec
     if choice.name not in ONLINE:
         raise InputError(
             f"'{choice.name}' is not an online learner (train and compare take those that learn "
             f"from examples). {suggest(choice.name, ONLINE)}"
         )
-    if scene.task not in COURSES:
+    if setup.scene.task not in COURSES:
         raise InputError(
-            f"{scene.task} gives no reinforcement to learn from. Use {' or '.join(COURSES)}, "
+            f"{setup.scene.task} gives no reinforcement to learn from. Use {' or '.join(COURSES)}, "
             "or learn from examples with compare."
         )
     known, problem = None, problem_of(spec)
-    settings = COURSES[scene.task].settings.get(choice.name, {})
+    settings = COURSES[setup.scene.task].settings.get(choice.name, {})
     if start_from:
         known = start_from.policy if isinstance(start_from.policy, Policy) else None
         if not known or known.name != choice.name:
@@ -54,7 +53,7 @@ def find_online_learner(
                 "from it. Give a model that learn saved, and the same learner."
             )
         start_from.check_fits(spec, "--from")
-        start_from.note_differences(scene, start_from.learner)
+        start_from.note_differences(setup.scene, start_from.learner)
         settings = known.rule.model_dump()
         problem = known.problem._replace(choices=problem.choices)  # Its weights need its scaling.
 
@@ -62,7 +61,7 @@ def find_online_learner(
     try:
         weights = rule.start(problem, np.random.default_rng(0))
     except ValueError as error:
-        raise InputError(f"{label}: cannot learn {scene.task}, as {error}.") from None
+        raise InputError(f"{label}: cannot learn {setup.scene.task}, as {error}.") from None
     if known:
         if any(weights[name].shape != known.weights[name].shape for name in weights):
             raise InputError(f"{label}: is not the size of the --from model. Change only rates.")

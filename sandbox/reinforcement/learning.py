@@ -10,16 +10,15 @@ import numpy as np
 
 from controllers.learned.online import COURSES, Learning
 from learners.online.policy import Policy
-from sandbox.experiments.controllers import ControllerFactory
 from sandbox.jobs.workers import Progress, Workers
 from sandbox.names.labels import by_label, listed
-from sandbox.names.worlds import Changes, find_scene, spec_of
+from sandbox.names.worlds import Changes, WorldSetup, find_world
 from sandbox.reinforcement.learner_specs import OnlineLearnerSpec, find_online_learner
 from sandbox.reinforcement.trials import BALANCED, Run, estimates, train_online
 from sandbox.results.rows import Results, Row
+from sandbox.simulation.factories import ControllerFactory
 from sandbox.storage.models import Model
 from worlds.errors import InputError, check_count
-from worlds.settings import Scene
 from worlds.world import World
 
 MAX_RUNS = 100_000
@@ -56,35 +55,35 @@ def learn(
     progress: Progress | None = None,
 ) -> Learned:
     """Let each learner practise in `world` for `steps`, or until it has balanced the pole."""
-    scene = find_scene(world, untimed(world, changes))
+    setup = find_world(world, untimed(world, changes))
     known = Model.load(start_from) if isinstance(start_from, str | Path) else start_from
     named = by_label(listed(learners)).items()
-    learner_specs = {label: find_online_learner(given, scene, known) for label, given in named}
+    learner_specs = {label: find_online_learner(given, setup, known) for label, given in named}
     if not learner_specs:
         raise InputError("learn needs at least one learner.")
-    steps = COURSES[scene.task].steps if steps is None else steps
+    steps = COURSES[setup.scene.task].steps if steps is None else steps
     check_count("steps", steps, MAX_STEPS)
     check_count("runs", runs, MAX_RUNS)
 
     # A cycle costs much the same for one run as for dozens, so batches are as large as can be.
     size = min(-(-runs // (jobs or joblib.cpu_count())), BATCH)
     batches = [range(first, min(first + size, runs)) for first in range(0, runs, size)]
-    workers, goal = Workers(jobs, scheduler, progress), spec_of(scene).goals["steps"]
+    workers, goal = Workers(jobs, scheduler, progress), setup.spec.goals["steps"]
     rows, histories, models = [], {}, {}
     for label, learner_spec in learner_specs.items():
         if len(batches) == 1 and not scheduler:
-            done = _train_batch(scene, learner_spec, batches[0], steps, seed, progress)
+            done = _train_batch(setup, learner_spec, batches[0], steps, seed, progress)
         else:
-            calls = [(scene, learner_spec, batch, steps, seed) for batch in batches]
+            calls = [(setup, learner_spec, batch, steps, seed) for batch in batches]
             parts = workers.stream(_train_batch, calls, label, ordered=True)
             done = [run for part in parts for run in part]
         scores = [run.score() for run in done]
         for metric, estimate in estimates(scores).items():
-            if scene.cycles >= BALANCED or metric not in ("balanced", "failures"):
+            if setup.scene.cycles >= BALANCED or metric not in ("balanced", "failures"):
                 rows.append(Row(str(world), label, metric, *estimate))
         best = int(np.argmax([goal * score.steps for score in scores]))
         histories[label] = done
-        models[label] = _model(learner_spec.label, done[best].policy, scene, seed, best)
+        models[label] = _model(learner_spec.label, done[best].policy, setup, seed, best)
     return Learned(rows, histories, models)
 
 
@@ -93,36 +92,39 @@ def untimed(world: str | Path, changes: Changes = None) -> dict[str, Any]:
 
     A limit of the user's own is kept.
     """
-    scene, asked = find_scene(world, changes), dict(changes or {})
-    usual = scene.cycles == find_scene(scene.task).cycles
+    setup, asked = find_world(world, changes), dict(changes or {})
+    usual = setup.scene.cycles == find_world(setup.scene.task).scene.cycles
     return {"cycles": BALANCED, **asked} if usual else asked
 
 
 class LearningController(Learning):
     """A controller that learns as it drives, and can hand over what it knows."""
 
-    def __init__(self, learner_spec: OnlineLearnerSpec, seed: int, world: World[Any]) -> None:
+    def __init__(
+        self, learner_spec: OnlineLearnerSpec, setup: WorldSetup, seed: int, world: World[Any]
+    ) -> None:
         super().__init__(
             learner_spec.label, [learner_spec.policy(seed, run) for run in range(world.size)], world
         )
-        self._scene, self._seed = world.scene, seed
+        self._setup, self._seed = setup, seed
 
     def model(self) -> Model:
         """What arena 0 has learned so far."""
-        return _model(self.label, self.policy(0), self._scene, self._seed, run=0)
+        return _model(self.label, self.policy(0), self._setup, self._seed, run=0)
 
 
 def learning_factory(
-    label: str, scene: Scene, seed: int, start_from: Model | None = None
+    label: str, setup: WorldSetup, seed: int, start_from: Model | None = None
 ) -> ControllerFactory:
     """In a world made with the same seed, episodes 0, 1, 2… repeat the first run of `learn`."""
     return ControllerFactory(
-        label, partial(LearningController, find_online_learner(label, scene, start_from), seed)
+        label,
+        partial(LearningController, find_online_learner(label, setup, start_from), setup, seed),
     )
 
 
 def _train_batch(
-    scene: Scene,
+    setup: WorldSetup,
     learner_spec: OnlineLearnerSpec,
     runs: range,
     steps: int,
@@ -130,10 +132,10 @@ def _train_batch(
     progress: Progress | None = None,
 ) -> list[Run]:
     policies = [learner_spec.policy(seed, run) for run in runs]
-    return train_online(scene, learner_spec.label, policies, runs, steps, seed, progress)
+    return train_online(setup, learner_spec.label, policies, runs, steps, seed, progress)
 
 
-def _model(label: str, policy: Policy, scene: Scene, seed: int, run: int) -> Model:
-    spec = spec_of(scene)
-    origin = {"scene": scene.model_dump(mode="json"), "seed": seed, "run": run}
+def _model(label: str, policy: Policy, setup: WorldSetup, seed: int, run: int) -> Model:
+    spec = setup.spec
+    origin = {"scene": setup.scene.model_dump(mode="json"), "seed": seed, "run": run}
     return Model(label, spec.sense_names, spec.action_names, policy, origin)

@@ -11,12 +11,11 @@ import numpy as np
 from controllers.learned.online import Learning
 from learners.online.policy import Policy
 from sandbox.jobs.workers import Progress
+from sandbox.names.worlds import WorldSetup
 from sandbox.results.intervals import POSITIVE, Estimate, mean, median, share
 from sandbox.simulation.rollout import Rollout
 from worlds.arrays import Ints
-from worlds.catalogue import make_world
-from worlds.settings import Scene
-from worlds.world import HIGH
+from worlds.spec import HIGH
 
 BALANCED = 100_000  # steps in one trial
 EPISODES_A_RUN = 2**32  # Run r plays the episodes from r times this.
@@ -53,7 +52,7 @@ class Run:
 
 
 def train_online(
-    scene: Scene,
+    setup: WorldSetup,
     label: str,
     policies: Sequence[Policy],
     runs: Sequence[int],
@@ -65,7 +64,7 @@ def train_online(
 
     A run stops early if the scene's time limit ends a trial that has balanced.
     """
-    world = make_world(scene, len(runs), seed)
+    world = setup.build(len(runs), seed)
     controller = Learning(label, policies, world)
     endures = world.spec.goals["steps"] == HIGH
     lengths: list[list[int]] = [[] for _ in runs]
@@ -81,7 +80,10 @@ def train_online(
     rollout = Rollout(world, controller, [quota(arena) for arena in range(len(runs))])
     for step, (_, _, outcome, ended) in enumerate(islice(rollout, steps)):
         for row in ended.nonzero()[0].tolist():
-            arena, length = outcome.percept.arenas.item(row), outcome.percept.cycles.item(row)
+            arena, length = (
+                outcome.percept.batch.arenas.item(row),
+                outcome.percept.batch.cycles.item(row),
+            )
             if outcome.truncated.item(row):
                 timed_out[arena].append(len(lengths[arena]))
                 if endures and length >= BALANCED:

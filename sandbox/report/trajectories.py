@@ -10,15 +10,15 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from sandbox import style
-from sandbox.experiments.controllers import ControllerFactory
+from sandbox.names.worlds import WorldSetup
 from sandbox.report.charts import chart
+from sandbox.simulation.factories import ControllerFactory
 from sandbox.simulation.rollout import Rollout, deal
 from worlds.arrays import Floats
-from worlds.catalogue import make_world
 from worlds.frame import Disc, Frame, Line, Point, Polygon
 from worlds.randomness import derive_seed
-from worlds.settings import Scene
-from worlds.world import Spec, World
+from worlds.spec import Spec
+from worlds.world import World
 
 EPISODES = 2
 MAX_CYCLES = 1000
@@ -30,9 +30,11 @@ class Episode(NamedTuple):
     marks: list[tuple[str, Point | None]]
 
 
-def trajectories(scene: Scene, factories: Sequence[ControllerFactory], seed: int) -> Figure | None:
+def trajectories(
+    setup: WorldSetup, factories: Sequence[ControllerFactory], seed: int
+) -> Figure | None:
     """A robot's path from above, or else the senses over time. A puzzle has neither."""
-    world = make_world(scene, EPISODES, derive_seed(seed, "pictures"))
+    world = setup.build(EPISODES, derive_seed(seed, "pictures"))
     rows = list(zip(*(_play(world, factory) for factory in factories), strict=True))
     opening = rows[0][0].frames[0]
     if not opening.focus:
@@ -60,7 +62,7 @@ def _play(world: World[Any], factory: ControllerFactory) -> list[Episode]:
     rollout = Rollout(world, factory.build(world), deal(range(EPISODES), EPISODES))
     episodes = [Episode([world.frame(n)], [rollout.percept.values[n]], []) for n in range(EPISODES)]
     for number, (_, _, (percept, events, *_), ended) in enumerate(islice(rollout, MAX_CYCLES)):
-        for row, arena in enumerate(percept.arenas):
+        for row, arena in enumerate(percept.batch.arenas):
             frames, senses, marks = episodes[arena]
             senses.append(percept.values[row])
             happened = [name for name in style.MARKS if name in events and events[name][row]]
@@ -72,9 +74,9 @@ def _play(world: World[Any], factory: ControllerFactory) -> list[Episode]:
 
 def _plot_senses(axes: Any, senses: list[Floats], spec: Spec) -> None:
     """Positions only, as shares of their limits. Under full pushes, speeds are a blur."""
-    for (name, _, high), values in zip(spec.senses, np.transpose(senses), strict=True):
-        if not name.endswith("_dot"):
-            axes.plot(values / high, linewidth=1, label=name)
+    for channel, values in zip(spec.senses, np.transpose(senses), strict=True):
+        if not channel.is_rate:
+            axes.plot(values / channel.high, linewidth=1, label=channel.name)
     axes.set(xlabel="cycle", ylim=(-1.1, 1.1))
     axes.set_yticks([-1, 0, 1], ["limit", "0", "limit"])
     axes.grid(axis="y")
@@ -95,10 +97,10 @@ def _draw(axes: Any, frames: list[Frame], marks: list[tuple[str, Point | None]])
                     points, closed=False, fill=False, color=colour, linewidth=0.8
                 )
                 (axes.add_artist if role == "guide" else axes.add_patch)(line)  # zoom past guides
-    shapes = (shape for frame in frames for shape in frame.shapes if shape.role == "leader")
+    shapes = (shape for frame in frames for shape in frame.shapes if shape.role == "moving")
     leaders = [np.mean(shape.points, axis=0) for shape in shapes if isinstance(shape, Polygon)]
     leaders = [place for place in leaders if _in_view(place, frames[0])]  # not its wrapped images
-    _path(axes, leaders, frames[0], color=style.ROLES["leader"], label="leader")
+    _path(axes, leaders, frames[0], color=style.ROLES["moving"], label="moving")
     path = [frame.focus for frame in frames if frame.focus]
     _path(axes, path, frames[0], color=style.BLUE, label="path")
     if path:

@@ -1,47 +1,15 @@
-"""The one definition of each metric, for the viewer, the tables and the reports."""
+"""Event totals, from which a world's metrics are measured, and a model's mistakes."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from sandbox.simulation.rollout import Cycle
 from worlds.arrays import Bools, Floats
-from worlds.world import Spec
+from worlds.spec import Metric, Spec, at_end
 
-
-class Ratio(NamedTuple):
-    """The total of one event over the total of another, each summed over episodes."""
-
-    event: str
-    per: str
-
-
-RATIOS = {
-    "meal": Ratio("meal", per="meal_chance"),
-    "nip": Ratio("nip", per="nip_chance"),
-    "crash": Ratio("crash", per="cycle"),
-    "coverage": Ratio("new_ground", per="episode"),
-    "distance": Ratio("distance", per="cycle"),
-    "steps": Ratio("cycle", per="episode"),
-    "solved": Ratio("solved", per="episode"),
-}
-DIFFERENCES = {"discrimination": ("meal", "nip")}  # one ratio minus another
-
-
-def measure(metric: str, totals: Mapping[str, Any]) -> Any:
-    """A metric from event totals (numbers or arrays); NaN where there was no chance of it."""
-    if metric in DIFFERENCES:
-        first, second = DIFFERENCES[metric]
-        return measure(first, totals) - measure(second, totals)
-    event, per = RATIOS[metric]
-    return totals[event] / np.where(totals[per] > 0, totals[per], np.nan)
-
-
-def limits(metric: str, spec: Spec) -> tuple[float, float]:
-    """The values that a metric can take."""
-    most = 1.0 if metric in ("crash", "coverage", "solved", "error", *spec.shares) else np.inf
-    return -most if metric in DIFFERENCES else 0.0, most
+ERROR = Metric("error", high=1)  # what a model trained on examples has, beside the world's metrics
 
 
 def mistakes(answers: Floats, wanted: Floats, spec: Spec) -> Bools:
@@ -57,19 +25,29 @@ def off_target(answers: Floats, wanted: Floats, choices: Sequence[float] = ()) -
 
 
 class Tally:
-    """Event totals for each of a range of episodes."""
+    """Event totals for each of a range of episodes, as means over an arena's robots."""
 
-    def __init__(self, episodes: range) -> None:
-        self.episodes = episodes
+    def __init__(self, spec: Spec, episodes: range) -> None:
+        self.episodes, self._spec = episodes, spec
+        self._final = [metric.event for metric in spec.metrics if metric.per == "end"]
+        self._rewarded = any(metric.event == "reward" for metric in spec.metrics)
         self.totals: dict[str, Floats] = {}
 
     def add(self, cycle: Cycle) -> None:
-        rows = cycle.percept.episodes - self.episodes.start
-        events: dict[str, Any] = {**cycle.outcome.events, "cycle": 1.0, "episode": cycle.ended}
+        rows, robots = cycle.percept.batch.episodes - self.episodes.start, self._spec.robots
+        events: dict[str, Any] = cycle.outcome.events
+        if robots > 1:
+            events = {name: each.reshape(-1, robots).mean(axis=1) for name, each in events.items()}
+        events = {**events, "cycle": 1.0, "episode": cycle.ended}
+        if self._rewarded:
+            events["reward"] = self._spec.rewards(events)
         if not self.totals:
-            self.totals = {name: np.zeros(len(self.episodes)) for name in events}
+            names = (*events, *map(at_end, self._final))
+            self.totals = {name: np.zeros(len(self.episodes)) for name in names}
         for name, amounts in events.items():
             self.totals[name][rows] += amounts
+        for name in self._final:
+            self.totals[at_end(name)][rows] = events[name]
 
     def sums(self) -> dict[str, float]:
         return {name: float(amounts.sum()) for name, amounts in self.totals.items()}

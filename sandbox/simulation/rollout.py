@@ -7,16 +7,16 @@ import numpy as np
 
 from controllers.controller import Controller
 from worlds.arrays import Bools, Floats
-from worlds.world import Outcome, Percept, World
+from worlds.world import Batch, Outcome, Percept, World
 
 
 class Cycle(NamedTuple):
-    """One step of every arena that is still playing, a row each."""
+    """One step of every arena that is still playing."""
 
     percept: Percept
-    actions: Floats
+    actions: Floats  # a row for each robot
     outcome: Outcome
-    ended: Bools
+    ended: Bools  # by arena
 
 
 class Rollout(Iterator[Cycle]):
@@ -43,8 +43,6 @@ class Rollout(Iterator[Cycle]):
         if np.count_nonzero(self._ended):
             self._replace_ended()
         percept = self.percept
-        if not len(percept.arenas):
-            raise StopIteration
         actions = self.controller.act(percept)
         outcome = self.world.step(percept, actions)
         self.controller.learn(percept, actions, outcome)
@@ -53,22 +51,22 @@ class Rollout(Iterator[Cycle]):
 
     def look_again(self) -> None:
         """Sense afresh, after something outside the loop has changed the world."""
-        self.percept = self.world.sense(*self.percept[:3])
+        self.percept = self.world.sense(self.percept.batch)
 
     def _replace_ended(self) -> None:
         """Start each ended arena's next episode, and drop the arenas that have none left."""
-        arenas, episodes, cycles = self.percept[:3]
-        episodes, cycles, rows = episodes.copy(), cycles.copy(), self._ended.nonzero()[0]
-        following = [next(self._quotas[arena], -1) for arena in arenas[rows].tolist()]
-        episodes[rows], cycles[rows] = following, 0
+        arenas, episodes, cycles = self.percept.batch
+        batch, ended = Batch(arenas, episodes.copy(), cycles.copy()), self._ended
+        following = [next(self._quotas[arena], -1) for arena in arenas[ended].tolist()]
+        batch.episodes[ended], batch.cycles[ended] = following, 0
         if -1 in following:
-            playing = episodes >= 0
-            arenas, episodes, cycles = arenas[playing], episodes[playing], cycles[playing]
-            rows = self._ended[playing].nonzero()[0]
-        if len(rows):
-            self.world.start(arenas[rows], episodes[rows])
-        self.percept = self.world.sense(arenas, episodes, cycles)
-        self._ended = np.zeros(len(arenas), dtype=bool)
+            playing = batch.episodes >= 0
+            batch, ended = batch.take(playing), ended[playing]
+        if not len(batch.arenas):
+            raise StopIteration
+        if max(following) >= 0:
+            self.world.start(batch.take(ended))
+        self.percept = self.world.sense(batch)
 
 
 def deal(episodes: range, arenas: int) -> list[range]:

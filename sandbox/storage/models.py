@@ -23,8 +23,9 @@ from sandbox.storage.files import atomic_write, check_writable
 from worlds.arrays import Floats
 from worlds.errors import InputError
 from worlds.settings import Scene
+from worlds.spec import Spec
 from worlds.text import MEGABYTE, read_bytes
-from worlds.world import Spec, World
+from worlds.world import World
 
 if TYPE_CHECKING:
     from learners.imitator import Imitator

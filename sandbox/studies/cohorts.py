@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from learners.online.policy import Policy
+from sandbox.names.worlds import WorldSetup
 from sandbox.reinforcement.trials import Run, Score, estimates, train_online
 from sandbox.report.charts import DASHES, colour, log_scale
 from sandbox.results.intervals import Estimate
 from sandbox.results.rows import Row
 from sandbox.studies.study import Published, Request
 from worlds.arrays import Floats
-from worlds.settings import Scene
 
 LEVEL = 0.99  # of every interval, as elsewhere in the thesis
 BINS = 40
@@ -24,7 +24,7 @@ class Experiment(NamedTuple):
     """One learner in one world. Its `arms` start from different policies, and share a loop."""
 
     world: str
-    scene: Scene
+    setup: WorldSetup
     arms: Mapping[str, Sequence[Policy]]  # by label: a policy for each run
     first_run: int = 0  # Runs with the same number meet the same starts.
 
@@ -85,7 +85,7 @@ def _job(experiment: Experiment, steps: int, seed: int) -> list[dict[str, Any]]:
         experiment.first_run + run for arm in experiment.arms.values() for run in range(len(arm))
     ]
     runs = train_online(
-        experiment.scene, next(iter(experiment.arms)), policies, numbers, steps, seed
+        experiment.setup, next(iter(experiment.arms)), policies, numbers, steps, seed
     )
     return [{**vars(run), "policy": run.policy.weights} for run in runs]
 

@@ -12,12 +12,11 @@ import pytest
 
 from controllers.user.scripts import Script
 from sandbox.experiments.controllers import find_controller
-from sandbox.names.worlds import find_scene
+from sandbox.names.worlds import find_world
 from sandbox.simulation.rollout import Rollout, deal
-from worlds.catalogue import make_world
 from worlds.errors import InputError
 
-SCENE = find_scene("pursuit,cycles=4")
+PURSUIT = find_world("pursuit,cycles=4")
 MODEL = "import numpy as np\nweights = np.load('weights.npy')\n"
 
 # Each defines count(), which gives 1, 2, 3 and so on in a file that was just started.
@@ -72,10 +71,10 @@ def folder(tmp_path, monkeypatch):
 
 def drives(controller, batch=3, seed=0):
     """The left drive in each of four cycles of six episodes."""
-    world, found = make_world(SCENE, batch, seed), np.zeros((6, 4))
-    built = find_controller(controller, SCENE).build(world)
+    world, found = PURSUIT.build(batch, seed), np.zeros((6, 4))
+    built = find_controller(controller, PURSUIT).build(world)
     for percept, actions, *_ in Rollout(world, built, deal(range(6), batch)):
-        found[percept.episodes, percept.cycles] = actions[:, 0]
+        found[percept.batch.episodes, percept.batch.cycles] = actions[:, 0]
     return found.tolist()
 
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from controllers.catalogue import make_controller
-from worlds.catalogue import load_scene, make_world
-from worlds.world import Percept
+from worlds.loading import load_scene, make_world
+from worlds.world import Batch, Percept
 
 # The distinct examples of Thornton (1994), Table 1: readings in hundredths, then the drives.
 TABLE_1 = [
@@ -22,7 +22,7 @@ TABLE_1 = [
 def answer(task, hundredths, name="hand"):
     world = make_world(load_scene(task, {"animat.rays.count": len(hundredths)}), 1, 0)
     zero = np.zeros(1, dtype=np.int64)
-    percept = Percept(zero, zero, zero, np.array([hundredths]) / 100)
+    percept = Percept(Batch(zero, zero, zero), np.array([hundredths]) / 100)
     return tuple(make_controller(name, world).act(percept)[0])
 
 

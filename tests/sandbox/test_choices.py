@@ -5,7 +5,7 @@ import pytest
 from sandbox import InputError
 from sandbox.experiments.plans import make_plan
 from sandbox.names.choices import Choice, parse_sweep, sweep
-from sandbox.names.worlds import find_scene
+from sandbox.names.worlds import find_world
 from worlds.documents import parse_assignment
 
 
@@ -37,9 +37,9 @@ def test_a_value_means_the_same_wherever_it_is_typed(text, meant):
 
 def test_a_worlds_name_takes_whatever_set_does():
     start = "start={x: [0,1], theta: [0, 0.1]}"
-    named = find_scene(f"cart-pole,{start}")
-    assert named == find_scene("cart-pole", dict([parse_assignment(start)]))
-    assert named.start.x == (0, 1)
+    named = find_world(f"cart-pole,{start}")
+    assert named == find_world("cart-pole", dict([parse_assignment(start)]))
+    assert named.scene.start.x == (0, 1)
 
 
 @pytest.mark.parametrize("values", ["1,5,10,50,100", "0,0.5,0.9", "100,200", "1, 280", "0, 1"])

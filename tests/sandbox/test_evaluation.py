@@ -7,7 +7,7 @@ import pytest
 
 import sandbox
 from sandbox.experiments.unseen import error
-from sandbox.names.worlds import find_scene, spec_of
+from sandbox.names.worlds import find_world
 from sandbox.storage.datasets import Dataset
 
 
@@ -49,7 +49,7 @@ def test_new_states_that_look_alike_all_count():
 
 
 def test_replayed_episodes_count_only_the_cycles_that_were_not_trained_on():
-    spec = spec_of(find_scene("pursuit"))
+    spec = find_world("pursuit").spec
     model = SimpleNamespace(predict=lambda senses: np.zeros((len(senses), 2)))
     cycles = np.arange(12) % 4
     places = {"episode": np.arange(12) // 4, "cycle": cycles}
@@ -60,7 +60,7 @@ def test_replayed_episodes_count_only_the_cycles_that_were_not_trained_on():
 
 
 def test_error_allows_for_mistakes_that_come_an_episode_at_a_time():
-    rng, spec = np.random.default_rng(0), spec_of(find_scene("pursuit"))
+    rng, spec = np.random.default_rng(0), find_world("pursuit").spec
     model = SimpleNamespace(predict=lambda senses: np.zeros((len(senses), 2)))
     episodes, covered = np.repeat(np.arange(20), 20), []
     for _ in range(100):

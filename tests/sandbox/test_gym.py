@@ -7,7 +7,8 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 from sandbox import InputError
-from worlds.catalogue import WORLDS, load_scene
+from worlds.catalogue import WORLDS
+from worlds.loading import load_scene
 
 NAMES = [task.title().replace("-", "") for task in WORLDS]
 

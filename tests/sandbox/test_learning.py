@@ -8,11 +8,10 @@ import pytest
 
 import sandbox
 from learners.online.catalogue import ONLINE
-from sandbox.names.worlds import find_scene
+from sandbox.names.worlds import find_world
 from sandbox.reinforcement.learning import learning_factory
 from sandbox.reinforcement.trials import Run, Score
 from sandbox.simulation.rollout import Rollout
-from worlds.catalogue import make_world
 
 THESIS = "cart-pole,engine=equations,start=random"
 PAIRS = [(THESIS, name) for name in ONLINE] + [("hanoi", "actor-critic")]
@@ -35,8 +34,8 @@ def test_a_run_is_the_same_in_any_batch(world, name, monkeypatch):
 
 @pytest.mark.parametrize(("world", "name"), PAIRS)
 def test_watching_a_run_and_asking_why_changes_nothing(world, name):
-    scene = find_scene(world)
-    arena = make_world(scene, 1, 5)
+    scene = find_world(world)
+    arena = scene.build(1, 5)
     controller = learning_factory(name, scene, 5).build(arena)
     for cycle in islice(Rollout(arena, controller, [count()]), 300):
         why = controller.explain(cycle.outcome.percept)
@@ -79,7 +78,7 @@ def test_two_layers_learn_the_seven_moves(animat):
 
 def test_a_run_stops_once_it_has_balanced(animat, monkeypatch):
     for module in ("learning", "trials"):
-        monkeypatch.setattr(f"sandbox.{module}.BALANCED", 4000)
+        monkeypatch.setattr(f"sandbox.reinforcement.{module}.BALANCED", 4000)
     name = "actor-critic-fast"
     done = animat("learn", THESIS, "-l", name, "--runs", 9, "--jobs", 1, "--json")
     assert done.value(name, "balanced") == 1 and done.value(name, "steps") == 4000

@@ -7,7 +7,7 @@ import sandbox
 from sandbox.experiments.controllers import find_controller
 from sandbox.imitation import teaching
 from sandbox.imitation.training import find_learner
-from sandbox.names.worlds import find_scene
+from sandbox.names.worlds import find_world
 
 
 def test_balanced_sampling_gives_twenty_of_each_of_thorntons_situations():
@@ -76,7 +76,7 @@ def test_dagger_spends_its_budget_on_the_pupils_states_with_the_teachers_labels(
             return np.zeros((len(senses), 2))
 
     lessons = []
-    scene = find_scene(
+    scene = find_world(
         "obstacle-avoidance", {"animat.position": [1, 1.9], "animat.heading_degrees": 90}
     )
     teaching.teach(

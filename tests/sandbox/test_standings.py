@@ -5,9 +5,9 @@ import pytest
 
 import sandbox
 from sandbox.experiments.summary import ComparisonResults
-from sandbox.names.worlds import find_scene, spec_of
+from sandbox.names.worlds import find_world
 
-SPEC = spec_of(find_scene("obstacle-avoidance"))
+SPEC = find_world("obstacle-avoidance").spec
 EPISODES = 20
 
 

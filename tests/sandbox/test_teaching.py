@@ -12,8 +12,7 @@ from sandbox.imitation import teaching
 from sandbox.imitation.mirror import with_mirror_images
 from sandbox.imitation.sampler import sample
 from sandbox.imitation.training import find_learner
-from sandbox.names.worlds import find_scene
-from worlds.catalogue import make_world
+from sandbox.names.worlds import find_world
 
 BEST = "tree,recode=auto,dagger=true,ask=disputed,rounds=10,mirror=true"
 
@@ -51,7 +50,7 @@ def test_labels_that_were_not_paid_for_change_nothing(monkeypatch):
         paid_for = (data.senses[:, None] == honest[:, :7]).all(axis=2).any(axis=1)
         return replace(data, actions=np.where(paid_for[:, None], data.actions, np.nan))
 
-    lessons, scene = [], find_scene("conditional-approach")
+    lessons, scene = [], find_world("conditional-approach")
     honest = last_lesson()
     monkeypatch.setattr(teaching, "sample", spoiled)
     assert len(honest) == 20 and (last_lesson() == honest).all()
@@ -61,8 +60,8 @@ def test_labels_that_were_not_paid_for_change_nothing(monkeypatch):
 def test_mirror_images_are_what_a_symmetric_teacher_would_do(world):
     data = sandbox.record(world)
     both = with_mirror_images(data)
-    scene = find_scene(world)
-    arenas = make_world(scene, len(both), 0)
+    scene = find_world(world)
+    arenas = scene.build(len(both), 0)
     percept = arenas.reset(np.arange(len(both)), np.arange(len(both)))
     wanted = find_controller("hand", scene).build(arenas).act(percept._replace(values=both.senses))
     assert len(both) > 1.5 * len(data) and (both.actions == wanted).all()

@@ -6,8 +6,8 @@ from scipy.integrate import solve_ivp
 
 from controllers.catalogue import make_controller
 from sandbox.simulation.rollout import Rollout, deal
-from worlds.catalogue import load_scene, make_world
 from worlds.errors import InputError
+from worlds.loading import load_scene, make_world
 
 ENGINES = ("pymunk", "equations")
 FIRST = np.zeros(1, dtype=np.int64)
@@ -95,7 +95,7 @@ def test_pymunk_stays_within_half_a_degree_of_a_fine_integration(controller, cha
     for percept, actions, outcome, _ in Rollout(
         world, make_controller(controller, world), [range(4)]
     ):
-        if percept.cycles[0] == 0:
+        if percept.batch.cycles[0] == 0:
             state = percept.values[0]
         arguments = actions[0, 0], *constants
         state = solve_ivp(printed, (0, 0.02), state, args=arguments, max_step=0.002).y[:, -1]
@@ -176,7 +176,7 @@ def test_a_poke_tips_the_pole_away(engine):
     world, percept = world_at((1, 0, 0, 0), engine=engine)
     percept = world.step(percept, np.zeros((1, 1))).percept
     assert world.frame(0).focus == pytest.approx((1, 1))
-    assert world.poke(0, (0.5, 0.5))
+    assert world.editor.poke(0, (0.5, 0.5))
     world.step(percept, np.zeros((1, 1)))
     assert world.frame(0).focus[0] > 1.005
 

@@ -6,8 +6,9 @@ from scipy.sparse.csgraph import shortest_path
 
 from controllers.catalogue import make_controller
 from sandbox.simulation.rollout import Rollout
-from worlds.catalogue import load_scene, make_world
 from worlds.hanoi import Puzzle
+from worlds.loading import load_scene, make_world
+from worlds.world import Batch
 
 FIRST = np.zeros(1, dtype=np.int64)
 
@@ -46,7 +47,7 @@ def test_the_hand_rule_takes_a_shortest_path_from_every_state():
     world = hanoi(80, disks=4)
     distances = shortest_path(links(world.puzzle), indices=80)
     world.states[:] = arenas = np.arange(80)
-    percept = world.sense(arenas, arenas, arenas)
+    percept = world.sense(Batch(arenas, arenas, arenas))
     world.step(percept, make_controller("hand", world).act(percept))
     assert (distances[world.states] == distances[:80] - 1).all()
 
@@ -71,7 +72,7 @@ def test_an_illegal_move_wastes_the_step(move):
     first, second = outcomes([2, move])  # The smallest disk is then on peg 3, and peg 2 is empty.
     assert first.percept.legal[0].tolist() == [True, False, False, False, True, True]
     assert (second.percept.values == first.percept.values).all()
-    assert second.percept.cycles[0] == 2
+    assert second.percept.batch.cycles[0] == 2
 
 
 def test_only_reversing_the_last_move_is_an_undo():

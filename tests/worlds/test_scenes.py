@@ -5,8 +5,9 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from worlds.catalogue import WORLDS, load_scene
+from worlds.catalogue import WORLDS
 from worlds.errors import InputError
+from worlds.loading import load_scene
 
 CLEAN = """\
 task: obstacle-avoidance

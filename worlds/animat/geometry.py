@@ -1,8 +1,8 @@
-"""Compiled geometry: rays, gaps and wheels.
+"""Compiled geometry of boxes and ellipses: rays, gaps and touches.
 
-A pose is (x, y, angle). A thing is (x, y, angle, half width, half height), and is either a box
-or an ellipse. `images` holds the offsets at which things repeat: just (0, 0) unless the arena
-wraps. Compiled code checks no index, so only `Things`, which builds these arrays, calls with them.
+A pose is (x, y, angle). A row of `table` is (x, y, angle, half width, half height), and `among`
+says which rows count. Everything repeats at `offsets`. Compiled code checks no index, so only
+`Objects`, which builds these arrays, calls with them.
 """
 
 import math
@@ -11,6 +11,8 @@ import numpy as np
 from numba import njit
 
 from worlds.arrays import Bools, Floats, Ints
+
+NOTHING = -1  # what a ray that misses has hit
 
 
 @njit(cache=True, error_model="numpy")
@@ -35,30 +37,32 @@ def _entry_into_circle(x: float, y: float, dx: float, dy: float) -> float:
 
 
 @njit(cache=True, error_model="numpy")
-def ray_lengths(
+def cast(
     poses: Floats,
     arenas: Ints,
-    things: Floats,
+    table: Floats,
+    among: Ints,
     boxes: Bools,
-    images: Floats,
+    offsets: Floats,
     fan: Floats,
     reach: float,
-) -> Floats:
-    """The distance (n, rays) to the nearest thing along each ray; `reach` if there is none.
+) -> tuple[Floats, Ints]:
+    """The distance (n, rays) to the nearest object along each ray, or `reach`, and its index.
 
     `fan` holds the rays' directions (2, rays) for a heading of zero.
     """
     lengths = np.full((len(arenas), fan.shape[1]), reach)
+    hits = np.full(lengths.shape, NOTHING)
     for row, arena in enumerate(arenas):
         heading_cos, heading_sin = math.cos(poses[row, 2]), math.sin(poses[row, 2])
-        for index in range(len(boxes)):
-            angle, a, b = things[arena, index, 2], things[arena, index, 3], things[arena, index, 4]
-            for image in range(len(images)):
-                x = poses[row, 0] - things[arena, index, 0] - images[image, 0]
-                y = poses[row, 1] - things[arena, index, 1] - images[image, 1]
+        for index in among:
+            angle, a, b = table[arena, index, 2], table[arena, index, 3], table[arena, index, 4]
+            for image in range(len(offsets)):
+                x = poses[row, 0] - table[arena, index, 0] - offsets[image, 0]
+                y = poses[row, 1] - table[arena, index, 1] - offsets[image, 1]
                 if x * x + y * y > (reach + a + b) ** 2:
                     continue
-                # Seen from the thing, and scaled by its size, it is a unit square or circle.
+                # Seen from the object, and scaled by its size, it is a unit square or circle.
                 cos, sin = (math.cos(angle), math.sin(angle)) if angle else (1.0, 0.0)
                 x, y = cos * x + sin * y, cos * y - sin * x
                 if abs(x) > reach + a or abs(y) > reach + b:
@@ -76,43 +80,32 @@ def ray_lengths(
                         length = _entry_into_square(x * per_a, y * per_b, dx, dy)
                     else:
                         length = _entry_into_circle(x * per_a, y * per_b, dx, dy)
-                    lengths[row, ray] = min(lengths[row, ray], length)
-    return lengths
-
-
-@njit(cache=True, error_model="numpy")
-def proximities(lengths: Floats, draws: Floats, reach: float, noise: float, steps: int) -> Floats:
-    """Readings in multiples of 1/`steps`: 0 for a miss, and for a hit always more than that."""
-    readings = np.zeros(lengths.shape)
-    for row in range(lengths.shape[0]):
-        for ray in range(lengths.shape[1]):
-            if lengths[row, ray] < reach:
-                distance = lengths[row, ray] * (1 + noise * (2 * draws[row, ray] - 1))
-                readings[row, ray] = max(np.rint((1 - distance / reach) * steps), 1.0) / steps
-    return readings
+                    if length < lengths[row, ray]:
+                        lengths[row, ray], hits[row, ray] = length, index
+    return lengths, hits
 
 
 @njit(cache=True, error_model="numpy")
 def are_clear(
     points: Floats,
     arenas: Ints,
-    things: Floats,
+    table: Floats,
     among: Ints,
     boxes: Bools,
-    images: Floats,
+    offsets: Floats,
     room: float,
 ) -> Bools:
-    """Whether each point is surely more than `room` from the things numbered in `among`.
+    """Whether each point is surely more than `room` from the objects.
 
     It is exact for boxes and circles. Near an oval it may say no when the answer is yes.
     """
     clear = np.ones(len(arenas), dtype=np.bool_)
     for row, arena in enumerate(arenas):
         for index in among:
-            angle, a, b = things[arena, index, 2], things[arena, index, 3], things[arena, index, 4]
-            for image in range(len(images)):
-                x = points[row, 0] - things[arena, index, 0] - images[image, 0]
-                y = points[row, 1] - things[arena, index, 1] - images[image, 1]
+            angle, a, b = table[arena, index, 2], table[arena, index, 3], table[arena, index, 4]
+            for image in range(len(offsets)):
+                x = points[row, 0] - table[arena, index, 0] - offsets[image, 0]
+                y = points[row, 1] - table[arena, index, 1] - offsets[image, 1]
                 if x * x + y * y > (room + a + b) ** 2:
                     continue
                 cos, sin = (math.cos(angle), math.sin(angle)) if angle else (1.0, 0.0)
@@ -124,17 +117,59 @@ def are_clear(
     return clear
 
 
-@njit(cache=True)
-def wheel_moves(poses: Floats, drives: Floats, stride: float, turn: float) -> Floats:
-    """The change in each pose (n, 3) that left and right drives ask for.
+@njit(cache=True, error_model="numpy")
+def _way_to(x: float, y: float, shape: Floats, is_box: bool) -> tuple[float, float]:
+    """The shortest step to an object from the point (x, y) off its centre; zero from inside."""
+    angle, a, b = shape[2], shape[3], shape[4]
+    cos, sin = math.cos(angle), math.sin(angle)
+    x, y = cos * x + sin * y, cos * y - sin * x
+    u, v = min(max(x, -a), a), min(max(y, -b), b)
+    if not is_box and (x / a) ** 2 + (y / b) ** 2 > 1:
+        # The nearest point is (a²x / (a² + t), b²y / (b² + t)). Newton's method rises to this t.
+        t = max(a * abs(x) - a * a, b * abs(y) - b * b, 0.0)
+        for _ in range(12):
+            p, q = (a * x / (a * a + t)) ** 2, (b * y / (b * b + t)) ** 2
+            t += (p + q - 1) / (2 * (p / (a * a + t) + q / (b * b + t)))
+        u, v = a * a * x / (a * a + t), b * b * y / (b * b + t)
+    return cos * (u - x) - sin * (v - y), sin * (u - x) + cos * (v - y)
 
-    The body advances along its mid-turn heading, which is the chord of the wheels' arc.
+
+@njit(cache=True, error_model="numpy")
+def sweep(
+    starts: Floats,
+    moves: Floats,
+    arenas: Ints,
+    table: Floats,
+    among: Ints,
+    boxes: Bools,
+    offsets: Floats,
+    radius: float,
+) -> tuple[Ints, Ints, Floats, Floats]:
+    """What discs touch as they make `moves`, which are checked every half radius.
+
+    For each touch: the row, the object, the disc's pose when nearest (facing the object), and the
+    gap from its centre.
     """
-    moves = np.empty((len(poses), 3))
-    for row in range(len(poses)):
-        left, right = drives[row, 0], drives[row, 1]
-        advance, spin = stride * (left + right) / 2, turn * (right - left)
-        moves[row, 0] = advance * math.cos(poses[row, 2] + spin / 2)
-        moves[row, 1] = advance * math.sin(poses[row, 2] + spin / 2)
-        moves[row, 2] = spin
-    return moves
+    found = []
+    for row, arena in enumerate(arenas):
+        stride = math.hypot(moves[row, 0], moves[row, 1])
+        steps = max(1, math.ceil(2 * stride / radius - 1e-9))
+        for index in among:
+            reach = stride + radius + table[arena, index, 3] + table[arena, index, 4]
+            nearest = (radius, 0.0, 0.0, 0.0)
+            for image in range(len(offsets)):
+                x = starts[row, 0] - table[arena, index, 0] - offsets[image, 0]
+                y = starts[row, 1] - table[arena, index, 1] - offsets[image, 1]
+                if x * x + y * y > reach * reach:
+                    continue
+                for step in range(1, steps + 1):
+                    dx, dy = moves[row, 0] * step / steps, moves[row, 1] * step / steps
+                    u, v = _way_to(x + dx, y + dy, table[arena, index], boxes[index])
+                    if math.hypot(u, v) < nearest[0]:
+                        place = starts[row, 0] + dx, starts[row, 1] + dy
+                        nearest = (math.hypot(u, v), place[0], place[1], math.atan2(v, u))
+            if nearest[0] < radius:
+                found.append((float(row), float(index), *nearest))
+    touches = np.array(found).reshape(-1, 6) if found else np.empty((0, 6))
+    rows, indices = touches[:, 0].astype(np.int64), touches[:, 1].astype(np.int64)
+    return rows, indices, touches[:, 3:].copy(), touches[:, 2].copy()

@@ -1,56 +1,59 @@
 """An animat's arena as a `Frame`."""
 
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
 import numpy as np
 
-from worlds.animat.scene import AnimatScene
-from worlds.animat.things import Things
-from worlds.arrays import Floats
+from worlds.animat.bounds import Bounds
+from worlds.animat.objects import Objects
+from worlds.animat.state import State
 from worlds.frame import Disc, Frame, Line, Polygon, Pose, Role, Shape
 
-ANIMAT = -1  # its handle; a thing's handle is its index
+ANIMAT = -1  # its handle; an object's handle is its index
 
 
-def picture(
-    scene: AnimatScene,
-    things: Things,
-    arena: int,
-    roles: dict[int, Role],
-    pose: Floats,
-    angles: Floats,
-    lengths: Floats,
-) -> Frame:
-    x, y, heading = pose.tolist()
-    width, height = things.extent.tolist()
+def picture(state: State, arena: int, roles: Mapping[int, Role], extras: Iterable[Shape]) -> Frame:
+    """`roles` overrides those of some objects, and `extras` are drawn over them all."""
+    objects, boundary = state.objects, state.scene.arena.boundary
+    width, height = state.bounds.extent.tolist()
     border = ((0.0, 0.0), (width, 0.0), (width, height), (0.0, height), (0.0, 0.0))
-    shapes: list[Shape] = []
-    for index, role in roles.items():
-        if role != "wall":
-            shapes += _images_of(things, arena, index, role)
-    shapes.append(Line("wall" if scene.arena.boundary == "walls" else "guide", border))
-
-    tips = np.column_stack([np.cos(heading + angles), np.sin(heading + angles)]) * lengths[:, None]
-    for (dx, dy), hit in zip(tips.tolist(), lengths < scene.animat.rays.range, strict=True):
-        for u, v in (things.images + pose[:2]).tolist():
-            enters = min(u, u + dx) < width and min(v, v + dy) < height
-            if (u, v) == (x, y) or (enters and max(u, u + dx) > 0 and max(v, v + dy) > 0):
-                shapes.append(Line("hit" if hit else "ray", ((u, v), (u + dx, v + dy))))
-    robot = Pose((x, y), heading, scene.animat.length / 2, ANIMAT)
-    boundless = scene.arena.boundary == "open"
-    return Frame((0, 0, width, height), tuple(shapes), (x, y), robot, boundless)
+    things = (
+        _shape(objects, arena, index, roles.get(index, objects.types[index].role))
+        for index in objects.present(arena)
+        if objects.types[index].role != "wall"
+    )
+    shapes = (
+        *_with_repeats(things, state.bounds),
+        Line("wall" if boundary == "walls" else "guide", border),
+        *_with_repeats(extras, state.bounds),
+    )
+    x, y, heading = state.by_arena(state.poses)[arena, 0].tolist()
+    robot = Pose((x, y), heading, float(state.radii[0]), ANIMAT)
+    return Frame((0, 0, width, height), shapes, (x, y), robot, boundless=boundary == "open")
 
 
-def _images_of(things: Things, arena: int, index: int, role: Role) -> list[Shape]:
-    """A thing, and its reappearances across the edges of a wrapping arena."""
-    x, y, _, a, b = things.table[arena, index].tolist()
-    width, height = things.extent.tolist()
-    shapes: list[Shape] = []
-    for dx, dy in things.images.tolist():
-        shows = -a - b < x + dx < width + a + b and -a - b < y + dy < height + a + b
-        if (dx or dy) and not shows:
+def _shape(objects: Objects, arena: int, index: int, role: Role) -> Shape:
+    if objects.types[index].settings.shape == "circle":
+        x, y, _, radius, _ = objects.table[arena, index].tolist()
+        return Disc(role, (x, y), radius, index)
+    return Polygon(role, objects.corners(arena, index), index)
+
+
+def _with_repeats(shapes: Iterable[Shape], bounds: Bounds) -> Iterable[Shape]:
+    """Each shape, and its reappearances across the edges of a wrapping arena."""
+    for shape in shapes:
+        yield shape
+        if not bounds.wraps:
             continue
-        if things.kinds[index].thing.shape == "circle":
-            shapes.append(Disc(role, (x + dx, y + dy), a, index))
+        if isinstance(shape, Disc):
+            points = np.add(shape.centre, [[-shape.radius], [shape.radius]])
         else:
-            corners = things.corners(arena, index)
-            shapes.append(Polygon(role, tuple((u + dx, v + dy) for u, v in corners), index))
-    return shapes
+            points = np.array(shape.points)
+        offsets = bounds.wrap_offsets[1:]
+        shows = (points.min(axis=0) + offsets < bounds.extent) & (points.max(axis=0) + offsets > 0)
+        for dx, dy in offsets[shows.all(axis=1)].tolist():
+            if isinstance(shape, Disc):
+                yield replace(shape, centre=(shape.centre[0] + dx, shape.centre[1] + dy))
+            else:
+                yield replace(shape, points=tuple((x + dx, y + dy) for x, y in shape.points))

@@ -1,9 +1,12 @@
 """What an animat scene may say. The defaults are Thornton's animat; lengths are in metres."""
 
-from typing import Annotated, Literal, Self
+import math
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, SerializeAsAny, model_validator
 
+from worlds.animat.sensors.catalogue import SENSORS
+from worlds.errors import suggest
 from worlds.settings import Scene, Settings, Share, one_of, or_word
 
 MAX_RAYS = 360
@@ -12,7 +15,7 @@ MAX_OBJECTS = 500
 Boundary = Literal["walls", "open", "wrap"]
 Contact = Literal["slide", "stop"]
 Outline = Literal["circle", "box", "oval"]
-Purpose = Literal["obstacle", "food", "hazard"]
+Purpose = Literal["obstacle", "food", "hazard", "goal"]
 Length = Annotated[float, Field(ge=1e-6, le=1000)]
 Coordinate = Annotated[float, Field(ge=-1e6, le=1e6)]
 Position = Annotated[tuple[Coordinate, Coordinate] | Literal["random"], or_word("random")]
@@ -27,7 +30,25 @@ class Arena(Settings):
     )
 
 
-class Rays(Settings):
+class SensorSettings(Settings):
+    """What every sensor's entry in a scene has."""
+
+    type: str
+
+
+def _sensor(given: Any) -> Any:
+    """Check an entry against the settings of its own type."""
+    if not isinstance(given, dict):
+        return given
+    kind = str(given.get("type", ""))
+    if kind not in SENSORS:
+        fault = f"cannot have the type '{kind}'" if kind else "needs a type"
+        raise ValueError(f"{fault}. {suggest(kind, SENSORS)}")
+    return SENSORS[kind].load().settings_type.model_validate(given)
+
+
+class Rays(SensorSettings):
+    type: Literal["rays"] = "rays"
     count: int = Field(7, ge=1, le=MAX_RAYS, description="v1 is the leftmost")
     arc_degrees: float = Field(100, gt=0, le=360, description="from the first ray to the last")
     range: Length = Field(1.0, description="a hit reads 1 at the body's centre, near 0 out here")
@@ -48,9 +69,12 @@ class Animat(Settings):
         "slide", description="slide along what it hits, or stop: the move is undone"
     )
     rays: Rays = Rays()
+    sensors: tuple[Annotated[SerializeAsAny[SensorSettings], BeforeValidator(_sensor)], ...] = (
+        Field((), description="more senses, each with a type")
+    )
 
 
-class Thing(Settings):
+class Object(Settings):
     shape: Annotated[Outline, BeforeValidator(one_of(Outline))]
     position: Position
     radius: Length | None = None
@@ -59,6 +83,11 @@ class Thing(Settings):
     count: int = Field(1, ge=0, le=MAX_OBJECTS)
     movable: bool = False
     role: Annotated[Purpose, BeforeValidator(one_of(Purpose))] = "obstacle"
+    name: str = ""  # by which a task finds it
+
+    @property
+    def is_edible(self) -> bool:
+        return self.role in ("food", "hazard")
 
     @property
     def half_size(self) -> tuple[float, float]:
@@ -74,7 +103,7 @@ class Thing(Settings):
         if self.count > 1 and self.position != "random":
             raise ValueError("has a count above 1, so its position must be random")
         if self.movable and self.role != "obstacle":
-            raise ValueError(f"is {self.role}, which vanishes when touched; remove 'movable'")
+            raise ValueError(f"is {self.role}, which is not solid; remove 'movable'")
         return self
 
 
@@ -86,15 +115,15 @@ class Physics(Settings):
 class AnimatScene(Scene):
     arena: Arena = Arena()
     animat: Animat = Animat()
-    objects: tuple[Thing, ...] = Field(
-        (), description="also: angle_degrees, count, movable, role (food or hazard)"
+    objects: tuple[Object, ...] = Field(
+        (), description="also: angle_degrees, count, movable, role (food, hazard or goal), name"
     )
     physics: Physics = Physics()
 
     @model_validator(mode="after")
     def _is_possible(self) -> Self:
         arena, animat = self.arena, self.animat
-        if (count := sum(thing.count for thing in self.objects)) > MAX_OBJECTS:
+        if (count := sum(each.count for each in self.objects)) > MAX_OBJECTS:
             raise ValueError(f"has {count} objects; the limit is {MAX_OBJECTS}")
         reach = max(animat.rays.range, animat.length * (animat.speed + 1))
         if arena.boundary == "wrap" and reach > min(arena.width, arena.height):
@@ -102,9 +131,19 @@ class AnimatScene(Scene):
                 "the animat would see or step right round this wrapping arena; "
                 "enlarge it, or cut animat.rays.range or animat.speed"
             )
-        for index, thing in enumerate(self.objects):
-            if thing.movable and min(thing.half_size) < animat.length / 20:
+        for index, each in enumerate(self.objects):
+            if each.movable and min(each.half_size) < animat.length / 20:
                 raise ValueError(
                     f"objects.{index} is too thin to push; the least is a tenth of animat.length"
                 )
         return self
+
+
+def rounded(*lengths: float) -> list[float]:
+    """Lengths as a saved scene has them."""
+    return [round(length, 6) for length in lengths]
+
+
+def degrees(angle: float) -> float:
+    """An angle as a saved scene has it."""
+    return round(math.degrees(angle) % 360, 3)

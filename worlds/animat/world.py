@@ -1,216 +1,95 @@
-"""The animat among things: what all of its tasks share."""
-
-import math
-from collections.abc import Sequence
-from typing import TypeVar
+"""The animat's one world, composed of physics, sensors and a task."""
 
 import numpy as np
 
-from worlds.animat import geometry
-from worlds.animat.physics import Solver
+from worlds.animat.editor import AnimatEditor
+from worlds.animat.physics.kinematic import Kinematic
 from worlds.animat.picture import picture
-from worlds.animat.placement import free_places
-from worlds.animat.scene import AnimatScene, Rays
-from worlds.animat.things import AWAY, Kind, Things
+from worlds.animat.placement import Placement, find_fault
+from worlds.animat.robots import Robots, Team
+from worlds.animat.scene import AnimatScene
+from worlds.animat.sensors.suite import SensorSuite
+from worlds.animat.state import State
+from worlds.animat.tasks.feeding import Feeding
+from worlds.animat.tasks.task import Task
 from worlds.arrays import Bools, Floats, Ints
 from worlds.errors import InputError
-from worlds.frame import Frame, Role
-from worlds.randomness import RandomStream
-from worlds.world import Channel, Percept, Spec, World
+from worlds.frame import Frame
+from worlds.spec import CRASH, Channel, Metric, Spec
+from worlds.world import Batch, Events, Percept, World
 
-SceneT = TypeVar("SceneT", bound=AnimatScene)
-Events = dict[str, Floats | Bools]
-
-
-def ray_angles(rays: Rays) -> Floats:
-    """Each ray's angle from the heading, leftmost first."""
-    # All the way round, the first and last rays would coincide.
-    gaps = rays.count if rays.arc_degrees == 360 else max(rays.count - 1, 1)
-    return ((rays.count - 1) / 2 - np.arange(rays.count)) * math.radians(rays.arc_degrees) / gaps
+CHECKED_STARTS = 2  # A task may alternate between two kinds of episode.
 
 
-class AnimatWorld(World[SceneT]):
-    """Bodies, rays and food. A task adds its own things, events and endings."""
-
-    metrics: tuple[str, ...]
-    goals: tuple[tuple[str, int], ...]
-    shares: tuple[str, ...] = ()
-    test_episodes = 20
-    own_things: Sequence[Kind] = ()
-
-    def __init__(self, scene: SceneT, size: int, seed: int) -> None:
+class AnimatWorld(World[AnimatScene]):
+    def __init__(self, scene: AnimatScene, size: int, seed: int, task: type[Task]) -> None:
         super().__init__(scene, size, seed)
-        animat = scene.animat
-        self.poses = np.zeros((size, 3))
-        self.things = Things(scene, size, self.own_things)
-        self.stride = animat.speed * animat.length
-        self.turn_rate = math.radians(animat.turn_degrees)
-        angles = ray_angles(animat.rays)
-        self._fan = np.array([np.cos(angles), np.sin(angles)])
-        self._solvers: dict[int, Solver] = {}
-        self._noise, self._places, self._angles = (
-            RandomStream(seed, purpose) for purpose in ("noise", "places", "angles")
-        )
-        self._feeds = "meal" in self.metrics or any(t.role != "obstacle" for t in scene.objects)
-        self.spec = Spec(
-            senses=tuple(Channel(f"v{ray + 1}", 0, 1) for ray in range(animat.rays.count)),
-            actions=tuple(Channel(name, -animat.reverse, 1) for name in ("d1", "d2")),
-            metrics=tuple(dict.fromkeys(self.metrics + ("meal", "nip") * self._feeds)),
-            goals=dict(self.goals),
-            shares=self.shares,
-            test_episodes=self.test_episodes,
-        )
+        self.state = State(scene, size, seed, task.own_objects(scene))
+        self.team = Team(self.state, scene.animat)
+        self.physics = Kinematic(self.state)
+        self.sensors = SensorSuite(self.team, task.sensors)
+        self.task = task(self.team)
+        self.editor = AnimatEditor(self.state, self.task)
+        self._placement = Placement(self.state)
+        feeds = task.feeds or any(each.is_edible for each in scene.objects)
+        self._rules = [Feeding(self.team), self.task] if feeds else [self.task]
+        self.spec = self._describe()
 
-    def start(self, arenas: Ints, episodes: Ints) -> None:
-        animat, things = self.scene.animat, self.things
-        things.table[arenas] = things.as_written
-        for arena in self._solvers.keys() & arenas.tolist():
-            del self._solvers[arena]
+    def start(self, batch: Batch) -> None:
+        robots = Robots(self.team, batch)
+        self.state.clear(batch.arenas)
+        self._placement.place_robots(robots)
+        self.task.place(robots)
+        self._placement.place_objects(batch)
+        self.state.previous_poses[robots.bodies] = robots.poses
 
-        zeros = np.zeros_like(episodes)
-        angles = self._angles.uniform(episodes, zeros, len(things.kinds) + 1) * math.tau
-        for index in things.objects:
-            if things.kinds[index].thing.angle_degrees == "random":
-                things.table[arenas, index, 2] = angles[:, index + 1]
-        heading = animat.heading_degrees
-        self.poses[arenas, 2] = angles[:, 0] if heading == "random" else math.radians(heading)
+    def sense(self, batch: Batch) -> Percept:
+        return Percept(batch, self.sensors.read(Robots(self.team, batch)))
 
-        if animat.position == "random":
-            room = animat.length / 2 + self.scene.physics.clearance
-            draw, avoided = (episodes, zeros - 1), self.keep_from(len(arenas))
-            self.poses[arenas, :2] = free_places(
-                things, arenas, self._places, draw, room, "the animat", avoided
-            )
-        else:
-            self.poses[arenas, :2] = animat.position
-        self._turn_until_clear(arenas, episodes)
-        self.place_own_things(arenas, episodes)
-        for index in things.objects:
-            if things.kinds[index].thing.position == "random":
-                self._scatter(index, arenas, episodes, zeros)
-
-    def keep_from(self, count: int) -> tuple[Floats, float] | None:
-        """A disc in each of `count` arenas, in which a random start may not lie."""
-        return None
-
-    def _turn_until_clear(self, arenas: Ints, episodes: Ints) -> None:
-        """Draw the random angles of things at fixed places again, while they cause an overlap."""
-        kinds = self.things.kinds
-        turning = [
-            index
-            for index in self.things.objects
-            if kinds[index].thing.angle_degrees == "random" != kinds[index].thing.position
-        ]
-        for row, arena in enumerate(arenas.tolist() if turning else ()):
-            attempts = self._angles.uniform(episodes[[row]], np.ones(1, int), 200 * len(turning))
-            for angles in attempts.reshape(200, -1) * math.tau:
-                if not (fault := self.fault(arena)):
-                    break
-                self.things.table[arena, turning, 2] = angles
-            else:
-                raise InputError(f"at the start, {fault}. Change its position.")
-
-    def place_own_things(self, arenas: Ints, episodes: Ints) -> None:
-        """A task's turn, once the animat is placed and before random objects are."""
-
-    def check_start(self) -> None:
-        super().check_start()
-        if fault := self.fault(0):
-            raise InputError(f"at the start, {fault}. Change its position.")
-
-    def fault(self, arena: int) -> str | None:
-        """What is impossible about an arena's layout, if anything."""
-        things = self.things
-        if self.scene.arena.boundary != "open":
-            places = {"the animat": self.poses[arena, :2]}
-            for index in set(things.objects) & set(things.present(arena)):
-                if things.kinds[index].role != "obstacle":
-                    places[things.kinds[index].name] = things.table[arena, index, :2]
-            for name, place in places.items():
-                if np.any((place < 0) | (place > things.extent)):
-                    return (
-                        f"{name} is outside the {things.extent[0]:g} × {things.extent[1]:g} arena"
-                    )
-        x, y, _ = self.poses[arena]
-        return Solver(things, arena, self.scene.animat).overlap((x, y))
-
-    def sense(self, arenas: Ints, episodes: Ints, cycles: Ints) -> Percept:
-        rays = self.scene.animat.rays
-        draws = self._noise.uniform(episodes, cycles, rays.count)
-        lengths = self.ray_lengths(arenas)
-        values = geometry.proximities(lengths, draws, rays.range, rays.noise, 10**rays.decimals)
-        return Percept(arenas, episodes, cycles, values)
-
-    def ray_lengths(self, arenas: Ints) -> Floats:
-        """The true distances (n, rays), before noise; the rays' range where nothing is hit."""
-        return self.things.ray_lengths(self.poses, arenas, self._fan, self.scene.animat.rays.range)
-
-    def advance(self, percept: Percept, actions: Floats) -> tuple[Events, Bools]:
-        arenas = percept.arenas
-        poses = self.poses.take(arenas, axis=0)
-        moves = geometry.wheel_moves(poses, actions, self.stride, self.turn_rate)
-        ends = poses + moves
-        # Whatever the body can touch lies within this much of the middle of its way.
-        sweep = (self.scene.animat.length + self.stride) / 2
-        free = self.things.are_clear(poses + moves / 2, arenas, sweep)
-        free &= self.scene.physics.skip_free_motion
-
-        crash, meal, nip = np.zeros((3, len(arenas)))
-        if len(rows := (~free).nonzero()[0]):
-            attempts = zip(*(part[rows].tolist() for part in (arenas, poses, moves)), strict=True)
-            results = [self._solver(arena).move(pose, move) for arena, pose, move in attempts]
-            ends[rows], crash[rows], meals = zip(*results, strict=True)
-            for row, eaten in zip(rows.tolist(), meals, strict=True):
-                for index in eaten:
-                    (meal if self.things.kinds[index].role == "food" else nip)[row] += 1
-                    self.poses[arenas[row]] = ends[row]
-                    self._regrow(index, percept, row)
-        self.things.wrap(ends[:, :2])
-        self.poses[arenas] = ends
-
-        events: Events = {"crash": crash}
-        if self._feeds:  # Meals and nips are counted by the episode.
-            first = percept.cycles == 0
-            events |= {"meal": meal, "nip": nip, "meal_chance": first, "nip_chance": first}
-        return events, np.zeros(len(arenas), dtype=bool)
+    def advance(self, batch: Batch, actions: Floats) -> tuple[Events, Bools]:
+        robots = Robots(self.team, batch)
+        self.state.drives[robots.bodies] = actions
+        self.physics.move(batch)
+        events: Events = {"crash": robots.crashed}
+        for rules in self._rules:
+            events |= rules.events(robots)
+        ended = self.task.ended(robots, events)
+        if ended is None:
+            return events, np.zeros(len(batch.arenas), dtype=bool)
+        if self.team.count > 1:
+            ended = np.asarray(ended.reshape(-1, self.team.count).any(axis=1))
+        return events, ended
 
     def frame(self, arena: int) -> Frame:
-        lengths = self.ray_lengths(np.array([arena]))[0]
-        angles = ray_angles(self.scene.animat.rays)
-        roles = {index: self.role(arena, index) for index in self.things.present(arena)}
-        return picture(self.scene, self.things, arena, roles, self.poses[arena], angles, lengths)
+        zero = np.zeros(1, dtype=np.int64)
+        robots = Robots(self.team, Batch(np.array([arena]), zero, zero))
+        extras = [*self.sensors.shapes(robots), *self.task.shapes(robots)]
+        return picture(self.state, arena, self.task.roles(arena), extras)
 
-    def role(self, arena: int, index: int) -> Role:
-        """How a thing is drawn."""
-        return self.things.kinds[index].role
+    def situations(self, senses: Floats, actions: Floats) -> Ints | None:
+        return self.task.situations(senses, actions)
 
-    def changed(self, arena: int) -> None:
-        """Hear that something other than pymunk has moved an arena's things."""
-        self._solvers.pop(arena, None)
+    def check_start(self) -> None:
+        for episode in range(CHECKED_STARTS):
+            self.reset(np.array([0]), np.array([episode]))
+            if fault := find_fault(self.state, 0):
+                raise InputError(f"at the start, {fault}. Change its position.")
 
-    def _solver(self, arena: int) -> Solver:
-        if arena not in self._solvers:
-            self._solvers[arena] = Solver(self.things, arena, self.scene.animat)
-        return self._solvers[arena]
-
-    def _regrow(self, index: int, percept: Percept, row: int) -> None:
-        """What was placed at random comes back elsewhere; anything else is gone for good."""
-        arenas, episodes, cycles = (column[row : row + 1] for column in percept[:3])
-        self.things.table[arenas, index, :2] = AWAY
-        if self.things.kinds[index].thing.position == "random":
-            self._scatter(index, arenas, episodes, cycles + 1)
-        self._solvers[int(arenas[0])].renew(index)
-
-    def _scatter(self, index: int, arenas: Ints, episodes: Ints, cycles: Ints) -> None:
-        things, kind = self.things, self.things.kinds[index]
-        half_size = kind.thing.half_size
-        radius = math.hypot(*half_size) if kind.thing.shape == "box" else max(half_size)
-        things.table[arenas, index, :2] = free_places(
-            things,
-            arenas,
-            self._places,
-            (episodes, cycles * len(things.kinds) + index),
-            radius + self.scene.physics.clearance,
-            f"all of {kind.name}",
-            keep_from=(self.poses[arenas, :2], self.scene.animat.length / 2),
+    def _describe(self) -> Spec:
+        metrics: dict[str, Metric] = {}
+        for rules in reversed(self._rules):
+            metrics |= {each.name: each for each in rules.metrics if each.name not in metrics}
+        marks = {event: mark for rules in self._rules for event, mark in rules.marks.items()}
+        lowest = -1 if self.scene.animat.reverse else 0
+        return Spec(
+            senses=self.sensors.channels,
+            actions=(
+                Channel("d1", lowest, 1, mirror="d2", label="left"),
+                Channel("d2", lowest, 1, mirror="d1", label="right"),
+            ),
+            metrics=tuple(metrics.values()),
+            reward=dict(self.task.reward),
+            marks=marks | {"crash": marks.get("crash", CRASH)},
+            robots=self.team.count,
+            test_episodes=self.task.test_episodes,
         )

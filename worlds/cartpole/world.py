@@ -1,5 +1,7 @@
 """The task: push the cart so that the pole stays up and the cart stays on the track."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numba import njit
 
@@ -8,9 +10,11 @@ from worlds.cartpole.bodies import Bodies
 from worlds.cartpole.equations import Equations
 from worlds.cartpole.picture import picture
 from worlds.cartpole.scene import SENSES, THESIS_RANGES, CartPoleScene
+from worlds.editor import Editor
 from worlds.frame import Frame, Point
 from worlds.randomness import RandomStream
-from worlds.world import HIGH, Channel, Percept, Spec, World
+from worlds.spec import FAILURE, HIGH, Channel, Metric, Pace, Spec
+from worlds.world import Batch, Events, Percept, World
 
 POKE = 0.5  # radians a second
 
@@ -18,38 +22,43 @@ POKE = 0.5  # radians a second
 class CartPole(World[CartPoleScene]):
     """`states` (size, 4) holds x, ẋ, θ and θ̇, which are also the senses."""
 
+    scene_type = CartPoleScene
+
     def __init__(self, scene: CartPoleScene, size: int, seed: int) -> None:
         super().__init__(scene, size, seed)
         self.states = np.zeros((size, 4))
         self._engine = (Bodies if scene.engine == "pymunk" else Equations)(scene, self.states)
+        self.editor = PoleEditor(scene, self.states, self._engine.forget)
         self._loads = np.zeros((size, 2))  # the last force and wind, to draw
         self._steady = np.full(size, scene.wind.steady)
         self._starts, self._gusts = RandomStream(seed, "starts"), RandomStream(seed, "gusts")
         self._spans = np.array([getattr(scene.start, name) for name in SENSES])
         reaches = (scene.limits.x, THESIS_RANGES[1], scene.limits.theta, THESIS_RANGES[3])
         self.spec = Spec(
-            senses=tuple(map(Channel, SENSES, (-reach for reach in reaches), reaches)),
-            actions=(Channel("force", -scene.force, scene.force),),
-            metrics=("steps",),
-            goals={"steps": HIGH},
+            senses=tuple(map(_channel, SENSES, reaches)),
+            actions=(Channel("force", -scene.force, scene.force, mirror="-force"),),
+            metrics=(Metric("steps", event="cycle", low=1, high=scene.cycles, better=HIGH),),
+            reward={"cycle": 1, "failure": -1},
+            marks={"failure": FAILURE},
+            pace=Pace(watched=50, driven=6.25),
             test_episodes=5,  # A good one is long, and they differ little.
             choices=(-scene.force, scene.force),
-            lesson_cycles=scene.lesson_cycles,
+            recorded_cycles=scene.lesson_cycles,
         )
 
-    def start(self, arenas: Ints, episodes: Ints) -> None:
-        draws = self._starts.uniform(episodes, np.zeros(len(arenas), dtype=np.int64), 4)
+    def start(self, batch: Batch) -> None:
+        arenas, draws = batch.arenas, self._starts.uniform(batch.episodes, batch.cycles, 4)
         _place(self.states, self._loads, arenas, self._spans, draws)
         self._engine.forget(arenas)
 
-    def sense(self, arenas: Ints, episodes: Ints, cycles: Ints) -> Percept:
-        return Percept(arenas, episodes, cycles, self.states.take(arenas, axis=0))
+    def sense(self, batch: Batch) -> Percept:
+        return Percept(batch, self.states.take(batch.arenas, axis=0))
 
-    def advance(self, percept: Percept, actions: Floats) -> tuple[dict[str, Floats | Bools], Bools]:
-        arenas, scene = percept.arenas, self.scene
+    def advance(self, batch: Batch, actions: Floats) -> tuple[Events, Bools]:
+        arenas, scene = batch.arenas, self.scene
         winds = self._steady[: len(arenas)]
         if scene.wind.gusts:
-            draws = self._gusts.uniform(percept.episodes, percept.cycles, 1)[:, 0]
+            draws = self._gusts.uniform(batch.episodes, batch.cycles, 1)[:, 0]
             winds = winds + scene.wind.gusts * (2 * draws - 1)
         forces = _load(self._loads, arenas, actions, winds, scene.force)
         self._engine.push(arenas, forces, winds)
@@ -60,13 +69,27 @@ class CartPole(World[CartPoleScene]):
         x, _, theta, _ = self.states[arena].tolist()
         return picture(self.scene, x, theta, *self._loads[arena].tolist())
 
+
+class PoleEditor(Editor):
+    def __init__(
+        self, scene: CartPoleScene, states: Floats, forget: Callable[[Ints], None]
+    ) -> None:
+        super().__init__(scene)
+        self._states, self._forget = states, forget
+
     def poke(self, arena: int, point: Point) -> bool:
         """Flick the pole away from `point`."""
-        x, _, theta, _ = self.states[arena]
+        x, _, theta, _ = self._states[arena]
         is_left = (point[0] - x) * np.cos(theta) < point[1] * np.sin(theta)
-        self.states[arena, 3] += POKE if is_left else -POKE
-        self._engine.forget(np.array([arena]))
+        self._states[arena, 3] += POKE if is_left else -POKE
+        self._forget(np.array([arena]))
         return True
+
+
+def _channel(name: str, reach: float) -> Channel:
+    label = name.replace("theta", "θ").replace("_dot", "′")
+    traits = {"bounded": False, "is_rate": name.endswith("_dot")}
+    return Channel(name, -reach, reach, mirror=f"-{name}", group="state", label=label, **traits)
 
 
 # Online learning calls these half a million times a run, and numpy's overhead would dominate.

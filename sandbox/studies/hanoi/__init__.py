@@ -8,7 +8,7 @@ from pydantic import Field
 from learners.online.policy import Policy
 from sandbox.experiments.controllers import find_controller
 from sandbox.experiments.evaluation import play
-from sandbox.names.worlds import find_scene
+from sandbox.names.worlds import WorldSetup, find_world
 from sandbox.reinforcement.learner_specs import find_online_learner
 from sandbox.results.intervals import POSITIVE, mean, share
 from sandbox.results.rows import Row
@@ -17,7 +17,7 @@ from sandbox.studies.hanoi import figures
 from sandbox.studies.hanoi.published import PUBLISHED
 from sandbox.studies.study import Findings, Request, Study
 from worlds.randomness import derive_seed
-from worlds.settings import Scene, Settings
+from worlds.settings import Settings
 
 TABLES = {"actor-critic-one-layer": "7.2", "actor-critic": "7.3"}
 BASELINE_EPISODES = 100  # for each run
@@ -30,38 +30,38 @@ class Setup(Settings):
 
 
 def _protocol(request: Request[Setup]) -> Findings:
-    setup = request.settings
-    world, scene = _puzzle(setup.disks)
+    settings = request.settings
+    world, setup = _puzzle(settings.disks)
     labels = [choice.label for choice in request.learners] or list(TABLES)
     experiments = [
-        Experiment(world, scene, {label: _fresh(label, scene, request, 0)}) for label in labels
+        Experiment(world, setup, {label: _fresh(label, setup, request, 0)}) for label in labels
     ]
-    cohorts = hold("learners", experiments, setup.steps, request)
-    rows = [row for c in cohorts for row in _rows(c, TABLES.get(c.label, "beyond"), setup.disks)]
-    rows += [_baseline(name, world, scene, request) for name in ("random", "hand")]
+    cohorts = hold("learners", experiments, settings.steps, request)
+    rows = [row for c in cohorts for row in _rows(c, TABLES.get(c.label, "beyond"), settings.disks)]
+    rows += [_baseline(name, world, setup, request) for name in ("random", "hand")]
     sections = [
-        figures.learning_curves(cohorts, setup.disks),
-        figures.evaluations(cohorts, setup.disks),
+        figures.learning_curves(cohorts, settings.disks),
+        figures.evaluations(cohorts, settings.disks),
     ]
 
     moved = []
-    if setup.transfer and not request.learners:
+    if settings.transfer and not request.learners:
         experiment = _transfer(cohorts[labels.index("actor-critic")], request)
-        moved = hold("transfer", [experiment], setup.steps, request)
-        rows += [row for cohort in moved for row in _rows(cohort, "transfer", setup.disks + 1)]
-        sections.append(figures.transfer(moved, setup.disks + 1))
+        moved = hold("transfer", [experiment], settings.steps, request)
+        rows += [row for cohort in moved for row in _rows(cohort, "transfer", settings.disks + 1)]
+        sections.append(figures.transfer(moved, settings.disks + 1))
     records = [record for cohort in cohorts + moved for record in cohort.records()]
     return Findings(rows, records, sections)
 
 
-def _puzzle(disks: int) -> tuple[str, Scene]:
+def _puzzle(disks: int) -> tuple[str, WorldSetup]:
     """As in the thesis, a trial has no time limit."""
     world = "hanoi" if disks == 3 else f"hanoi,disks={disks}"
-    return world, find_scene(world, {"cycles": 10**9})
+    return world, find_world(world, {"cycles": 10**9})
 
 
-def _fresh(label: str, scene: Scene, request: Request[Setup], first_run: int) -> list[Policy]:
-    learner_spec = find_online_learner(label, scene)
+def _fresh(label: str, setup: WorldSetup, request: Request[Setup], first_run: int) -> list[Policy]:
+    learner_spec = find_online_learner(label, setup)
     return [learner_spec.policy(request.seed, first_run + run) for run in range(request.runs)]
 
 
@@ -71,21 +71,21 @@ def _rows(cohort: Cohort, table: str, disks: int) -> list[Row]:
     return [*rows, Row(cohort.world, cohort.label, "optimal", *optimal, table=table)]
 
 
-def _baseline(name: str, world: str, scene: Scene, request: Request[Setup]) -> Row:
+def _baseline(name: str, world: str, setup: WorldSetup, request: Request[Setup]) -> Row:
     episodes = range(BASELINE_EPISODES * request.runs)
     tally = play(
-        scene, find_controller(name, scene), episodes, derive_seed(request.seed, "testing")
+        setup, find_controller(name, setup), episodes, derive_seed(request.seed, "testing")
     )
     estimate = mean(tally.totals["cycle"], POSITIVE, LEVEL)
     return Row(world, name, "steps", *estimate, table="baselines")
 
 
 def _transfer(source: Cohort, request: Request[Setup]) -> Experiment:
-    world, scene = _puzzle(request.settings.disks + 1)
-    fresh = _fresh(source.label, scene, request, request.runs)
+    world, setup = _puzzle(request.settings.disks + 1)
+    fresh = _fresh(source.label, setup, request, request.runs)
     trained = [_with_new_disk(run.policy, new) for run, new in zip(source.runs, fresh, strict=True)]
     arms = {source.label: fresh, f"{source.label} (pretrained)": trained}
-    return Experiment(world, scene, arms, first_run=request.runs)
+    return Experiment(world, setup, arms, first_run=request.runs)
 
 
 def _with_new_disk(trained: Policy, larger: Policy) -> Policy:

@@ -7,7 +7,7 @@ from pydantic import Field
 from learners.online.actor_critic import TwoLayers
 from learners.online.catalogue import ONLINE
 from learners.online.policy import Policy
-from sandbox.names.worlds import find_scene
+from sandbox.names.worlds import find_world
 from sandbox.reinforcement.learner_specs import find_online_learner
 from sandbox.reinforcement.trials import BALANCED
 from sandbox.studies.cohorts import Cohort, Experiment, hold
@@ -60,22 +60,22 @@ def _protocol(request: Request[Setup]) -> Findings:
 
 
 def _experiment(label: str, request: Request[Setup]) -> Experiment:
-    scene = find_scene(WORLD, THESIS)
-    learner_spec = find_online_learner(label, scene)
+    setup = find_world(WORLD, THESIS)
+    learner_spec = find_online_learner(label, setup)
     if isinstance(
         learner_spec.template.rule, TwoLayers
     ):  # The thesis's runs go on after balancing.
-        scene = find_scene(WORLD, {**THESIS, "cycles": request.settings.steps + 1})
+        setup = find_world(WORLD, {**THESIS, "cycles": request.settings.steps + 1})
     runs = max(request.runs, FAST_RUNS) if label in FAST and request.runs >= RUNS else request.runs
     return Experiment(
-        WORLD, scene, {label: [learner_spec.policy(request.seed, n) for n in range(runs)]}
+        WORLD, setup, {label: [learner_spec.policy(request.seed, n) for n in range(runs)]}
     )
 
 
 def _transfer(world: str, source: Cohort, request: Request[Setup]) -> Experiment:
     """Section 6.5: start afresh, with all that was learned, or with only its features."""
-    scene = find_scene(world, THESIS)
-    learner_spec = find_online_learner(source.label, scene)
+    setup = find_world(world, THESIS)
+    learner_spec = find_online_learner(source.label, setup)
     fresh = [learner_spec.policy(request.seed, request.runs + run) for run in range(request.runs)]
     trained = [run.policy for run in source.runs]
     arms = {
@@ -83,7 +83,7 @@ def _transfer(world: str, source: Cohort, request: Request[Setup]) -> Experiment
         f"{source.label} (pretrained)": trained,
         f"{source.label} (pretrained hidden units)": list(map(_with_features, fresh, trained)),
     }
-    return Experiment(world, scene, arms, first_run=request.runs)
+    return Experiment(world, setup, arms, first_run=request.runs)
 
 
 def _with_features(fresh: Policy, trained: Policy) -> Policy:

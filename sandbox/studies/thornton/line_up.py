@@ -9,9 +9,8 @@ from pydantic import Field
 from learners.limits import MAX_EPOCHS
 from sandbox.experiments import plans
 from sandbox.experiments.comparison import WorldComparison, make_comparison
-from sandbox.experiments.controllers import refuse_online
 from sandbox.imitation.sampler import EXAMPLES
-from sandbox.imitation.training import LearnerChoice
+from sandbox.imitation.training import LearnerChoice, refuse_online
 from sandbox.studies.study import Request
 from worlds.settings import Settings
 

@@ -12,7 +12,7 @@ from sandbox.viewer.drawing.layout import BELOW, split
 from sandbox.viewer.drawing.plots import TRACK, brief, heading, paint_plot
 from sandbox.viewer.session.run import Run, Snapshot
 from worlds.arrays import Floats
-from worlds.world import Channel
+from worlds.spec import Channel
 
 LINE = 17  # the height of a line of text, in units
 METERS = 74  # of the senses and the actions

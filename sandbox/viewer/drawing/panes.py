@@ -7,7 +7,6 @@ from typing import NamedTuple
 from pygame import Rect
 
 from sandbox import style
-from sandbox.simulation.metrics import RATIOS, measure
 from sandbox.viewer.drawing.arena import paint_arena
 from sandbox.viewer.drawing.camera import Camera, Viewport
 from sandbox.viewer.drawing.canvas import Canvas, mix
@@ -16,6 +15,7 @@ from sandbox.viewer.drawing.layout import GAP, Pane, arrange
 from sandbox.viewer.session.run import Run, Snapshot
 from sandbox.viewer.session.session import Moment, Session
 from worlds.frame import Frame
+from worlds.spec import Metric
 
 HEADER = 42  # units
 BACKGROUND = mix(style.PAPER, style.FAINT, 0.4)
@@ -123,7 +123,7 @@ def counts(run: Run, shot: Snapshot) -> list[Count]:
     """The world's metrics so far, as `evaluate` defines them, and how often a teacher differs."""
     totals = shot.totals
     cycles = totals.get("cycle", 0)
-    metrics = [_count(name, shot) for name in run.world.spec.metrics]
+    metrics = [_count(metric, shot) for metric in run.world.spec.metrics]
     if run.teacher_label:
         share = f"{totals['disagreement'] / cycles:.0%}" if cycles else "–"
         metrics.insert(3, Count(f"≠ {run.teacher_label}", share, (style.DISAGREEMENT, "o")))
@@ -135,13 +135,13 @@ def counts(run: Run, shot: Snapshot) -> list[Count]:
     return metrics
 
 
-def _count(metric: str, shot: Snapshot) -> Count:
+def _count(metric: Metric, shot: Snapshot) -> Count:
     """Half an episode would drag down a mean over episodes, so only the count has it."""
-    by_cycle = metric in RATIOS and RATIOS[metric].per == "cycle"
+    by_cycle = metric.per == "cycle"
     totals = shot.totals if by_cycle or not shot.settled else shot.settled
-    value = measure(metric, totals) if "cycle" in totals else math.nan
-    mark = style.MARKS.get(metric)
-    name = f"{metric} ×{shot.totals.get(metric, 0):.0f}" if mark else metric
+    value = metric.measure(totals) if "cycle" in totals else math.nan
+    mark = style.MARKS.get(metric.name)
+    name = f"{metric.name} ×{shot.totals.get(metric.event, 0):.0f}" if mark else metric.name
     return Count(name, _number(value), mark)
 
 

@@ -8,6 +8,7 @@ from pygame import Rect
 from sandbox import style
 from sandbox.viewer.drawing.canvas import Canvas, pale
 from sandbox.viewer.session.run import READINGS, Run, Snapshot
+from worlds.spec import ranges
 
 TRACK = pale(style.FAINT, 0.55)
 MAX_LINES = 4
@@ -30,7 +31,7 @@ def paint_plot(canvas: Canvas, rect: Rect, run: Run, shot: Snapshot, colour: str
     if run.learns or not pictured:
         _paint_trials(canvas, heading(canvas, rect, "steps in each trial"), shot, colour)
         return
-    names, lows, highs = zip(*run.world.spec.senses, strict=True)
+    names, (lows, highs) = run.world.spec.sense_names, ranges(run.world.spec.senses)
     shares = ((shot.readings - lows) / np.subtract(highs, lows)).clip(0, 1)
     if len(names) > MAX_LINES:
         names, shares = ("highest", "mean"), np.column_stack([shares.max(1), shares.mean(1)])

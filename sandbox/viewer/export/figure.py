@@ -91,7 +91,7 @@ def _paint_journey(
 
 def _paint_ghost(canvas: Canvas, viewport: Viewport, shape: Shape) -> None:
     """The outline of where something was."""
-    if isinstance(shape, Line) or shape.role not in ("leader", "movable"):
+    if isinstance(shape, Line) or shape.role not in ("moving", "movable"):
         return
     colour = pale(style.ROLES[shape.role], 0.45)
     if isinstance(shape, Polygon):

@@ -20,7 +20,6 @@ from sandbox.viewer.export.figure import figure
 from sandbox.viewer.export.gif import write_gif
 from sandbox.viewer.export.mp4 import write_mp4
 from sandbox.viewer.session.config import Controllers, SessionConfig, has_keyboard
-from sandbox.viewer.session.paces import PACES, Pace
 from sandbox.viewer.session.playback import INTERVAL, check_time
 from sandbox.viewer.session.session import Session
 from worlds.errors import InputError
@@ -92,7 +91,7 @@ class Film:
     @property
     def _rhythm(self) -> tuple[int, float]:
         """Cycles and seconds from one picture to the next."""
-        rate = PACES.get(self._config.scene.task, Pace()).watched * self.speed
+        rate = self._config.setup.spec.pace.watched * self.speed
         stride = max(round(rate / FPS), 1)
         return stride, stride / rate
 
@@ -105,7 +104,7 @@ class Film:
 
     def _write_png(self, path: Path) -> None:
         usual, most = FIGURE_CYCLES
-        cycles = min(self.cycles or usual, self._config.scene.cycles)
+        cycles = min(self.cycles or usual, self._config.setup.scene.cycles)
         if cycles > most:
             raise InputError(f"A trajectory holds at most {most:,} cycles, not {cycles:,}.")
         session = self._config.session(self.episode, trail=cycles + 1)

@@ -8,22 +8,16 @@ from typing import Self, TypeAlias
 from controllers.catalogue import KEYBOARD
 from controllers.keyboard import keyboard_for
 from learners.online.catalogue import ONLINE
-from sandbox.experiments.controllers import (
-    ControllerFactory,
-    ControllerLike,
-    find_controller,
-    teacher_of,
-)
+from sandbox.experiments.controllers import ControllerLike, find_controller, teacher_of
 from sandbox.names.choices import Choice
 from sandbox.names.labels import by_label, listed
-from sandbox.names.worlds import Changes, find_scene
+from sandbox.names.worlds import Changes, WorldSetup, find_world
 from sandbox.reinforcement.learning import learning_factory
+from sandbox.simulation.factories import ControllerFactory
 from sandbox.viewer.session.run import TRAIL, Run
 from sandbox.viewer.session.session import Session
-from worlds.catalogue import make_world
 from worlds.errors import InputError
 from worlds.randomness import derive_seed
-from worlds.settings import Scene
 
 MAX_RUNS = 9
 
@@ -35,7 +29,7 @@ class SessionConfig:
     """Everything for a race, which is the same however often it is run."""
 
     title: str
-    scene: Scene
+    setup: WorldSetup
     factories: Sequence[ControllerFactory]
     seed: int  # of the worlds
 
@@ -51,18 +45,18 @@ class SessionConfig:
         named = by_label(listed(controllers))
         if not 1 <= len(named) <= MAX_RUNS:
             raise InputError(f"Give from 1 to {MAX_RUNS} controllers to watch, not {len(named)}.")
-        scene = find_scene(world, changes)
+        setup = find_world(world, changes)
         factories = [
-            replace(_driver(given, scene, seed), label=name) for name, given in named.items()
+            replace(_driver(given, setup, seed), label=name) for name, given in named.items()
         ]
-        return cls(str(world), scene, factories, derive_seed(seed, "testing"))  # as `evaluate` does
+        return cls(str(world), setup, factories, derive_seed(seed, "testing"))  # as `evaluate` does
 
     def session(self, episode: int = 0, trail: int = TRAIL) -> Session:
         runs = [
             Run(
-                make_world(self.scene, 1, self.seed),
+                self.setup.build(1, self.seed),
                 factory,
-                teacher_of(factory, self.scene),
+                teacher_of(factory, self.setup),
                 trail,
             )
             for factory in self.factories
@@ -74,9 +68,9 @@ def has_keyboard(controllers: Controllers) -> bool:
     return KEYBOARD in by_label(listed(controllers)).values()
 
 
-def _driver(given: ControllerLike, scene: Scene, seed: int) -> ControllerFactory:
+def _driver(given: ControllerLike, setup: WorldSetup, seed: int) -> ControllerFactory:
     if given == KEYBOARD:
         return ControllerFactory(KEYBOARD, keyboard_for)
     if isinstance(given, str) and Choice.parse(given).name in ONLINE:
-        return learning_factory(given, scene, seed)
-    return find_controller(given, scene, seed)
+        return learning_factory(given, setup, seed)
+    return find_controller(given, setup, seed)

@@ -17,7 +17,7 @@ class Grip(NamedTuple):
 
 
 def grab(run: Run, point: Point, tolerance: float) -> Grip | None:
-    handle = run.world.grab(0, point, tolerance)
+    handle = run.world.editor.grab(0, point, tolerance)
     if handle is None:
         return None
     x, y = _centre(run.look().frame, handle, point) or point
@@ -29,24 +29,24 @@ def drag(session: Session, grip: Grip, point: Point) -> bool:
 
     def back(run: Run) -> bool:  # The lane's snapshot is still from before the change.
         place = _centre(run.look().frame, grip.handle, goal)
-        return place is not None and run.world.drag(0, grip.handle, place)
+        return place is not None and run.world.editor.drag(0, grip.handle, place)
 
-    return _everywhere(session, lambda run: run.world.drag(0, grip.handle, goal), back)
+    return _everywhere(session, lambda run: run.world.editor.drag(0, grip.handle, goal), back)
 
 
 def resize(session: Session, grip: Grip, factor: float) -> bool:
     return _everywhere(
         session,
-        lambda run: run.world.resize(0, grip.handle, factor),
-        lambda run: run.world.resize(0, grip.handle, 1 / factor),
+        lambda run: run.world.editor.resize(0, grip.handle, factor),
+        lambda run: run.world.editor.resize(0, grip.handle, 1 / factor),
     )
 
 
 def turn(session: Session, grip: Grip, angle: float) -> bool:
     return _everywhere(
         session,
-        lambda run: run.world.turn(0, grip.handle, angle),
-        lambda run: run.world.turn(0, grip.handle, -angle),
+        lambda run: run.world.editor.turn(0, grip.handle, angle),
+        lambda run: run.world.editor.turn(0, grip.handle, -angle),
     )
 
 
@@ -56,7 +56,7 @@ def poke(session: Session, run: Run, point: Point) -> bool:
 
     def shove(other: Run) -> bool:
         x, y = (shift + (other.look().frame.focus or point)).tolist()
-        return other.world.poke(0, (x, y))
+        return other.world.editor.poke(0, (x, y))
 
     return _everywhere(session, shove, lambda _: False)
 

@@ -11,7 +11,7 @@ import numpy as np
 from controllers.controller import Controller
 from learners.explanation import Explanation
 from sandbox import style
-from sandbox.experiments.controllers import ControllerFactory
+from sandbox.simulation.factories import ControllerFactory
 from sandbox.simulation.metrics import Tally, mistakes
 from sandbox.simulation.rollout import Cycle, Rollout
 from sandbox.viewer.session.buffers import Curve, RingBuffer
@@ -74,7 +74,7 @@ class Run:
         """Start an episode. One that was left unfinished drops out of the counts."""
         self.episode, self.ending = episode, ""
         self.rollout = Rollout(self.world, self.controller, [[episode]])
-        self._tally = Tally(range(episode, episode + 1))
+        self._tally = Tally(self.world.spec, range(episode, episode + 1))
         self._trail = RingBuffer(self._trail_length, 3 + len(FLAGS))
         self._disagreements = 0
         self._flags: set[str] = set()
@@ -89,7 +89,7 @@ class Run:
             self._snapshot = Snapshot(
                 frame,
                 self.episode,
-                int(percept.cycles[0]),
+                int(percept.batch.cycles[0]),
                 percept.values[0],
                 self._decision,
                 self._past if self.ending else self._totals(),
@@ -138,7 +138,7 @@ class Run:
             stopped = cycle.outcome.terminated[0]
             self.ending = (_marks(cycle) or ["stopped"])[0] if stopped else "time up"
             self._past = self._totals()
-            self._lengths = self._lengths.plus(int(cycle.outcome.percept.cycles[0]))
+            self._lengths = self._lengths.plus(int(cycle.outcome.percept.batch.cycles[0]))
         return cycle, wanted
 
     def _totals(self) -> Counter[str]:

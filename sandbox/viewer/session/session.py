@@ -5,11 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from controllers.keyboard import Keyboard
-from sandbox.viewer.session.paces import PACES, Pace
 from sandbox.viewer.session.run import Run, Snapshot
 from worlds.errors import InputError
 from worlds.frame import Disc
-from worlds.settings import Scene
 
 MAX_EPISODE = 10**12
 HISTORY = (100, 2000)  # the fewest and the most moments that are kept
@@ -28,9 +26,8 @@ class Session:
         if not 0 <= episode <= MAX_EPISODE:
             raise InputError(f"episode must be from 0 to {MAX_EPISODE:,}, got {episode}")
         self.title, self.runs = title, runs
-        self.scene: Scene = runs[0].world.scene
         self.spec = runs[0].world.spec
-        self.pace = PACES.get(self.scene.task, Pace())
+        self.pace = self.spec.pace
         self.interfered = False
         self.cycles = 0
         self.driven = next((run for run in runs if isinstance(run.controller, Keyboard)), None)

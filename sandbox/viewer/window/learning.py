@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import cast
 
 from controllers.learned.online import COURSES
-from sandbox.names.worlds import Changes, find_scene
+from sandbox.names.worlds import Changes, find_world
 from sandbox.reinforcement.learning import MAX_STEPS, LearningController, learning_factory
 from sandbox.reinforcement.trials import BALANCED
 from sandbox.storage.models import Model
@@ -14,7 +14,7 @@ from sandbox.viewer.session.config import SessionConfig
 from sandbox.viewer.session.session import Session
 from sandbox.viewer.window.window import Window
 from worlds.errors import check_count
-from worlds.world import HIGH
+from worlds.spec import HIGH
 
 
 def watch_learning(
@@ -27,17 +27,17 @@ def watch_learning(
     steps: int | None = None,
 ) -> Model:
     """What `learner` knows after `steps`, or once it has balanced, or when the window closes."""
-    scene = find_scene(world, changes)
+    setup = find_world(world, changes)
     config = SessionConfig(
-        str(world), scene, [learning_factory(learner, scene, seed, start_from)], seed
+        str(world), setup, [learning_factory(learner, setup, seed, start_from)], seed
     )
-    limit = COURSES[scene.task].steps if steps is None else steps
+    limit = COURSES[setup.scene.task].steps if steps is None else steps
     check_count("steps", limit, MAX_STEPS)
 
     def is_done(session: Session) -> bool:
         run = session.runs[0]
         endured = run.ending == "time up" and session.spec.goals["steps"] == HIGH
-        return session.cycles >= limit or (endured and scene.cycles >= BALANCED)
+        return session.cycles >= limit or (endured and setup.scene.cycles >= BALANCED)
 
     with display("Leave out --watch, or film it with: animat watch --save.", ends_unaided=True):
         window = Window(config, until=is_done)

@@ -7,8 +7,8 @@ import numpy as np
 
 from controllers.catalogue import KEYBOARD
 from controllers.keyboard import keyboard_for
-from sandbox.experiments.controllers import ControllerFactory
-from sandbox.names.worlds import Changes, find_scene, spec_of
+from sandbox.names.worlds import Changes, find_world
+from sandbox.simulation.factories import ControllerFactory
 from sandbox.storage.datasets import Dataset, check_dataset_path
 from sandbox.storage.files import save_or_rescue
 from sandbox.storage.table_files import MAX_ROWS
@@ -38,17 +38,22 @@ def record_keyboard(
     check_dataset_path(Path(path), force)
     limit = MAX_ROWS if examples is None else examples
     check_count("examples", limit, MAX_ROWS)
-    scene = find_scene(world, changes)
+    setup = find_world(world, changes)
     rows: list[tuple[int, int, Floats, Floats]] = []
 
     def keep(percept: Percept, actions: Floats) -> None:
         rows.append(
-            (int(percept.episodes[0]), int(percept.cycles[0]), percept.values[0], actions[0])
+            (
+                int(percept.batch.episodes[0]),
+                int(percept.batch.cycles[0]),
+                percept.values[0],
+                actions[0],
+            )
         )
 
     def save(interfered: bool) -> Dataset:
         episodes, cycles, senses, actions = map(list, zip(*rows, strict=True))
-        spec = spec_of(scene)
+        spec = setup.spec
         origin = {"teacher": KEYBOARD, "sampling": "consecutive", "seed": seed}
         data = Dataset(
             spec.sense_names,
@@ -56,7 +61,7 @@ def record_keyboard(
             np.array(senses),
             np.array(actions),
             {"episode": episodes, "cycle": cycles},
-            {**origin, "interfered": interfered, "scene": scene.model_dump(mode="json")},
+            {**origin, "interfered": interfered, "scene": setup.scene.model_dump(mode="json")},
         )
         save_or_rescue(data.save, Path(path), force)
         return data
@@ -64,7 +69,7 @@ def record_keyboard(
     factory = ControllerFactory(KEYBOARD, partial(keyboard_for, log=keep))
     with display("Driving by hand needs one; without it, record another controller."):
         window = Window(
-            SessionConfig(str(world), scene, [factory], derive_seed(seed, "recording")),
+            SessionConfig(str(world), setup, [factory], derive_seed(seed, "recording")),
             until=after(limit),
         )
         window.status = lambda: f"● {len(rows):,}{f' of {limit:,}' if examples else ''} recorded"

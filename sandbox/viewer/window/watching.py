@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from sandbox.names.worlds import Changes, find_scene
+from sandbox.names.worlds import Changes, find_world
 from sandbox.viewer.display import Size, check_size, display
 from sandbox.viewer.export.films import film
 from sandbox.viewer.session.config import Controllers, SessionConfig, has_keyboard
@@ -40,7 +40,7 @@ def watch(
     check_time(speed, cycles)
     if size:
         check_size(size)
-    find_scene(world, changes)  # A misspelt world is better news than a missing display.
+    find_world(world, changes)  # A misspelt world is better news than a missing display.
     read = partial(SessionConfig.read, world, controllers, seed, changes)
     advice = (
         "Add --save run.gif (or .png or .mp4) to write a file; in a notebook, use sandbox.film."

@@ -146,7 +146,9 @@ class Window:
         if self.playback.behind:
             self.say("Only the present can be saved. Press End.")
             return
-        text = write_document(self.playback.session.runs[self.mouse.last_pane].world.layout(0))
+        text = write_document(
+            self.playback.session.runs[self.mouse.last_pane].world.editor.layout(0)
+        )
         self._save("layout", ".yaml", lambda path: path.write_text(text, encoding="utf-8"))
 
     def _save(self, stem: str, suffix: str, write: Callable[[Path], object]) -> None:

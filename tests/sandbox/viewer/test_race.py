@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import sandbox
+from sandbox.names.worlds import find_world
 from sandbox.reinforcement.learning import untimed
-from sandbox.simulation.metrics import measure
 from sandbox.viewer import watch_learning
 from sandbox.viewer.drawing.arena import stretches
 from sandbox.viewer.drawing.panes import counts
@@ -27,7 +27,8 @@ def test_counts_are_those_that_evaluate_gives():
     shots = dict(zip(names, played(session, 180), strict=True))
     assert any(row.value for row in scores.rows)
     for row in scores.rows:
-        assert measure(row.metric, shots[row.controller].totals) == pytest.approx(row.value)
+        (metric,) = (each for each in find_world(row.world).spec.metrics if each.name == row.metric)
+        assert metric.measure(shots[row.controller].totals) == pytest.approx(row.value)
 
 
 def test_half_an_episode_does_not_drag_down_the_counts():

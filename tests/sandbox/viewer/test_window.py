@@ -5,7 +5,7 @@ import pygame
 import pytest
 from PIL import Image
 
-from sandbox.names.worlds import find_scene
+from sandbox.names.worlds import find_world
 from sandbox.viewer.drawing.layout import arrange
 from sandbox.viewer.window.controls import BY_KEY
 
@@ -49,7 +49,7 @@ def test_no_key_counts_as_interference(desk, world):
     desk.type(*(key for key in BY_KEY if key != "f11"))
     assert not (desk.playback.failure or desk.playback.session.interfered)
     assert sorted(path.name for path in Path().iterdir()) == ["layout-1.yaml", "screenshot-1.png"]
-    assert find_scene("layout-1.yaml").task == world
+    assert find_world("layout-1.yaml").scene.task == world
 
 
 def test_zoom_keeps_the_point_under_the_pointer_and_follow_centres_the_robot(desk):
@@ -91,7 +91,9 @@ def test_a_resized_layout_is_saved_without_overwriting(desk):
     desk.mouse("release", (2, 2))
     desk.type("l")
     assert Path("layout-1.yaml").read_text() == "mine"
-    assert find_scene("layout-2.yaml").objects[0].radius == pytest.approx(0.3 * 1.08**3, abs=1e-5)
+    assert find_world("layout-2.yaml").scene.objects[0].radius == pytest.approx(
+        0.3 * 1.08**3, abs=1e-5
+    )
 
 
 def test_a_click_pokes_every_pole_alike(desk):

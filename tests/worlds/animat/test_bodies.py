@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from controllers.catalogue import make_controller
 from sandbox.simulation.rollout import Rollout
-from worlds.catalogue import load_scene, make_world
+from worlds.loading import load_scene, make_world
 
 FIRST = np.zeros(1, dtype=np.int64)
 
@@ -44,7 +44,7 @@ class Robot:
 
     @property
     def pose(self):
-        return self.world.poses[0].copy()
+        return self.world.state.poses[0].copy()
 
     @property
     def distance_ahead(self):
@@ -74,25 +74,25 @@ def test_rays_agree_with_pymunk_segment_queries():
         {"shape": "oval", "size": [0.4, 0.2], **anywhere},
         {"shape": "circle", "radius": 0.12, **anywhere},
     ]
-    rays = {"count": 36, "arc_degrees": 350, "range": 1.5}
+    rays = {"count": 36, "arc_degrees": 350, "range": 1.5, "noise": 0, "decimals": 12}
     world = make_world(
         load_scene("obstacle-avoidance", {"objects": objects, "animat.rays": rays}), 40, 0
     )
     arenas = np.arange(40)
-    world.reset(arenas, arenas)
+    readings = world.reset(arenas, arenas).values
     turns = np.linspace(0, math.tau, 2000, endpoint=False)
     outlines = {
         "box": [(1, 1), (-1, 1), (-1, -1), (1, -1)],
         "oval": np.c_[np.cos(turns), np.sin(turns)],
     }
     errors = []
-    for arena, lengths in enumerate(world.ray_lengths(arenas)):
+    for arena, lengths in enumerate(1.5 * (1 - readings)):
         space = pymunk.Space()
         corners = [(0, 0), (2, 0), (2, 2), (0, 2)]
         space.add(
             *(pymunk.Segment(space.static_body, corners[i - 1], corners[i], 0) for i in range(4))
         )
-        for index, (x, y, angle, a, b) in enumerate(world.things.table[arena, :6].tolist()):
+        for index, (x, y, angle, a, b) in enumerate(world.state.objects.table[arena, :6].tolist()):
             body = pymunk.Body(body_type=pymunk.Body.STATIC)
             body.position, body.angle = (x, y), angle
             outline = outlines.get(objects[index // 2]["shape"])
@@ -100,7 +100,7 @@ def test_rays_agree_with_pymunk_segment_queries():
                 space.add(body, pymunk.Circle(body, a))
             else:
                 space.add(body, pymunk.Poly(body, np.multiply(outline, (a, b)).tolist()))
-        x, y, heading = world.poses[arena]
+        x, y, heading = world.state.poses[arena]
         for length, offset in zip(lengths, np.radians(np.linspace(175, -175, 36)), strict=True):
             end = x + 1.5 * math.cos(heading + offset), y + 1.5 * math.sin(heading + offset)
             hit = space.segment_query_first((x, y), end, 0, pymunk.ShapeFilter())
@@ -190,7 +190,7 @@ def test_pushed_object_moves_and_stays_inside_the_walls(thing, speed):
     robot = Robot([0.6, 1], objects=[{**thing, "movable": True}], speed=speed)
     for _ in range(150):
         robot.drive()
-        x, y, _, a, _ = robot.world.things.table[0, 0]
+        x, y, _, a, _ = robot.world.state.objects.table[0, 0]
         assert a - 0.01 < min(x, y) <= max(x, y) < 2 - a + 0.01
     assert x > 1.3
 
@@ -250,7 +250,7 @@ def test_skipping_free_motion_agrees_with_stepping_pymunk_every_cycle(task, cont
     thorough.reset(np.arange(6), np.arange(6))
     for cycle in rollout:
         outcome = thorough.step(cycle.percept, cycle.actions)
-        np.testing.assert_allclose(thorough.poses, quick.poses, atol=1e-6)
+        np.testing.assert_allclose(thorough.state.poses, quick.state.poses, atol=1e-6)
         for event, amounts in cycle.outcome.events.items():
             np.testing.assert_allclose(outcome.events[event], amounts, atol=1e-6)
-        thorough.poses[:] = quick.poses
+        thorough.state.poses[:] = quick.state.poses

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import sandbox
-from worlds.catalogue import load_scene, make_world
+from worlds.loading import load_scene, make_world
 
 
 def wall(x, y, width, height, **more):

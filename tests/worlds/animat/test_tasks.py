@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from worlds.catalogue import load_scene, make_world
+from worlds.loading import load_scene, make_world
 
 
 def play(task, drives, changes=None, episode=0):
@@ -15,14 +15,18 @@ def play(task, drives, changes=None, episode=0):
         percept = outcome.percept
         totals = {key: totals.get(key, 0) + value[0] for key, value in outcome.events.items()}
         if outcome.terminated[0] or outcome.truncated[0]:
-            return world, totals, int(percept.cycles[0])
+            return world, totals, int(percept.batch.cycles[0])
 
 
 @pytest.mark.parametrize(("radius", "event", "other"), [(0.1, "meal", "nip"), (0.3, "nip", "meal")])
 def test_reaching_the_target_is_a_meal_or_a_nip_by_its_size(radius, event, other):
     changes = {"animat.heading_degrees": 0, "target": {"position": [2.507, 1.6], "radius": radius}}
     _, totals, cycles = play("conditional-approach", (1, 1), changes)
-    assert (totals[event], totals[f"{event}_chance"], totals[other]) == (1, 1, 0)
+    assert (
+        totals[event],
+        totals["small_target" if event == "meal" else "large_target"],
+        totals[other],
+    ) == (1, 1, 0)
     assert cycles == math.ceil((0.907 - radius - 0.1) / 0.015)
 
 
@@ -34,7 +38,7 @@ def test_episode_ends_after_more_than_twenty_still_cycles():
 def test_targets_alternate_in_size_and_start_within_the_stated_gap():
     world, arenas = make_world(load_scene("conditional-approach"), 400, 0), np.arange(400)
     world.reset(arenas, arenas)
-    x, y, _, radii, _ = world.things.table[:, 0].T
+    x, y, _, radii, _ = world.state.objects.table[:, 0].T
     gaps = np.hypot(x - 1.6, y - 1.6) - radii
     assert (radii[::2].min(), radii[::2].max()) == pytest.approx((0.08, 0.16), abs=0.005)
     assert (radii[1::2].min(), radii[1::2].max()) == pytest.approx((0.2, 0.4), abs=0.005)
@@ -44,9 +48,9 @@ def test_targets_alternate_in_size_and_start_within_the_stated_gap():
 def test_leader_goes_straight_left_and_right_at_the_papers_odds_and_speed():
     world, arenas = make_world(load_scene("pursuit"), 20_000, 0), np.arange(20_000)
     percept = world.reset(arenas, arenas)
-    before = world.things.table[:, 0, :3].copy()
+    before = world.state.objects.table[:, 0, :3].copy()
     world.step(percept, np.zeros((20_000, 2)))
-    moves = world.things.table[:, 0, :3] - before
+    moves = world.state.objects.table[:, 0, :3] - before
     shares = [np.mean(np.sign(moves[:, 2]) == sign) for sign in (0, 1, -1)]
     assert shares == pytest.approx([0.3, 0.35, 0.35], abs=0.01)
     assert np.median(np.hypot(*moves[moves[:, 2] == 0, :2].T)) == pytest.approx(1.25 * 0.015)
@@ -68,10 +72,10 @@ def test_random_things_keep_clear_of_each_other_and_of_the_animat():
     objects = [{"shape": "circle", "position": "random", "radius": 0.1, "count": 15}]
     world = make_world(load_scene("obstacle-avoidance", {"objects": objects}), 50, 0)
     world.reset(np.arange(50), np.arange(50))
-    centres = world.things.table[:, :15, :2]
+    centres = world.state.objects.table[:, :15, :2]
     apart = np.linalg.norm(centres[:, :, None] - centres[:, None], axis=3) + np.eye(15)
     assert apart.min() > 0.25
-    assert np.linalg.norm(centres - world.poses[:, None, :2], axis=2).min() > 0.15
+    assert np.linalg.norm(centres - world.state.poses[:, None, :2], axis=2).min() > 0.15
     assert 0.15 < centres.min() < centres.max() < 1.85
 
 
@@ -81,5 +85,5 @@ def test_target_is_placed_inside_any_walls():
     )
     world, arenas = make_world(scene, 200, 0), np.arange(200)
     world.reset(arenas, arenas)
-    circles = world.things.table[:, 0]
+    circles = world.state.objects.table[:, 0]
     assert (abs(circles[:, :2] - 1.6) + circles[:, 3:] < 1.6).all()

@@ -1,0 +1,31 @@
+"""The arena's rectangle, whose opposite edges may be joined."""
+
+from itertools import product
+
+import numpy as np
+
+from worlds.animat.scene import Arena
+from worlds.arrays import Bools, Floats
+
+
+class Bounds:
+    def __init__(self, arena: Arena) -> None:
+        self.wraps = arena.boundary == "wrap"
+        self.extent: Floats = np.array([arena.width, arena.height])
+        shifts = (0, -1, 1) if self.wraps else (0,)
+        # Where everything repeats: just (0, 0), unless the arena wraps.
+        self.wrap_offsets: Floats = np.array(list(product(shifts, shifts))) * self.extent
+
+    def wrap(self, points: Floats, where: Bools | bool = True) -> None:
+        """Bring `points` back into a wrapping arena, in place."""
+        if self.wraps:
+            np.mod(points, self.extent, out=points, where=where)
+
+    def shortest(self, offsets: Floats) -> Floats:
+        """The same offsets, taken the short way round if the arena wraps."""
+        if self.wraps:
+            offsets = offsets - np.rint(offsets / self.extent) * self.extent
+        return offsets
+
+    def contains(self, points: Floats) -> Bools:
+        return np.asarray(((points >= 0) & (points <= self.extent)).all(axis=-1))

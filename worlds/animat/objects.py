@@ -1,0 +1,135 @@
+"""The boxes, ovals and circles of every arena: what each is, and where."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from worlds.animat import geometry
+from worlds.animat.bounds import Bounds
+from worlds.animat.scene import AnimatScene, Arena, Object
+from worlds.arrays import Bools, Floats, Ints
+from worlds.frame import Point, Role
+
+ABSENT = 1e12  # the coordinates of what is not yet placed, or is eaten: out of every query's reach
+OVAL_CORNERS = 64  # pymunk has no ellipse; this polygon is within 0.12% of one
+UNIT_BOX = np.array([(1.0, 1.0), (-1, 1), (-1, -1), (1, -1)])
+_TURNS = np.linspace(0, math.tau, OVAL_CORNERS, endpoint=False)
+UNIT_OVAL = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
+
+
+@dataclass(frozen=True)
+class ObjectType:
+    """What one object is, in every arena alike."""
+
+    label: str  # for messages
+    role: Role
+    settings: Object
+    solid: bool = True
+    visible: bool = True  # to rays
+    takes_room: bool = True  # so that nothing is placed on it at random
+
+
+class Objects:
+    """A task's own objects come first, then the scene's, then any walls.
+
+    `table` is (arenas, objects, 5), and the next three are views of its columns.
+    """
+
+    def __init__(
+        self, scene: AnimatScene, bounds: Bounds, size: int, own: Sequence[ObjectType] = ()
+    ) -> None:
+        listed = [
+            _type_of(settings, f"objects.{number}")
+            for number, settings in enumerate(scene.objects)
+            for _ in range(settings.count)
+        ]
+        self.types = [*own, *listed, *_walls(scene.arena)]
+        self.listed = range(len(own), len(own) + len(listed))
+        self.solid: Ints = np.flatnonzero([each.solid for each in self.types])
+        self.visible: Ints = np.flatnonzero([each.visible for each in self.types])
+        self.taking_room: Ints = np.flatnonzero([each.takes_room for each in self.types])
+
+        self._as_written = np.array([_row(each.settings) for each in self.types]).reshape(-1, 5)
+        bounds.wrap(self._as_written[:, :2], where=self._as_written[:, :1] < ABSENT)
+        self.table: Floats = np.tile(self._as_written, (size, 1, 1))
+        self.boxes = np.array([each.settings.shape == "box" for each in self.types], dtype=bool)
+        self._offsets = bounds.wrap_offsets
+
+    @property
+    def positions(self) -> Floats:
+        return self.table[..., :2]
+
+    @property
+    def angles(self) -> Floats:
+        return self.table[..., 2]
+
+    @property
+    def half_sizes(self) -> Floats:
+        return self.table[..., 3:]
+
+    def reset(self, arenas: Ints) -> None:
+        """Put everything where the scene says. What it places at random is absent."""
+        self.table[arenas] = self._as_written
+
+    def named(self, name: str) -> Ints:
+        """The indices of the objects with this name or role."""
+        return np.flatnonzero([name in (each.settings.name, each.role) for each in self.types])
+
+    def present(self, arena: int) -> list[int]:
+        return [int(index) for index in np.flatnonzero(self.table[arena, :, 0] < ABSENT)]
+
+    def corners(self, arena: int, index: int, placed: bool = True) -> tuple[Point, ...]:
+        """The outline of a box or an oval: where it is, or else about its own centre."""
+        x, y, angle, *half_size = self.table[arena, index]
+        points = (UNIT_BOX if self.boxes[index] else UNIT_OVAL) * half_size
+        if placed:
+            cos, sin = math.cos(angle), math.sin(angle)
+            points = points @ [[cos, sin], [-sin, cos]] + (x, y)
+        return tuple(map(tuple, points.tolist()))
+
+    def cast(
+        self, origins: Floats, arenas: Ints, among: Ints, fan: Floats, reach: float
+    ) -> tuple[Floats, Ints]:
+        return geometry.cast(
+            origins, arenas, self.table, among, self.boxes, self._offsets, fan, reach
+        )
+
+    def are_clear(self, points: Floats, arenas: Ints, among: Ints, room: float) -> Bools:
+        return geometry.are_clear(
+            points, arenas, self.table, among, self.boxes, self._offsets, room
+        )
+
+    def sweep(
+        self, starts: Floats, moves: Floats, arenas: Ints, among: Ints, radius: float
+    ) -> tuple[Ints, Ints, Floats, Floats]:
+        return geometry.sweep(
+            starts, moves, arenas, self.table, among, self.boxes, self._offsets, radius
+        )
+
+
+def _type_of(settings: Object, label: str) -> ObjectType:
+    role: Role = "movable" if settings.movable else settings.role
+    solid = settings.role == "obstacle"
+    return ObjectType(label, role, settings, solid, visible=solid or settings.is_edible)
+
+
+def _row(settings: Object) -> list[float]:
+    position = (ABSENT, ABSENT) if settings.position == "random" else settings.position
+    angle = 0 if settings.angle_degrees == "random" else math.radians(settings.angle_degrees)
+    return [*position, angle, *settings.half_size]
+
+
+def _walls(arena: Arena) -> list[ObjectType]:
+    """Four boxes as large as the arena itself, so that nothing can be pushed through one."""
+    if arena.boundary != "walls":
+        return []
+    width, height = arena.width, arena.height
+    across, upright = (3 * width, height), (width, 3 * height)
+    sides = [(0.5, -0.5, across), (0.5, 1.5, across), (-0.5, 0.5, upright), (1.5, 0.5, upright)]
+    boxes = (
+        Object.model_construct(shape="box", position=(x * width, y * height), size=size)
+        for x, y, size in sides
+    )
+    return [ObjectType("a wall", "wall", box) for box in boxes]

@@ -1,0 +1,1 @@
+"""The engines that move the bodies and report their contacts."""

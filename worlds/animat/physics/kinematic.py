@@ -1,0 +1,184 @@
+"""The engine for one robot without inertia. pymunk is asked only when contact is possible.
+
+The floor is taken to be so rough that nothing coasts: each cycle ends with everything at rest.
+"""
+
+import math
+import weakref
+
+import numpy as np
+import pymunk
+from numba import njit
+
+from worlds.animat.physics.space import JAM, ONLY_OBJECTS, ROBOT, ArenaSpace
+from worlds.animat.physics.wheels import wheel_moves
+from worlds.animat.state import State
+from worlds.arrays import Bools, Floats, Ints
+from worlds.frame import Point
+from worlds.world import Batch
+
+
+class Kinematic:
+    """With one robot to an arena, an arena's number is also that of its body."""
+
+    def __init__(self, state: State) -> None:
+        self._state, self._animat = state, state.scene.animat
+        self._solvers: dict[int, Solver] = {}
+        # Whatever the body can touch lies within this much of the middle of its way.
+        self._sweep = self._animat.length * (1 + self._animat.speed) / 2
+        if not state.scene.physics.skip_free_motion:
+            self._sweep = math.inf
+        state.on_rearrangement.append(self._forget)
+
+    def move(self, batch: Batch) -> None:
+        """Move the robots by their drives, and note their contacts and crashes."""
+        state, arenas = self._state, batch.arenas
+        poses = state.poses.take(arenas, axis=0)
+        moves = wheel_moves(self._animat, poses, state.drives.take(arenas, axis=0))
+        free = state.are_clear_of_solids(poses + moves / 2, arenas, self._sweep)
+        records = state.poses, state.previous_poses, state.crashed, state.contacts.counts
+        rows = _move_freely(*records, arenas, moves, free)
+        if len(rows):
+            attempts = zip(*(part[rows].tolist() for part in (arenas, poses, moves)), strict=True)
+            results = [self._solver(arena).move(pose, move) for arena, pose, move in attempts]
+            state.poses[arenas[rows]], state.crashed[arenas[rows]] = zip(*results, strict=True)
+        state.bounds.wrap(state.poses[:, :2])
+
+    def _solver(self, arena: int) -> "Solver":
+        if arena not in self._solvers:
+            self._solvers[arena] = Solver(self._state, arena)
+        return self._solvers[arena]
+
+    def _forget(self, arenas: Ints) -> None:
+        for arena in self._solvers.keys() & arenas.tolist():
+            del self._solvers[arena]
+
+
+@njit(cache=True)
+def _move_freely(
+    poses: Floats,
+    previous_poses: Floats,
+    crashed: Bools,
+    contact_counts: Ints,
+    arenas: Ints,
+    moves: Floats,
+    free: Bools,
+) -> Ints:
+    """Make every move as if nothing were in its way, and return the rows where something may be."""
+    for row, arena in enumerate(arenas):
+        crashed[arena], contact_counts[arena] = False, 0
+        for column in range(3):
+            previous_poses[arena, column] = poses[arena, column]
+            poses[arena, column] += moves[row, column]
+    return np.flatnonzero(~free)
+
+
+class Solver(ArenaSpace):
+    """Decides the moves that may touch something, in one arena."""
+
+    def __init__(self, state: State, arena: int) -> None:
+        super().__init__(state, arena)
+        self._animat, (self._body,) = state.scene.animat, self.robots
+        self._fixed = {shape for shape, index in self.indices.items() if index not in self.movables}
+        self._touching: dict[pymunk.Shape, float] = {}  # with the angle of the contact
+        # A handler holds its space. Held strongly, used spaces pile up between full collections.
+        weakly = weakref.proxy(self.space)
+        pymunk.Space.on_collision(weakly, ROBOT, pre_solve=_note_contact, data=self._touching)
+
+        # pymunk moves bodies first and looks afterwards, so no substep may carry a centre
+        # more than half way to the surface that it is about to cross.
+        halves = [state.objects.half_sizes[arena, index].min() for index in self.movables]
+        self._longest_substep = min([self._animat.length / 2, *halves]) / 2
+
+    def move(self, pose: list[float], move: list[float]) -> tuple[list[float], bool]:
+        """Try to add `move` to `pose`: the pose that results, and whether it was a crash."""
+        start, step = (pose[0], pose[1]), (move[0], move[1])
+        self._touching.clear()
+        end, crashed = self._push(start, step)
+        for shape, angle in self._touching.items():
+            self.state.contacts.add(self.arena, self.indices[shape], angle)
+        if crashed and self._animat.contact == "stop":
+            return pose, True
+        if end is not None:
+            self._store_movables()
+        return [*(end or start), pose[2] + move[2]], crashed
+
+    def _push(self, start: Point, step: Point) -> tuple[Point | None, bool]:
+        """Where the step ends, or None if it cannot be made; and whether it was a crash."""
+        stops, moves = self._animat.contact == "stop", step != (0, 0)
+        if stops and moves and not self.movables:
+            # A stuck animat asks this every cycle, and one query is far cheaper than stepping.
+            end = start[0] + step[0], start[1] + step[1]
+            if hit := self.space.point_query_nearest(end, self._animat.length / 2, ONLY_OBJECTS):
+                self._touching[hit.shape] = math.atan2(-hit.gradient.y, -hit.gradient.x)
+                return None, True
+        self._stand_at(start)
+        before = [body.position for body in self.movables.values()]
+        substeps = max(1, math.ceil(math.hypot(*step) / self._longest_substep - 1e-9))
+        # Set once: setting it again for each substep would discard the solver's answer.
+        self._body.velocity = step[0] / substeps, step[1] / substeps
+        crashed = False
+        for _ in range(substeps):
+            self.space.step(1)
+            crashed = moves and not self._fixed.isdisjoint(self._touching)
+            if crashed and stops:
+                return None, True
+        if self._touching:
+            if not self._settle() or self._was_thrown(start, step):
+                return None, moves
+            crashed = crashed or self._is_jammed(start, step, before)
+        return self._body.position, crashed
+
+    def _stand_at(self, position: Point) -> None:
+        """Put every body where the arrays say, at rest and with no push-out pending."""
+        bounds = self.state.bounds
+        pymunk.Body.update_position(self._body, 0)
+        self._body.position = position
+        for index, body in self.movables.items():
+            pymunk.Body.update_position(body, 0)
+            x, y, angle, _, _ = self.state.objects.table[self.arena, index].tolist()
+            if bounds.wraps:  # Fixed objects are tiled, but a movable one is fetched to the animat.
+                x, y = bounds.shortest(np.subtract((x, y), position)) + position
+            body.angle, body.position = angle, (x, y)
+            body.velocity, body.angular_velocity = (0, 0), 0
+
+    def _store_movables(self) -> None:
+        for index, body in self.movables.items():
+            row = self.state.objects.table[self.arena, index]
+            row[:3] = *body.position, body.angle
+            self.state.bounds.wrap(row[:2])
+
+    def _settle(self) -> bool:
+        """Let the solver undo the last substep's overlap; false if the animat stays wedged."""
+        for body in (self._body, *self.movables.values()):
+            body.velocity, body.angular_velocity = (0, 0), 0
+        self.space.step(1)
+        core = (0.5 - JAM) * self._animat.length
+        return self.space.point_query_nearest(self._body.position, core, ONLY_OBJECTS) is None
+
+    def _was_thrown(self, start: Point, step: Point) -> bool:
+        """Whether undoing an overlap sent the animat backwards, or beyond its stride.
+
+        That happens between two corners, whose pushes nearly cancel.
+        """
+        moved, slop = self._body.position - start, self.space.collision_slop
+        stride = math.hypot(*step)
+        return moved.length > stride + 2 * slop or moved.dot(step) < -slop * stride
+
+    def _is_jammed(self, start: Point, step: Point, before: list[pymunk.Vec2d]) -> bool:
+        """Whether the animat was held back by objects that did not give way.
+
+        Free objects gain the ground that it loses, since all have the same mass.
+        """
+        lost = (self._body.position - start - step).length
+        bodies = zip(self.movables.values(), before, strict=True)
+        gained = sum((body.position - place).length for body, place in bodies)
+        return lost > 0.1 * math.hypot(*step) > 0 and gained < 0.1 * lost
+
+
+def _note_contact(
+    arbiter: pymunk.Arbiter, _: pymunk.Space, touching: dict[pymunk.Shape, float]
+) -> None:
+    shape = arbiter.shapes[1]
+    if shape not in touching:
+        touching[shape] = arbiter.normal.angle

@@ -1,0 +1,66 @@
+"""One arena's robots and solid objects as a pymunk `Space`."""
+
+import math
+
+import pymunk
+
+from worlds.animat.state import State
+
+ROBOT = 1  # a collision type
+ONLY_OBJECTS, ROBOT_FILTER = pymunk.ShapeFilter(mask=1), pymunk.ShapeFilter(categories=2)
+SLOP = 0.005  # resting overlap, in body lengths
+JAM = 0.1  # an overlap this deep, in body lengths, is more than contact
+
+
+class ArenaSpace:
+    """Built afresh for each episode: cached contacts and the order of shapes would carry over."""
+
+    def __init__(self, state: State, arena: int) -> None:
+        self.state, self.arena = state, arena
+        self.space = pymunk.Space()
+        self.space.solver_mode = pymunk.SolverMode.BASELINE  # the same on every processor
+        self.space.iterations = 30
+        self.space.collision_slop = SLOP * 2 * state.radii.min()
+        self.space.collision_bias = 0  # undo an overlap in a single step
+
+        self.robots: list[pymunk.Body] = []
+        poses = state.by_arena(state.poses)[arena].tolist()
+        for radius, (x, y, _) in zip(state.radii.tolist(), poses, strict=True):
+            body = pymunk.Body(1, math.inf)  # The wheels alone decide the heading.
+            body.position = x, y
+            disc = pymunk.Circle(body, radius)
+            disc.collision_type, disc.filter = ROBOT, ROBOT_FILTER
+            self.space.add(body, disc)
+            self.robots.append(body)
+
+        self.indices: dict[pymunk.Shape, int] = {}  # of the objects
+        self.movables: dict[int, pymunk.Body] = {}
+        for index in state.objects.present(arena):
+            if state.objects.types[index].solid:
+                self._add(index)
+
+    def _add(self, index: int) -> None:
+        objects = self.state.objects
+        settings = objects.types[index].settings
+        x, y, angle, half_width, _ = objects.table[self.arena, index].tolist()
+        if settings.movable:
+            body = self.movables[index] = pymunk.Body()
+            self.space.add(body)
+            places, turn = [(0.0, 0.0)], 0.0
+        else:
+            body, turn = self.space.static_body, angle
+            places = [(x + dx, y + dy) for dx, dy in self.state.bounds.wrap_offsets.tolist()]
+        for place in places:
+            shape: pymunk.Shape
+            if settings.shape == "circle":
+                shape = pymunk.Circle(body, half_width, place)
+            else:
+                corners = objects.corners(self.arena, index, placed=False)
+                transform = pymunk.Transform.translation(*place).rotated(turn)
+                shape = pymunk.Poly(body, corners, transform)
+            if settings.movable:
+                shape.mass = 1
+            self.space.add(shape)
+            self.indices[shape] = index
+        if settings.movable:
+            body.angle, body.position = angle, (x, y)

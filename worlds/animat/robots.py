@@ -1,0 +1,141 @@
+"""What tasks and sensors see: some arenas' robots, as arrays with a row for each."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from worlds.animat.objects import ABSENT
+from worlds.animat.scene import Animat
+from worlds.animat.state import MAX_CONTACTS, Hits, State
+from worlds.arrays import Bools, Floats, Ints
+from worlds.errors import suggest
+from worlds.randomness import RandomStream
+from worlds.world import Batch
+
+
+class Team:
+    """The robots of one kind, in all arenas."""
+
+    def __init__(self, state: State, settings: Animat) -> None:
+        self.state, self.settings = state, settings
+        self.count = 1  # in each arena
+        self.seed = state.seed
+        self._streams: dict[str, RandomStream] = {}
+        self._named: dict[str, Ints] = {}
+
+    def memory(self, shape: Sequence[int] = (), dtype: DTypeLike = float) -> NDArray[Any]:
+        """An array with a row of `shape` for each robot, zeroed at the start of each episode.
+
+        Index it by `robots.slots`.
+        """
+        return self.state.memory(self.count, shape, dtype)
+
+    def stream(self, purpose: str) -> RandomStream:
+        if purpose not in self._streams:
+            self._streams[purpose] = RandomStream(self.seed, purpose)
+        return self._streams[purpose]
+
+    def named(self, name: str) -> Ints:
+        """The indices of the objects with this name or role. There must be some."""
+        objects = self.state.objects
+        if name not in self._named:
+            if not len(objects.named(name)):
+                known = (each.settings.name or each.role for each in objects.types)
+                raise LookupError(
+                    f"the scene has no object called '{name}'. {suggest(name, known)}"
+                )
+            self._named[name] = objects.named(name)
+        return self._named[name]
+
+
+class Robots:
+    """One team's robots in a batch of arenas. Every array has a row for each of them.
+
+    `arenas`, `episodes`, `cycles`, `numbers` (within the arena) and `slots` say who each row is.
+    Objects are called by their `name` in the scene, or by their role.
+    """
+
+    def __init__(self, team: Team, batch: Batch) -> None:
+        self.team, self.state, self.batch = team, team.state, batch
+        self.arenas, self.episodes, self.cycles, self.numbers, self.slots = batch.rows(team.count)
+        self.bodies = self.slots  # their rows in the state
+
+    def __len__(self) -> int:
+        return len(self.arenas)
+
+    @property
+    def poses(self) -> Floats:
+        """x, y and heading (rows, 3), in metres and radians."""
+        return self.state.poses.take(self.bodies, axis=0)
+
+    @property
+    def previous_poses(self) -> Floats:
+        """The same before the last move."""
+        return self.state.previous_poses.take(self.bodies, axis=0)
+
+    @property
+    def positions(self) -> Floats:
+        """x and y (rows, 2)."""
+        return self.poses[:, :2]
+
+    @property
+    def drives(self) -> Floats:
+        """The left and right drives (rows, 2) of the last move."""
+        return self.state.drives.take(self.bodies, axis=0)
+
+    @property
+    def crashed(self) -> Bools:
+        """Whether the last move ran into something that did not give way."""
+        return self.state.crashed.take(self.bodies)
+
+    def places(self, name: str) -> Floats:
+        """The centres (rows, objects, 2) of the objects called `name`, in each row's arena."""
+        return self.state.objects.positions[self.arenas[:, None], self.team.named(name)]
+
+    def offsets(self, name: str) -> Floats:
+        """How far ahead and to the left (rows, objects, 2) the objects called `name` are."""
+        poses, places = self.poses[:, None], self.places(name)
+        away = np.where(
+            places < ABSENT, self.state.bounds.shortest(places - poses[..., :2]), ABSENT
+        )
+        x, y, cos, sin = away[..., 0], away[..., 1], np.cos(poses[..., 2]), np.sin(poses[..., 2])
+        return np.stack([cos * x + sin * y, cos * y - sin * x], axis=-1)
+
+    def distances(self, name: str) -> Floats:
+        """How far away (rows, objects) the centres of the objects called `name` are."""
+        return np.asarray(np.linalg.norm(self.offsets(name), axis=-1))
+
+    def touching(self, name: str) -> Bools:
+        """Which of the solid objects called `name` (rows, objects) the last move touched."""
+        contacts = self.state.contacts
+        held = np.arange(MAX_CONTACTS) < contacts.counts[self.bodies, None]
+        things = np.where(held, contacts.things[self.bodies], -1)
+        return np.asarray((things[:, :, None] == self.team.named(name)).any(axis=1))
+
+    def cast(self, fan: Floats, reach: float) -> Hits:
+        """Cast rays from each centre. `fan` (2, rays) holds their angles' cosines and sines."""
+        return self.state.cast(self.poses, self.arenas, fan, float(reach))
+
+    def random(self, columns: int, purpose: str = "task") -> Floats:
+        """Numbers in [0, 1), (rows, columns), fixed by the purpose, episode, cycle and robot."""
+        return self.team.stream(purpose).uniform(self.episodes, self.cycles, columns, self.numbers)
+
+    def put(self, name: str, places: ArrayLike) -> None:
+        """Move the objects called `name` to `places` (rows, objects, 2), or to the same in all."""
+        objects, indices = self.state.objects, self.team.named(name)
+        points = np.array(np.broadcast_to(places, (len(self), len(indices), 2)), dtype=float)
+        self.state.bounds.wrap(points, where=points < ABSENT)
+        moved = (points != self.places(name)).any(axis=(1, 2))
+        objects.positions[self.arenas[moved, None], indices] = points[moved]
+        if any(objects.types[index].solid for index in indices):
+            self.state.rearranged(self.arenas[moved])
+
+    def move_to(self, poses: ArrayLike) -> None:
+        """Set the robots down at `poses` (rows, 3), or at the same in all arenas."""
+        wanted = np.array(np.broadcast_to(poses, (len(self), 3)), dtype=float)
+        self.state.bounds.wrap(wanted[:, :2])
+        moved = (wanted != self.poses).any(axis=1)
+        self.state.poses[self.bodies] = wanted
+        self.state.rearranged(self.arenas[moved])

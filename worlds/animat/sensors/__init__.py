@@ -1,0 +1,1 @@
+"""Sensors turn the state of an arena into channels."""

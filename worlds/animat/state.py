@@ -1,0 +1,103 @@
+"""Where everything is, in every arena. Physics writes it; sensors and tasks read it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from worlds.animat.bounds import Bounds
+from worlds.animat.objects import ABSENT, Objects, ObjectType
+from worlds.animat.scene import AnimatScene
+from worlds.arrays import Bools, Floats, Ints
+
+MAX_CONTACTS = 8  # that are kept for one robot in one cycle
+
+
+class Hits(NamedTuple):
+    """What rays met, (n, rays). Where they met nothing, the length is their reach."""
+
+    lengths: Floats
+    things: Ints  # an object's index, or `geometry.NOTHING`
+
+
+class Contacts:
+    """The solid things that each robot touched in the last cycle: the first `counts` of a row."""
+
+    def __init__(self, robots: int) -> None:
+        self.counts = np.zeros(robots, dtype=np.int64)
+        self.things = np.zeros((robots, MAX_CONTACTS), dtype=np.int64)
+        self.angles = np.zeros((robots, MAX_CONTACTS))  # from the robot's centre, like a heading
+
+    def add(self, body: int, thing: int, angle: float) -> None:
+        if (count := self.counts[body]) < MAX_CONTACTS:
+            self.things[body, count], self.angles[body, count] = thing, angle
+            self.counts[body] += 1
+
+
+class State:
+    """Robots' arrays have a row for each *body*: every robot of arena 0, then of arena 1…"""
+
+    def __init__(
+        self, scene: AnimatScene, size: int, seed: int, own: Sequence[ObjectType] = ()
+    ) -> None:
+        self.scene, self.size, self.seed = scene, size, seed
+        self.bounds = Bounds(scene.arena)
+        self.objects = Objects(scene, self.bounds, size, own)
+        self.radii = np.array([scene.animat.length / 2])  # of the robots of one arena
+        bodies = size * len(self.radii)
+        self.poses = np.zeros((bodies, 3))
+        self.previous_poses = np.zeros((bodies, 3))  # before the last move
+        self.drives = np.zeros((bodies, 2))
+        self.crashed = np.zeros(bodies, dtype=bool)
+        self.contacts = Contacts(bodies)
+        # Told of arenas in which something other than the engine has moved a solid thing.
+        self.on_rearrangement: list[Callable[[Ints], None]] = []
+        self._memories = [self.drives, self.crashed, self.contacts.counts]
+
+    def memory(self, rows: int, shape: Sequence[int], dtype: DTypeLike) -> NDArray[Any]:
+        """An array with `rows` for each arena, which are zeroed whenever it starts an episode."""
+        self._memories.append(np.zeros((self.size * rows, *shape), dtype))
+        return self._memories[-1]
+
+    def by_arena(self, array: NDArray[Any]) -> NDArray[Any]:
+        """A view (arenas, rows, …) of an array that has the same number of rows for each arena."""
+        return array.reshape(self.size, len(array) // self.size, *array.shape[1:])
+
+    def clear(self, arenas: Ints) -> None:
+        """Forget the last episodes. The robots, and what is placed at random, are absent."""
+        self.objects.reset(arenas)
+        self.by_arena(self.poses)[arenas] = ABSENT
+        for array in self._memories:
+            self.by_arena(array)[arenas] = 0
+        self.rearranged(arenas)
+
+    def rearranged(self, arenas: Ints) -> None:
+        for listener in self.on_rearrangement:
+            listener(arenas)
+
+    def cast(
+        self, origins: Floats, arenas: Ints, fan: Floats, reach: float, among: Ints | None = None
+    ) -> Hits:
+        """Cast a `fan` (2, rays) from each pose, at the objects `among` or else all visible."""
+        among = self.objects.visible if among is None else among
+        return Hits(*self.objects.cast(origins, arenas, among, fan, reach))
+
+    def are_in_sight(self, origins: Floats, arenas: Ints, distances: Floats, solid: Ints) -> Bools:
+        """Whether each pose has `distances` ahead of it that are free of the `solid` objects."""
+        hits = self.cast(origins, arenas, np.array([[1.0], [0.0]]), distances.max() + 1e-6, solid)
+        return np.asarray(hits.lengths[:, 0] > distances - 1e-9)
+
+    def are_clear_of_solids(self, points: Floats, arenas: Ints, room: float) -> Bools:
+        """Whether each point surely has `room` from everything solid but the robots."""
+        return self.objects.are_clear(points, arenas, self.objects.solid, room)
+
+    def are_free(self, points: Floats, arenas: Ints, room: float) -> Bools:
+        """Whether something of radius `room` could be placed at each of `points` (n, tries, 2)."""
+        tries, objects = points.shape[1], self.objects
+        flat = points.reshape(-1, 2), arenas.repeat(tries)
+        free = objects.are_clear(*flat, objects.taking_room, room).reshape(-1, tries)
+        robots = self.by_arena(self.poses)[arenas, None, :, :2]
+        distances = np.linalg.norm(self.bounds.shortest(points[:, :, None] - robots), axis=3)
+        clear = (distances > room + self.radii) | (robots[..., 0] == ABSENT)
+        return np.asarray(free & clear.all(axis=2))

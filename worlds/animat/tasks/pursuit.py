@@ -1,0 +1,93 @@
+"""Pursuit: the leading animat wanders at random. Rays see it, but nothing collides with it."""
+
+import math
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from worlds.animat.objects import ObjectType
+from worlds.animat.physics.wheels import wheel_moves
+from worlds.animat.robots import Robots, Team
+from worlds.animat.scene import Angle, AnimatScene, Coordinate, Length, Object, degrees, rounded
+from worlds.animat.tasks.task import Task
+from worlds.arrays import Floats, Ints
+from worlds.settings import Settings, Share, or_word
+from worlds.spec import LOW, Metric
+from worlds.world import Events
+
+LEADER = 0  # its index among the objects
+
+
+class Leader(Settings):
+    side: Length = Field(0.22, description="it is a square")
+    speed: float = Field(1.25, ge=0, le=10, description="its drive, against the pursuer's")
+    straight: Share = Field(0.3, description="the chance of going straight; else left or right")
+    inner_drive: Share = Field(0.4, description="of the slower wheel in a turn")
+    position: Annotated[tuple[Coordinate, Coordinate] | Literal["ahead"], or_word("ahead")] = Field(
+        "ahead", description="[x, y], or ahead: head_start in front of the pursuer"
+    )
+    head_start: Length = 0.2
+    heading_degrees: Angle = "random"
+
+
+class PursuitScene(AnimatScene):
+    leader: Leader = Leader()
+
+    @model_validator(mode="after")
+    def _has_no_walls(self) -> Self:
+        if self.arena.boundary == "walls":
+            raise ValueError(
+                "the leader would pass through walls; make arena.boundary wrap or open"
+            )
+        return self
+
+
+class Pursuit(Task):
+    scene_type = PursuitScene
+    settings: PursuitScene
+    metrics = (Metric("distance", per="cycle", better=LOW),)
+    reward = {"distance": -1}
+
+    def __init__(self, team: Team) -> None:
+        super().__init__(team)
+        self._leader = leader = self.settings.leader
+        self._random = team.stream("leader")
+        turns = [(1, 1), (leader.inner_drive, 1), (1, leader.inner_drive)]
+        self._drives = np.array(turns, dtype=float) * leader.speed
+        self._cuts = np.array([leader.straight, (1 + leader.straight) / 2])
+
+    @classmethod
+    def own_objects(cls, scene: PursuitScene) -> list[ObjectType]:
+        square = Object(shape="box", position="random", size=(scene.leader.side,) * 2)
+        return [ObjectType("the leader", "moving", square, solid=False, takes_room=False)]
+
+    def place(self, robots: Robots) -> None:
+        leader, batch, poses = self._leader, robots.batch, robots.poses[:: self.team.count]
+        poses[:, 0] += leader.head_start * np.cos(poses[:, 2])
+        poses[:, 1] += leader.head_start * np.sin(poses[:, 2])
+        if leader.position != "ahead":
+            poses[:, :2] = leader.position
+        if leader.heading_degrees == "random":
+            poses[:, 2] = self._random.uniform(batch.episodes, batch.cycles - 1, 1)[:, 0] * math.tau
+        else:
+            poses[:, 2] = math.radians(leader.heading_degrees)
+        self._put_leaders(batch.arenas, poses)
+
+    def events(self, robots: Robots) -> Events:
+        batch, bounds, objects = robots.batch, self.state.bounds, self.state.objects
+        draws = self._random.uniform(batch.episodes, batch.cycles, 1)[:, 0]
+        drives = self._drives.take(self._cuts.searchsorted(draws, side="right"), axis=0)
+        leaders = objects.table[batch.arenas, LEADER, :3]
+        self._put_leaders(batch.arenas, leaders + wheel_moves(self.team.settings, leaders, drives))
+        offsets = bounds.shortest(objects.positions[robots.arenas, LEADER] - robots.positions)
+        return {"distance": np.hypot(*offsets.T) / math.hypot(*bounds.extent)}
+
+    def layout(self, arena: int) -> dict[str, dict[str, Any]]:
+        x, y, heading, half_side, _ = self.state.objects.table[arena, LEADER].tolist()
+        place = {"position": rounded(x, y), "heading_degrees": degrees(heading)}
+        return {"leader": {**place, "side": round(2 * half_side, 6)}}
+
+    def _put_leaders(self, arenas: Ints, poses: Floats) -> None:
+        self.state.bounds.wrap(poses[:, :2])
+        self.state.objects.table[arenas, LEADER, :3] = poses

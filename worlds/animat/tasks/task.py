@@ -1,0 +1,64 @@
+"""The contract of every animat task, built in or a user's."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from worlds.animat.objects import ObjectType
+from worlds.animat.robots import Robots, Team
+from worlds.animat.scene import AnimatScene
+from worlds.animat.sensors.sensor import Sensor
+from worlds.arrays import Bools, Floats, Ints
+from worlds.frame import Role, Shape
+from worlds.spec import Mark, Metric
+from worlds.world import Events
+
+
+class Task:
+    """The rules of a game, for many arenas at once. A subclass needs `metrics` and `events`.
+
+    Every task also gets the event `crash`, and `meal` and `nip` if its scene has food or hazards.
+    """
+
+    scene_type: ClassVar[type[AnimatScene]] = AnimatScene  # a subclass adds the task's own keys
+    metrics: Sequence[Metric] = ()
+    reward: Mapping[str, float] = {}  # what each event, and each "cycle", is worth
+    marks: Mapping[str, Mark] = {}  # the events to show on trails
+    sensors: Sequence[type[Sensor]] = ()  # its own, beside the scene's
+    test_episodes = 20  # enough to score one run
+    feeds = False  # whether it has meals and nips even in a scene without food
+
+    def __init__(self, team: Team) -> None:
+        self.team, self.state = team, team.state
+        self.settings = team.state.scene
+
+    @classmethod
+    def own_objects(cls, scene: Any) -> Sequence[ObjectType]:
+        """Objects that the task brings. They come first among the arena's."""
+        return ()
+
+    def place(self, robots: Robots) -> None:
+        """Arrange a start. The robots are in place, and objects with random places not yet."""
+
+    def events(self, robots: Robots) -> Events:
+        """What the last move brought each robot: amounts (rows,), always under the same names."""
+        return {}
+
+    def ended(self, robots: Robots, events: Events) -> Bools | None:
+        """Which rows end their arena's episode now. With None, only time ends it."""
+        return None
+
+    def situations(self, senses: Floats, actions: Floats) -> Ints | None:
+        """Number the kind of each example, if balanced sampling should even out such kinds."""
+        return None
+
+    def shapes(self, robots: Robots) -> Sequence[Shape]:
+        """What else to draw, for the one arena in `robots`."""
+        return ()
+
+    def roles(self, arena: int) -> Mapping[int, Role]:
+        """How to draw objects, by index, where that differs between episodes."""
+        return {}
+
+    def layout(self, arena: int) -> dict[str, dict[str, Any]]:
+        """The settings, by section, that pin its own objects where they are."""
+        return {}

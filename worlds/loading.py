@@ -1,0 +1,59 @@
+"""From a name or a file to a scene, and from a scene to a world."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from worlds.animat.tasks.task import Task
+from worlds.animat.world import AnimatWorld
+from worlds.catalogue import WORLDS
+from worlds.documents import Document, read_document
+from worlds.errors import InputError, suggest
+from worlds.settings import Scene, check
+from worlds.world import World
+
+SCENES = Path(__file__).parent / "scenes"
+
+Rules = type[Task] | type[World[Any]]
+Changes = Mapping[str, Any] | None  # by dotted key, as with --set
+
+
+def load_scene(name: str | Path, changes: Changes = None) -> Scene:
+    """The scene of a built-in world or a YAML file, with `changes` made."""
+    path = Path(name)
+    if name in WORLDS:
+        document = Document(str(name), {"task": name})
+    elif path.suffix.lower() in (".yaml", ".yml") or path.is_file():
+        document = read_document(path)
+    else:
+        raise InputError(f"'{name}' is not a world or a .yaml file. {suggest(str(name), WORLDS)}")
+
+    task = str(document.content.get("task", ""))
+    if task not in WORLDS:
+        fault = f"task cannot be '{task}'" if task else "needs a line like 'task: pursuit'"
+        raise InputError(f"{document.source(('task',))}: {fault}. {suggest(task, WORLDS)}")
+    document.fill_in(read_document(SCENES / f"{task}.yaml").content)
+    return check_scene(document, WORLDS[task].load(), changes)
+
+
+def check_scene(document: Document, rules: Rules, changes: Changes = None) -> Scene:
+    """The scene in `document`, with `changes` made, once `rules` have laid out a start in it."""
+    task = document.content["task"]
+    for key, value in (changes or {}).items():
+        document.set(key, value)
+    if document.content["task"] != task:
+        raise InputError("--set task: the task cannot be changed. Name the other world instead.")
+    scene: Scene = check(rules.scene_type, document.content, document.source)
+    try:
+        make_world(scene, size=1, seed=0, rules=rules).check_start()
+    except InputError as error:
+        raise InputError(f"{document.name}: {error}") from None
+    return scene
+
+
+def make_world(scene: Any, size: int, seed: int, rules: Rules | None = None) -> World[Any]:
+    """`size` arenas of `scene`, under `rules` or else under those of the built-in that it names."""
+    kind: Rules = rules or WORLDS[scene.task].load()
+    if issubclass(kind, Task):
+        return AnimatWorld(scene, size, seed, kind)
+    return kind(scene, size, seed)

@@ -1,0 +1,141 @@
+"""How a world describes itself. Datasets, models, Gymnasium, reports and the viewer read this."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from worlds.arrays import Floats
+
+HIGH, LOW = 1, -1  # which way is better
+
+
+@dataclass(frozen=True)
+class Channel:
+    """One sense or one action, with the range of its values."""
+
+    name: str
+    low: float = 0.0
+    high: float = 1.0
+    _: KW_ONLY
+    # What it reads when left and right are exchanged: a channel's name, with a minus sign if the
+    # value is negated. None if the mirror image cannot be told from the channels.
+    mirror: str | None = None
+    group: str = ""  # the kind of sensor that it belongs to
+    label: str = ""  # for the viewer, where the name is long or obscure
+    bounded: bool = True  # or else the range is only the usual one
+    is_rate: bool = False  # a speed, which flickers too much to plot
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A score: the total of an event over some episodes, divided by the total of `per`.
+
+    `per` is "episode", "cycle" or another event. With "end", only the event's amount in the last
+    cycle of each episode counts. An arena's amount is the mean over its robots.
+    """
+
+    name: str
+    _: KW_ONLY
+    event: str = ""  # by default, the metric's own name
+    per: str = "episode"
+    low: float = 0.0
+    high: float = math.inf
+    better: int | None = None  # HIGH or LOW, if controllers are judged by it
+    minus: "Metric | None" = None  # another score, to subtract
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "event", self.event or self.name)
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        return self.low, self.high
+
+    def ratio(self, totals: Mapping[str, Any]) -> tuple[Any, Any]:
+        """The amount and the chances of it, among event totals."""
+        if self.per == "end":
+            return totals[at_end(self.event)], totals["episode"]
+        return totals[self.event], totals[self.per]
+
+    def measure(self, totals: Mapping[str, Any]) -> Any:
+        """The score from event totals (numbers or arrays); NaN where there was no chance of it."""
+        amount, chances = self.ratio(totals)
+        score = amount / np.where(chances > 0, chances, np.nan)
+        return score - self.minus.measure(totals) if self.minus else score
+
+
+def at_end(event: str) -> str:
+    """The name, among totals, of an event's amount in the last cycle."""
+    return f"{event} at the end"
+
+
+class Mark(NamedTuple):
+    """How an event shows on a trail. The symbol is there so that colour is never the only cue."""
+
+    colour: str
+    symbol: Literal["*", "^", "x", "o"]
+
+
+GOOD, BAD = Mark("green", "*"), Mark("red", "^")
+CRASH, FAILURE = Mark("black", "x"), Mark("red", "x")
+
+
+class Pace(NamedTuple):
+    """Cycles a second in the viewer."""
+
+    watched: float = 30
+    driven: float = 15  # slow enough for a person at the keys
+
+
+@dataclass(frozen=True)
+class Spec:
+    """What a world offers to controllers, and how they are judged in it."""
+
+    senses: tuple[Channel, ...]
+    actions: tuple[Channel, ...]
+    metrics: tuple[Metric, ...]
+    reward: Mapping[str, float] = field(default_factory=dict)  # weights of events, and of "cycle"
+    marks: Mapping[str, Mark] = field(default_factory=dict)  # by event
+    choices: tuple[float, ...] = ()  # the values of a single action that is chosen, not dialled
+    robots: int = 1  # that the controller drives in each arena
+    pace: Pace = field(default_factory=Pace)
+    test_episodes: int = 20  # enough to score one run
+    recorded_cycles: int | None = None  # examples come from only this much of each episode
+
+    @property
+    def sense_names(self) -> tuple[str, ...]:
+        return tuple(channel.name for channel in self.senses)
+
+    @property
+    def action_names(self) -> tuple[str, ...]:
+        return tuple(channel.name for channel in self.actions)
+
+    @property
+    def action_range(self) -> tuple[Floats, Floats]:
+        return ranges(self.actions)
+
+    @property
+    def groups(self) -> dict[str, list[int]]:
+        """The columns of the senses that each kind of sensor fills."""
+        groups: dict[str, list[int]] = {}
+        for column, channel in enumerate(self.senses):
+            groups.setdefault(channel.group, []).append(column)
+        return groups
+
+    @property
+    def goals(self) -> dict[str, int]:
+        """The metrics that controllers are judged by, the chief first, each with HIGH or LOW."""
+        return {metric.name: metric.better for metric in self.metrics if metric.better}
+
+    def rewards(self, events: Mapping[str, Any]) -> Any:
+        """The reward for one cycle's events, or for their totals."""
+        amounts = {"cycle": 1.0, **events}
+        return sum(weight * amounts[event] for event, weight in self.reward.items())
+
+
+def ranges(channels: Sequence[Channel]) -> tuple[Floats, Floats]:
+    """The channels' lows and highs."""
+    lows, highs = [channel.low for channel in channels], [channel.high for channel in channels]
+    return np.array(lows, dtype=float), np.array(highs, dtype=float)
