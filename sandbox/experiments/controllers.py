@@ -74,6 +74,11 @@ def find_controller(given: ControllerLike, setup: WorldSetup, seed: int = 0) -> 
     )
 
 
+def has_hand(setup: WorldSetup) -> bool:
+    """Whether the world has a hand-written rule. If not, `find_controller` refuses "hand"."""
+    return bool(CONTROLLERS["hand"].path(setup.scene.task))
+
+
 def teacher_of(factory: ControllerFactory, setup: WorldSetup) -> ControllerFactory | None:
     """Only a built-in teacher is looked up: a model file must not name code to run."""
     origin = factory.model.origin if factory.model else {}
