@@ -6,6 +6,7 @@ says which rows count. Everything repeats at `offsets`. Compiled code checks no 
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
@@ -13,6 +14,14 @@ from numba import njit
 from worlds.arrays import Bools, Floats, Ints
 
 NOTHING = -1  # what a ray that misses has hit
+
+
+class Edges(NamedTuple):
+    """Pieces of the outlines near some points, in the order of those points."""
+
+    rows: Ints  # the point that each is near
+    things: Ints  # and what it belongs to
+    segments: Floats  # (n, 5): its two ends, and a radius about them
 
 
 @njit(cache=True, error_model="numpy")
@@ -80,8 +89,8 @@ def cast(
                         length = _entry_into_square(x * per_a, y * per_b, dx, dy)
                     else:
                         length = _entry_into_circle(x * per_a, y * per_b, dx, dy)
-                    if length < lengths[row, ray]:
-                        lengths[row, ray], hits[row, ray] = length, index
+                    hits[row, ray] = index if length < lengths[row, ray] else hits[row, ray]
+                    lengths[row, ray] = min(lengths[row, ray], length)
     return lengths, hits
 
 
@@ -115,6 +124,46 @@ def are_clear(
                 if boxes[index] or (x / a) ** 2 + (y / b) ** 2 <= (1 + room / min(a, b)) ** 2:
                     clear[row] = False
     return clear
+
+
+@njit(cache=True, error_model="numpy")
+def edges_near(
+    points: Floats,
+    arenas: Ints,
+    table: Floats,
+    among: Ints,
+    boxes: Bools,
+    offsets: Floats,
+    outlines: tuple[Floats, Floats],
+    room: float,
+) -> Edges:
+    """The edges that may lie within `room` of each point. `outlines` are a unit oval and box."""
+    found = []
+    for row, arena in enumerate(arenas):
+        px, py = points[row, 0], points[row, 1]
+        for index in among:
+            angle, a, b = table[arena, index, 2], table[arena, index, 3], table[arena, index, 4]
+            for image in range(len(offsets)):
+                x = table[arena, index, 0] + offsets[image, 0]
+                y = table[arena, index, 1] + offsets[image, 1]
+                cos, sin = (math.cos(angle), math.sin(angle)) if angle else (1.0, 0.0)
+                u, v = cos * (px - x) + sin * (py - y), cos * (py - y) - sin * (px - x)
+                if abs(u) > a + room or abs(v) > b + room:
+                    continue
+                if a == b and not boxes[index]:
+                    found.append((float(row), float(index), x, y, x, y, a))
+                    continue
+                unit = outlines[1] if boxes[index] else outlines[0]
+                for corner in range(len(unit)):
+                    u1, v1 = a * unit[corner - 1, 0], b * unit[corner - 1, 1]
+                    u2, v2 = a * unit[corner, 0], b * unit[corner, 1]
+                    across = min(u1, u2) - room <= u <= max(u1, u2) + room
+                    if across and min(v1, v2) - room <= v <= max(v1, v2) + room:
+                        start = x + cos * u1 - sin * v1, y + sin * u1 + cos * v1
+                        end = x + cos * u2 - sin * v2, y + sin * u2 + cos * v2
+                        found.append((float(row), float(index), *start, *end, 0.0))
+    edges = np.array(found) if found else np.empty((0, 7))
+    return Edges(edges[:, 0].astype(np.int64), edges[:, 1].astype(np.int64), edges[:, 2:].copy())
 
 
 @njit(cache=True, error_model="numpy")
@@ -170,6 +219,6 @@ def sweep(
                         nearest = (math.hypot(u, v), place[0], place[1], math.atan2(v, u))
             if nearest[0] < radius:
                 found.append((float(row), float(index), *nearest))
-    touches = np.array(found).reshape(-1, 6) if found else np.empty((0, 6))
+    touches = np.array(found) if found else np.empty((0, 6))
     rows, indices = touches[:, 0].astype(np.int64), touches[:, 1].astype(np.int64)
     return rows, indices, touches[:, 3:].copy(), touches[:, 2].copy()

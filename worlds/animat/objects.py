@@ -55,6 +55,7 @@ class Objects:
         bounds.wrap(self._as_written[:, :2], where=self._as_written[:, :1] < ABSENT)
         self.table: Floats = np.tile(self._as_written, (size, 1, 1))
         self.boxes = np.array([each.settings.shape == "box" for each in self.types], dtype=bool)
+        self.movable = np.array([each.settings.movable for each in self.types], dtype=bool)
         self._offsets = bounds.wrap_offsets
 
     @property
@@ -100,6 +101,11 @@ class Objects:
         return geometry.are_clear(
             points, arenas, self.table, among, self.boxes, self._offsets, room
         )
+
+    def edges_near(self, points: Floats, arenas: Ints, room: float) -> geometry.Edges:
+        """The solid objects' edges, as pymunk has them, that may be within `room` of each point."""
+        layout = self.table, self.solid, self.boxes, self._offsets
+        return geometry.edges_near(points, arenas, *layout, (UNIT_OVAL, UNIT_BOX), room)
 
     def sweep(
         self, starts: Floats, moves: Floats, arenas: Ints, among: Ints, radius: float

@@ -73,6 +73,11 @@ class Animat(Settings):
         Field((), description="more senses, each with a type")
     )
 
+    @property
+    def stride(self) -> float:
+        """How far it goes in a cycle at full drive."""
+        return self.speed * self.length
+
 
 class Object(Settings):
     shape: Annotated[Outline, BeforeValidator(one_of(Outline))]
@@ -108,7 +113,7 @@ class Object(Settings):
 
 
 class Physics(Settings):
-    skip_free_motion: bool = Field(True, description="ask pymunk only when contact is possible")
+    skip_free_motion: bool = Field(True, description="ask pymunk only when the outcome is in doubt")
     clearance: float = Field(0.05, ge=0, le=1000, description="room left around random places")
 
 

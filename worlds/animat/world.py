@@ -34,6 +34,7 @@ class AnimatWorld(World[AnimatScene]):
         feeds = task.feeds or any(each.is_edible for each in scene.objects)
         self._rules = [Feeding(self.team), self.task] if feeds else [self.task]
         self.spec = self._describe()
+        self._sensed: Robots  # kept, as the next step is nearly always of the same robots
 
     def start(self, batch: Batch) -> None:
         robots = Robots(self.team, batch)
@@ -44,10 +45,11 @@ class AnimatWorld(World[AnimatScene]):
         self.state.previous_poses[robots.bodies] = robots.poses
 
     def sense(self, batch: Batch) -> Percept:
-        return Percept(batch, self.sensors.read(Robots(self.team, batch)))
+        self._sensed = Robots(self.team, batch)
+        return Percept(batch, self.sensors.read(self._sensed))
 
     def advance(self, batch: Batch, actions: Floats) -> tuple[Events, Bools]:
-        robots = Robots(self.team, batch)
+        robots = self._sensed if self._sensed.batch is batch else Robots(self.team, batch)
         self.state.drives[robots.bodies] = actions
         self.physics.move(batch)
         events: Events = {"crash": robots.crashed}

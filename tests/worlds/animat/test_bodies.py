@@ -219,7 +219,7 @@ def test_a_used_space_is_freed_without_waiting_for_the_cycle_collector():
     def spaces():
         return sum(type(thing) is pymunk.Space for thing in gc.get_objects())
 
-    robot = Robot([1.9, 1])
+    robot = Robot([1.75, 1], objects=[box(1.9, 1, 0.2, 0.2, movable=True)])
     gc.disable()
     try:
         assert robot.drive(cycles=3)["crash"]
@@ -239,11 +239,19 @@ def test_randomly_placed_food_grows_back():
 
 @pytest.mark.parametrize("controller", ["hand", "random"])
 @pytest.mark.parametrize(
-    "task", ["conditional-approach", "pursuit", "obstacle-avoidance", "foraging"]
+    ("task", "changes"),
+    [
+        ("conditional-approach", {}),
+        ("obstacle-avoidance", {}),
+        ("obstacle-avoidance", {"animat": {"length": 0.1, "speed": 2, "contact": "slide"}}),
+        ("obstacle-avoidance", {"animat.length": 0.2, "arena.boundary": "wrap"}),
+        ("foraging", {}),
+    ],
 )
-def test_skipping_free_motion_agrees_with_stepping_pymunk_every_cycle(task, controller):
+def test_shortcuts_agree_with_stepping_pymunk_every_cycle(task, changes, controller):
+    changes = {**changes, "cycles": 120}
     quick, thorough = (
-        make_world(load_scene(task, {"physics.skip_free_motion": skip, "cycles": 120}), 6, 3)
+        make_world(load_scene(task, {"physics.skip_free_motion": skip, **changes}), 6, 3)
         for skip in (True, False)
     )
     rollout = Rollout(quick, make_controller(controller, quick), [[n] for n in range(6)])

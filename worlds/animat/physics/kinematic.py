@@ -1,4 +1,4 @@
-"""The engine for one robot without inertia. pymunk is asked only when contact is possible.
+"""The engine for one robot without inertia. pymunk is asked only when the outcome is in doubt.
 
 The floor is taken to be so rough that nothing coasts: each cycle ends with everything at rest.
 """
@@ -10,7 +10,8 @@ import numpy as np
 import pymunk
 from numba import njit
 
-from worlds.animat.physics.space import JAM, ONLY_OBJECTS, ROBOT, ArenaSpace
+from worlds.animat.physics.shortcuts import make_sure_moves
+from worlds.animat.physics.space import JAM, ONLY_OBJECTS, ROBOT, SLOP, ArenaSpace
 from worlds.animat.physics.wheels import wheel_moves
 from worlds.animat.state import State
 from worlds.arrays import Bools, Floats, Ints
@@ -25,9 +26,9 @@ class Kinematic:
         self._state, self._animat = state, state.scene.animat
         self._solvers: dict[int, Solver] = {}
         # Whatever the body can touch lies within this much of the middle of its way.
-        self._sweep = self._animat.length * (1 + self._animat.speed) / 2
-        if not state.scene.physics.skip_free_motion:
-            self._sweep = math.inf
+        self._sweep = (self._animat.length + self._animat.stride) / 2
+        self._movables = np.flatnonzero(state.objects.movable)
+        self._records = state.poses, state.previous_poses, state.crashed
         state.on_rearrangement.append(self._forget)
 
     def move(self, batch: Batch) -> None:
@@ -35,14 +36,45 @@ class Kinematic:
         state, arenas = self._state, batch.arenas
         poses = state.poses.take(arenas, axis=0)
         moves = wheel_moves(self._animat, poses, state.drives.take(arenas, axis=0))
-        free = state.are_clear_of_solids(poses + moves / 2, arenas, self._sweep)
-        records = state.poses, state.previous_poses, state.crashed, state.contacts.counts
-        rows = _move_freely(*records, arenas, moves, free)
-        if len(rows):
-            attempts = zip(*(part[rows].tolist() for part in (arenas, poses, moves)), strict=True)
-            results = [self._solver(arena).move(pose, move) for arena, pose, move in attempts]
-            state.poses[arenas[rows]], state.crashed[arenas[rows]] = zip(*results, strict=True)
+        middles = poses + moves / 2
+        free = state.are_clear_of_solids(middles, arenas, self._sweep)
+        rows = _move_freely(*self._records, state.contacts.counts, arenas, moves, free)
+        if not state.scene.physics.skip_free_motion:
+            self._solve(arenas, moves, self._substeps(arenas, moves))
+        elif len(rows):
+            self._move_near(arenas[rows], moves[rows], middles[rows])
         state.bounds.wrap(state.poses[:, :2])
+
+    def _move_near(self, arenas: Ints, moves: Floats, middles: Floats) -> None:
+        state, animat, contacts = self._state, self._animat, self._state.contacts
+        substeps = self._substeps(arenas, moves)
+        # Sliding may carry it half a stride from the middle of its way, and a stride to the side.
+        edges = state.objects.edges_near(middles, arenas, self._sweep + animat.stride)
+        body = animat.length / 2, SLOP * animat.length, animat.contact == "stop"
+        touches = contacts.counts, contacts.things, contacts.angles
+        unsure = ~make_sure_moves(
+            arenas, moves, substeps, edges, state.objects.movable, body, self._records, touches
+        )
+        if np.count_nonzero(unsure):
+            self._solve(arenas[unsure], moves[unsure], substeps[unsure])
+
+    def _substeps(self, arenas: Ints, moves: Floats) -> Ints:
+        """pymunk moves bodies first and looks afterwards, so no substep may carry a centre more
+        than half way to the surface that it is about to cross.
+        """
+        thinnest: Floats | float = self._animat.length / 2
+        if len(self._movables):
+            halves = self._state.objects.half_sizes[arenas[:, None], self._movables]
+            thinnest = halves.min(axis=(1, 2), initial=thinnest)
+        needed = np.ceil(2 * np.hypot(moves[:, 0], moves[:, 1]) / thinnest - 1e-9)
+        return np.maximum(needed, 1).astype(np.int64)
+
+    def _solve(self, arenas: Ints, moves: Floats, substeps: Ints) -> None:
+        state = self._state
+        columns = arenas, state.previous_poses[arenas], moves, substeps
+        attempts = zip(*(column.tolist() for column in columns), strict=True)
+        results = [self._solver(arena).move(*attempt) for arena, *attempt in attempts]
+        state.poses[arenas], state.crashed[arenas] = zip(*results, strict=True)
 
     def _solver(self, arena: int) -> "Solver":
         if arena not in self._solvers:
@@ -85,16 +117,11 @@ class Solver(ArenaSpace):
         weakly = weakref.proxy(self.space)
         pymunk.Space.on_collision(weakly, ROBOT, pre_solve=_note_contact, data=self._touching)
 
-        # pymunk moves bodies first and looks afterwards, so no substep may carry a centre
-        # more than half way to the surface that it is about to cross.
-        halves = [state.objects.half_sizes[arena, index].min() for index in self.movables]
-        self._longest_substep = min([self._animat.length / 2, *halves]) / 2
-
-    def move(self, pose: list[float], move: list[float]) -> tuple[list[float], bool]:
+    def move(self, pose: list[float], move: list[float], substeps: int) -> tuple[list[float], bool]:
         """Try to add `move` to `pose`: the pose that results, and whether it was a crash."""
         start, step = (pose[0], pose[1]), (move[0], move[1])
         self._touching.clear()
-        end, crashed = self._push(start, step)
+        end, crashed = self._push(start, step, substeps)
         for shape, angle in self._touching.items():
             self.state.contacts.add(self.arena, self.indices[shape], angle)
         if crashed and self._animat.contact == "stop":
@@ -103,18 +130,11 @@ class Solver(ArenaSpace):
             self._store_movables()
         return [*(end or start), pose[2] + move[2]], crashed
 
-    def _push(self, start: Point, step: Point) -> tuple[Point | None, bool]:
+    def _push(self, start: Point, step: Point, substeps: int) -> tuple[Point | None, bool]:
         """Where the step ends, or None if it cannot be made; and whether it was a crash."""
         stops, moves = self._animat.contact == "stop", step != (0, 0)
-        if stops and moves and not self.movables:
-            # A stuck animat asks this every cycle, and one query is far cheaper than stepping.
-            end = start[0] + step[0], start[1] + step[1]
-            if hit := self.space.point_query_nearest(end, self._animat.length / 2, ONLY_OBJECTS):
-                self._touching[hit.shape] = math.atan2(-hit.gradient.y, -hit.gradient.x)
-                return None, True
         self._stand_at(start)
         before = [body.position for body in self.movables.values()]
-        substeps = max(1, math.ceil(math.hypot(*step) / self._longest_substep - 1e-9))
         # Set once: setting it again for each substep would discard the solver's answer.
         self._body.velocity = step[0] / substeps, step[1] / substeps
         crashed = False

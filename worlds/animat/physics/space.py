@@ -42,7 +42,7 @@ class ArenaSpace:
     def _add(self, index: int) -> None:
         objects = self.state.objects
         settings = objects.types[index].settings
-        x, y, angle, half_width, _ = objects.table[self.arena, index].tolist()
+        x, y, angle, half_width, half_height = objects.table[self.arena, index].tolist()
         if settings.movable:
             body = self.movables[index] = pymunk.Body()
             self.space.add(body)
@@ -52,7 +52,7 @@ class ArenaSpace:
             places = [(x + dx, y + dy) for dx, dy in self.state.bounds.wrap_offsets.tolist()]
         for place in places:
             shape: pymunk.Shape
-            if settings.shape == "circle":
+            if half_width == half_height and settings.shape != "box":
                 shape = pymunk.Circle(body, half_width, place)
             else:
                 corners = objects.corners(self.arena, index, placed=False)

@@ -11,7 +11,7 @@ from worlds.arrays import Floats
 
 def wheel_moves(animat: Animat, poses: Floats, drives: Floats) -> Floats:
     """The change in each pose (n, 3) that left and right drives ask for."""
-    return _moves(poses, drives, animat.speed * animat.length, math.radians(animat.turn_degrees))
+    return _moves(poses, drives, animat.stride, math.radians(animat.turn_degrees))
 
 
 @njit(cache=True)

@@ -1,0 +1,90 @@
+"""The moves near something whose outcome is sure without pymunk: most of them.
+
+A move is sure if it touches nothing, if it is undone at the first fixed thing that it touches, or
+if it slides along one fixed thing at a time. The kernel takes pymunk's substeps, so the two agree
+to rounding error, as a test shows.
+"""
+
+import math
+
+import numpy as np
+from numba import njit
+
+from worlds.animat.geometry import Edges
+from worlds.arrays import Bools, Floats, Ints
+
+SEVERAL = -2  # in place of the one thing that is touched
+
+
+@njit(cache=True, error_model="numpy")
+def make_sure_moves(
+    bodies: Ints,
+    moves: Floats,
+    substeps: Ints,
+    edges: Edges,
+    movable: Bools,
+    body: tuple[float, float, bool],
+    records: tuple[Floats, Floats, Bools],
+    contacts: tuple[Ints, Ints, Floats],
+) -> Bools:
+    """Make the moves that are sure, from `previous_poses`, and say which those were.
+
+    `body` is the radius, the slop and whether contact stops it. `records` are the state's poses,
+    previous poses and crashes, and `contacts` its counts, things and angles.
+    """
+    (radius, slop, stops), (poses, previous_poses, crashed) = body, records
+    counts, touched, angles = contacts
+    sure, last = np.zeros(len(bodies), dtype=np.bool_), 0
+    for row, index in enumerate(bodies):
+        first = last
+        while last < len(edges.rows) and edges.rows[last] == row:
+            last += 1
+        start_x, start_y = x, y = previous_poses[index, 0], previous_poses[index, 1]
+        dx, dy = moves[row, 0] / substeps[row], moves[row, 1] / substeps[row]
+        moving, push_x, push_y, count = dx != 0 or dy != 0, 0.0, 0.0, 0
+        for _ in range(substeps[row]):
+            x, y, push_x, push_y = x + dx + push_x, y + dy + push_y, 0.0, 0.0
+            thing, gap, to_x, to_y = _contact(x, y, radius, edges, first, last)
+            if thing == SEVERAL or (gap < radius and (gap == 0 or movable[thing])):
+                break
+            if gap < radius:
+                if count == 0 or (touched[index, count - 1] != thing and count < angles.shape[1]):
+                    touched[index, count], angles[index, count] = thing, math.atan2(to_y, to_x)
+                    count += 1
+                if stops and moving:
+                    poses[index], sure[row] = previous_poses[index], True
+                    break
+                inwards, depth = max(dx * to_x + dy * to_y, 0.0), max(radius - gap - slop, 0.0)
+                dx, dy = dx - inwards * to_x, dy - inwards * to_y
+                push_x, push_y = -depth * to_x, -depth * to_y
+        else:
+            x, y = x + push_x, y + push_y
+            stride = math.hypot(moves[row, 0], moves[row, 1])
+            onwards = (x - start_x) * moves[row, 0] + (y - start_y) * moves[row, 1]
+            plain = math.hypot(x - start_x, y - start_y) <= stride + slop and onwards >= 0
+            sure[row] = plain and _contact(x, y, radius, edges, first, last)[0] != SEVERAL
+            if sure[row] and count:
+                poses[index, 0], poses[index, 1] = x, y
+        if sure[row]:
+            crashed[index], counts[index] = moving and count > 0, count
+    return sure
+
+
+@njit(cache=True, error_model="numpy")
+def _contact(
+    x: float, y: float, radius: float, edges: Edges, first: int, last: int
+) -> tuple[int, float, float, float]:
+    """The one thing that a disc touches, the gap from its centre, and the direction to it."""
+    thing, nearest, to_x, to_y = -1, radius, 0.0, 0.0
+    for edge in range(first, last):
+        x1, y1 = edges.segments[edge, 0] - x, edges.segments[edge, 1] - y
+        dx, dy = edges.segments[edge, 2] - x - x1, edges.segments[edge, 3] - y - y1
+        along = min(max(-(x1 * dx + y1 * dy) / (dx * dx + dy * dy + 1e-300), 0.0), 1.0)
+        u, v = x1 + along * dx, y1 + along * dy
+        distance = math.sqrt(u * u + v * v)
+        gap = distance - edges.segments[edge, 4]
+        if gap < radius and thing not in (-1, edges.things[edge]):
+            return SEVERAL, 0.0, 0.0, 0.0
+        if gap < nearest:
+            thing, nearest, to_x, to_y = edges.things[edge], gap, u / distance, v / distance
+    return thing, nearest, to_x, to_y
