@@ -59,15 +59,13 @@ class Kinematic:
             self._solve(arenas[unsure], moves[unsure], substeps[unsure])
 
     def _substeps(self, arenas: Ints, moves: Floats) -> Ints:
-        """pymunk moves bodies first and looks afterwards, so no substep may carry a centre more
-        than half way to the surface that it is about to cross.
+        """How many each move needs. pymunk moves bodies first and looks afterwards, so none may
+        carry a centre more than half way to the surface that it is about to cross.
         """
-        thinnest: Floats | float = self._animat.length / 2
-        if len(self._movables):
-            halves = self._state.objects.half_sizes[arenas[:, None], self._movables]
-            thinnest = halves.min(axis=(1, 2), initial=thinnest)
+        halves = self._state.objects.half_sizes[arenas[:, None], self._movables]
+        thinnest = halves.min(axis=(1, 2), initial=self._animat.length / 2)
         needed = np.ceil(2 * np.hypot(moves[:, 0], moves[:, 1]) / thinnest - 1e-9)
-        return np.maximum(needed, 1).astype(np.int64)
+        return np.asarray(np.maximum(needed, 1), dtype=np.int64)
 
     def _solve(self, arenas: Ints, moves: Floats, substeps: Ints) -> None:
         state = self._state
