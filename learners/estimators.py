@@ -18,7 +18,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from learners.arrays import Floats, Ints
 from learners.explanation import Explanation
 from learners.limits import check_whole
-from learners.storage.saved import LARGEST_DATUM, Arrays, Saved
+from learners.saved import LARGEST_DATUM, Arrays, Saved
 
 # One layout for every table, so that each kernel is compiled once.
 TABLE: dict[str, Any] = {"dtype": np.float64, "order": "C", "force_writeable": True}

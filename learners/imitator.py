@@ -12,11 +12,11 @@ from numpy.typing import ArrayLike
 from learners.arrays import Floats
 from learners.estimators import Learner, check_magnitude
 from learners.explanation import Explanation
+from learners.preprocessing.prototypes import group
 from learners.preprocessing.recoding import Recoder
 from learners.supervised.digits import digits_to_tell_apart
 from learners.supervised.external import ExternalEstimator, classifies
 from learners.supervised.neighbours import NearestNeighbours
-from learners.supervised.prototypes import group
 
 
 class Imitator:

@@ -14,7 +14,7 @@ from typing import Any
 import yaml
 
 from worlds.errors import InputError
-from worlds.settings import Place, Settings, dotted
+from worlds.settings import KeyPath, Settings, dotted
 from worlds.text import read_text
 
 MAX_MEGABYTES = 1
@@ -31,9 +31,9 @@ class Document:
 
     name: str
     content: dict[str, Any] = field(default_factory=dict)
-    origins: dict[Place, str] = field(default_factory=dict)
+    origins: dict[KeyPath, str] = field(default_factory=dict)
 
-    def source(self, place: Place) -> str:
+    def source(self, place: KeyPath) -> str:
         """The file and line of `place`, or of the nearest thing that holds it."""
         holders = (place[:length] for length in range(len(place), 0, -1))
         return next((self.origins[at] for at in holders if at in self.origins), self.name)
@@ -160,9 +160,9 @@ class _Loader(yaml.BaseLoader):
         return node
 
 
-def _parse(text: str, name: str) -> tuple[Any, dict[Place, int]]:
+def _parse(text: str, name: str) -> tuple[Any, dict[KeyPath, int]]:
     """The content of `text`, and the line of each place in it."""
-    lines: dict[Place, int] = {}
+    lines: dict[KeyPath, int] = {}
     try:
         roots = [root for root in yaml.compose_all(text, _Loader) if root.value != ""]
         if len(roots) > 1:
@@ -177,7 +177,7 @@ def _parse(text: str, name: str) -> tuple[Any, dict[Place, int]]:
         raise InputError(f"{where}: {problem}") from None
 
 
-def _content(node: yaml.Node, place: Place, lines: dict[Place, int]) -> Any:
+def _content(node: yaml.Node, place: KeyPath, lines: dict[KeyPath, int]) -> Any:
     """`node` as dicts, lists and strings. Each place's line is noted in `lines`."""
     lines.setdefault(place, node.start_mark.line + 1)
     if isinstance(node, yaml.ScalarNode):

@@ -17,7 +17,7 @@ from pydantic_core import ErrorDetails, PydanticCustomError
 
 from worlds.errors import InputError, suggest
 
-Place = tuple[str | int, ...]
+KeyPath = tuple[str | int, ...]
 ModelT = TypeVar("ModelT", bound=BaseModel)
 SettingsT = TypeVar("SettingsT", bound="Settings")
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -101,7 +101,7 @@ def or_word(word: str) -> WrapValidator:
     return WrapValidator(validate)
 
 
-def check(kind: type[ModelT], given: Mapping[str, Any], source: Callable[[Place], str]) -> ModelT:
+def check(kind: type[ModelT], given: Mapping[str, Any], source: Callable[[KeyPath], str]) -> ModelT:
     """Build `kind`, or explain the first fault. `source` says where a key was written."""
     try:
         return kind.model_validate(given)
@@ -112,7 +112,7 @@ def check(kind: type[ModelT], given: Mapping[str, Any], source: Callable[[Place]
     raise InputError(f"{source(place)}: {sentence}")
 
 
-def dotted(place: Place) -> str:
+def dotted(place: KeyPath) -> str:
     """A key as `--set` takes it: `objects.0.radius`."""
     return ".".join(map(str, place))
 

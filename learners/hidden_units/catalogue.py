@@ -4,7 +4,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from learners.hidden_units.network import Rule
+    from learners.hidden_units.network import HiddenUnitRule
 
 
 class Entry(NamedTuple):
@@ -15,8 +15,8 @@ class Entry(NamedTuple):
     def family(self) -> str:
         return self.place.partition(":")[0].replace("_", " ")
 
-    def load(self) -> "type[Rule]":
-        kind: type[Rule] = resolve_name(f"learners.hidden_units.{self.place}")
+    def load(self) -> "type[HiddenUnitRule]":
+        kind: type[HiddenUnitRule] = resolve_name(f"learners.hidden_units.{self.place}")
         return kind
 
 

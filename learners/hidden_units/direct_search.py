@@ -9,15 +9,15 @@ import numpy as np
 from pydantic import Field
 
 from learners.arrays import Floats
-from learners.hidden_units.lesson import Lesson
-from learners.hidden_units.network import Network, Positive, Rule
+from learners.hidden_units.network import HiddenUnitRule, Positive, TwoLayerNet
 from learners.hidden_units.single_layer import Perceptron
+from learners.hidden_units.training_set import TrainingSet
 
 # An endless search: `errors = yield weights` has the weights evaluated.
 Search = Generator[Floats, float, None]
 
 
-class DirectSearch(Rule):
+class DirectSearch(HiddenUnitRule):
     """Each candidate is held for `period` steps, while a perceptron on top learns from zero.
 
     The network ends with the candidate that made the fewest errors, and that perceptron.
@@ -30,8 +30,8 @@ class DirectSearch(Rule):
         """Candidates for the hidden weights, which have this shape."""
 
     @np.errstate(over="raise")
-    def _learn(self, network: Network, lesson: Lesson, rng: np.random.Generator) -> Floats:
-        inputs, targets, order = lesson
+    def _learn(self, network: TwoLayerNet, data: TrainingSet, rng: np.random.Generator) -> Floats:
+        inputs, targets, order = data
         search, perceptron = self.search(network.hidden.shape, rng), Perceptron()
         candidate, fewest = next(search), np.inf
         errors = np.empty(len(order))
@@ -39,7 +39,7 @@ class DirectSearch(Rule):
             steps = slice(start, start + self.period)
             features = np.hstack([inputs, inputs @ candidate.T > 0])
             top = np.zeros((1, features.shape[1]))
-            trial = Lesson(features, targets[:, None], order[steps])
+            trial = TrainingSet(features, targets[:, None], order[steps])
             errors[steps] = perceptron.learn(top, trial, rng)
             if start and len(trial.order) < self.period:
                 break  # a trial cut short would win merely for being short

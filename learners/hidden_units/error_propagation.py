@@ -1,4 +1,7 @@
-"""Error propagation (section 4.2): the output's error goes back along the output weights."""
+"""Error propagation (section 4.2): the output's error goes back along the output weights.
+
+The equations use the symbols that `network.py` lists.
+"""
 
 from typing import ClassVar
 
@@ -8,12 +11,12 @@ from pydantic import Field
 from scipy.special import expit
 
 from learners.arrays import Floats
-from learners.hidden_units.lesson import Lesson
-from learners.hidden_units.network import Network, Rule, Share
+from learners.hidden_units.network import HiddenUnitRule, Share, TwoLayerNet
+from learners.hidden_units.training_set import TrainingSet
 from learners.settings import Rate
 
 
-class Rosenblatt(Rule):
+class Rosenblatt(HiddenUnitRule):
     """Threshold units throughout, corrected by chance (section 4.2.1)."""
 
     rate: Rate = 0.5  # ρ
@@ -21,14 +24,14 @@ class Rosenblatt(Rule):
     recruit: Share = 0.3  # p₂, of turning on a silent unit that would have helped
     rouse: Share = 0.1  # p₃, of turning on any other silent unit
 
-    def _learn(self, network: Network, lesson: Lesson, rng: np.random.Generator) -> Floats:
-        return _rosenblatt(network, lesson, rng, self.rate, self.silence, self.recruit, self.rouse)
+    def _learn(self, network: TwoLayerNet, data: TrainingSet, rng: np.random.Generator) -> Floats:
+        return _rosenblatt(network, data, rng, self.rate, self.silence, self.recruit, self.rouse)
 
 
 @njit(cache=True)
 def _rosenblatt(
-    network: Network,
-    lesson: Lesson,
+    network: TwoLayerNet,
+    data: TrainingSet,
     rng: np.random.Generator,
     rate: float,
     p1: float,
@@ -44,18 +47,18 @@ def _rosenblatt(
     w_j is unit j's output weight from before this step's correction.
     """
     hidden, direct, output = network
-    y, errors = np.empty(len(hidden)), np.empty(len(lesson.order))
-    for step, pattern in enumerate(lesson.order):
-        x = lesson.inputs[pattern]
+    y, errors = np.empty(len(hidden)), np.empty(len(data.order))
+    for step, pattern in enumerate(data.order):
+        x = data.inputs[pattern]
         for j in range(len(y)):
             y[j] = _dot(hidden[j], x) > 0
-        error = lesson.targets[pattern] - (_dot(direct, x) + _dot(output, y) > 0)
+        error = data.targets[pattern] - (_dot(direct, x) + _dot(output, y) > 0)
         v = rng.random()
         for j in range(len(y)):
-            help_ = error * output[j]
-            if y[j] and help_ < 0 and v < p1:
+            benefit = error * output[j]
+            if y[j] and benefit < 0 and v < p1:
                 _move(hidden[j], -rate, x)
-            elif not y[j] and v < (p2 if help_ > 0 else p3):
+            elif not y[j] and v < (p2 if benefit > 0 else p3):
                 _move(hidden[j], rate, x)
         _move(direct, error, x)
         _move(output, error, y)
@@ -63,23 +66,23 @@ def _rosenblatt(
     return errors
 
 
-class Rumelhart(Rule):
+class Rumelhart(HiddenUnitRule):
     """Logistic units throughout, descending the squared error with momentum (section 4.2.2)."""
 
     rate: Rate = 0.25  # ρ
     momentum: float = Field(default=0.9, ge=0, lt=1)  # ρ_m
     sign_only: ClassVar[bool] = False
 
-    def start(self, n_inputs: int, n_hidden: int, rng: np.random.Generator) -> Network:
+    def start(self, n_inputs: int, n_hidden: int, rng: np.random.Generator) -> TwoLayerNet:
         zeros = super().start(n_inputs, n_hidden, rng)
-        return Network(*(rng.uniform(-0.1, 0.1, weights.shape) for weights in zeros))
+        return TwoLayerNet(*(rng.uniform(-0.1, 0.1, weights.shape) for weights in zeros))
 
-    def answer(self, network: Network, inputs: Floats) -> Floats:
+    def answer(self, network: TwoLayerNet, inputs: Floats) -> Floats:
         y = expit(inputs @ network.hidden.T)
         return np.where(inputs @ network.direct + y @ network.output >= 0, 1.0, 0.0)
 
-    def _learn(self, network: Network, lesson: Lesson, rng: np.random.Generator) -> Floats:
-        return _rumelhart(network, lesson, self.rate, self.momentum, self.sign_only)
+    def _learn(self, network: TwoLayerNet, data: TrainingSet, rng: np.random.Generator) -> Floats:
+        return _rumelhart(network, data, self.rate, self.momentum, self.sign_only)
 
 
 class RumelhartSign(Rumelhart):
@@ -90,7 +93,7 @@ class RumelhartSign(Rumelhart):
 
 @njit(cache=True)
 def _rumelhart(
-    network: Network, lesson: Lesson, rate: float, momentum: float, sign_only: bool
+    network: TwoLayerNet, data: TrainingSet, rate: float, momentum: float, sign_only: bool
 ) -> Floats:
     """With y = logistic(w·x) in every unit, and targets d′ of 0.1 and 0.9:
 
@@ -102,19 +105,21 @@ def _rumelhart(
     but it is the thesis's order, and Tables 4.5 and 4.6 do not reproduce without it.
     """
     hidden, direct, output = network
-    last = Network(np.zeros_like(hidden), np.zeros_like(direct), np.zeros_like(output))
-    y, errors = np.empty(len(hidden)), np.empty(len(lesson.order))
-    for step, pattern in enumerate(lesson.order):
-        x, d = lesson.inputs[pattern], lesson.targets[pattern]
+    last = TwoLayerNet(np.zeros_like(hidden), np.zeros_like(direct), np.zeros_like(output))
+    y, errors = np.empty(len(hidden)), np.empty(len(data.order))
+    for step, pattern in enumerate(data.order):
+        x, d = data.inputs[pattern], data.targets[pattern]
         for j in range(len(y)):
             y[j] = 1 / (1 + np.exp(-(_dot(hidden[j], x))))
         answer = 1 / (1 + np.exp(-(_dot(direct, x) + _dot(output, y))))
         delta = ((0.9 if d else 0.1) - answer) * answer * (1 - answer)
-        _coast(direct, last.direct, rate * delta, x, momentum)
-        _coast(output, last.output, rate * delta, y, momentum)
+        _move_with_momentum(direct, last.direct, rate * delta, x, momentum)
+        _move_with_momentum(output, last.output, rate * delta, y, momentum)
         for j in range(len(y)):
             w = np.sign(output[j]) if sign_only else output[j]
-            _coast(hidden[j], last.hidden[j], rate * delta * w * y[j] * (1 - y[j]), x, momentum)
+            _move_with_momentum(
+                hidden[j], last.hidden[j], rate * delta * w * y[j] * (1 - y[j]), x, momentum
+            )
         errors[step] = abs(d - (answer >= 0.5))
     return errors
 
@@ -136,7 +141,9 @@ def _move(weights: Floats, amount: float, x: Floats) -> None:
 
 
 @njit(cache=True)
-def _coast(weights: Floats, last: Floats, amount: float, x: Floats, momentum: float) -> None:
+def _move_with_momentum(
+    weights: Floats, last: Floats, amount: float, x: Floats, momentum: float
+) -> None:
     """Move by `amount * x` and a share of the `last` change, which is brought up to date."""
     for i in range(len(x)):
         last[i] = amount * x[i] + momentum * last[i]

@@ -11,46 +11,48 @@ import numpy as np
 from pydantic import Field
 
 from learners.arrays import Floats
-from learners.hidden_units.lesson import Lesson
+from learners.hidden_units.training_set import TrainingSet
 from learners.settings import Parameters
 
 Positive = Annotated[float, Field(gt=0, le=1e6)]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
-class Network(NamedTuple):
+class TwoLayerNet(NamedTuple):
     hidden: Floats  # (n_hidden, n_inputs)
     direct: Floats  # (n_inputs,): from the inputs to the output unit
     output: Floats  # (n_hidden,): from the hidden units to the output unit
 
 
-class Rule(Parameters, ABC):
+class HiddenUnitRule(Parameters, ABC):
     """A way to train the network. Unless it says otherwise, its units are threshold units.
 
     Defaults are the thesis's best values, from its Table 4.11.
     """
 
-    def start(self, n_inputs: int, n_hidden: int, rng: np.random.Generator) -> Network:
-        return Network(np.zeros((n_hidden, n_inputs)), np.zeros(n_inputs), np.zeros(n_hidden))
+    def start(self, n_inputs: int, n_hidden: int, rng: np.random.Generator) -> TwoLayerNet:
+        return TwoLayerNet(np.zeros((n_hidden, n_inputs)), np.zeros(n_inputs), np.zeros(n_hidden))
 
-    def learn(self, network: Network, lesson: Lesson, rng: np.random.Generator) -> Floats:
+    def learn(self, network: TwoLayerNet, data: TrainingSet, rng: np.random.Generator) -> Floats:
         """Change the weights in place, and return 1 for each step answered wrongly, else 0.
 
         Raises FloatingPointError if the weights blow up.
         """
-        lesson.check(target_axes=1)
-        n_hidden, n_inputs = len(network.output), lesson.inputs.shape[1]
+        data.check(target_axes=1)
+        n_hidden, n_inputs = len(network.output), data.inputs.shape[1]
         if [w.shape for w in network] != [(n_hidden, n_inputs), (n_inputs,), (n_hidden,)]:
             raise ValueError(f"the network does not fit {n_inputs} inputs and {n_hidden} units")
-        errors = self._learn(network, lesson, rng)
+        errors = self._learn(network, data, rng)
         if not all(np.isfinite(weights).all() for weights in network):
             raise FloatingPointError("the weights are no longer finite")
         return errors
 
-    def answer(self, network: Network, inputs: Floats) -> Floats:
+    def answer(self, network: TwoLayerNet, inputs: Floats) -> Floats:
         """The probability that the frozen network answers 1, for each row of `inputs`."""
         fired = inputs @ network.hidden.T > 0
         return np.where(inputs @ network.direct + fired @ network.output > 0, 1.0, 0.0)
 
     @abstractmethod
-    def _learn(self, network: Network, lesson: Lesson, rng: np.random.Generator) -> Floats: ...
+    def _learn(
+        self, network: TwoLayerNet, data: TrainingSet, rng: np.random.Generator
+    ) -> Floats: ...

@@ -12,15 +12,15 @@ from numba import njit
 from scipy.special import expit
 
 from learners.arrays import Floats, Ints
-from learners.hidden_units.lesson import Lesson
-from learners.hidden_units.network import Network, Positive, Rule, Share
+from learners.hidden_units.network import HiddenUnitRule, Positive, Share, TwoLayerNet
+from learners.hidden_units.training_set import TrainingSet
 from learners.settings import Rate
 
 RUNAWAY = 1e3  # no sound predictor of a number between 0 and 1 has a weight this large
 
 
-class Reinforced(Rule):
-    def answer(self, network: Network, inputs: Floats) -> Floats:
+class ReinforcementRule(HiddenUnitRule):
+    def answer(self, network: TwoLayerNet, inputs: Floats) -> Floats:
         """Exact, over every way the hidden units may fire.
 
         The perceptron's weights are whole numbers, so the distribution of the hidden units'
@@ -30,18 +30,20 @@ class Reinforced(Rule):
         if (weights != network.output).any():
             raise ValueError(f"output weights must be whole numbers, got {network.output}")
         totals = np.arange(weights[weights < 0].sum(), weights[weights > 0].sum() + 1)
-        return _chances(expit(inputs @ network.hidden.T), weights, totals, inputs @ network.direct)
+        return _probabilities(
+            expit(inputs @ network.hidden.T), weights, totals, inputs @ network.direct
+        )
 
 
-class AssociativeSearch(Reinforced):
+class AssociativeSearch(ReinforcementRule):
     """AS-RP: repeat what earned more than a linear predictor expected (section 4.3.1)."""
 
     rate: Rate = 0.16  # ρ
     prediction_rate: Rate = 0.01  # ρ_p
 
-    def _learn(self, network: Network, lesson: Lesson, rng: np.random.Generator) -> Floats:
+    def _learn(self, network: TwoLayerNet, data: TrainingSet, rng: np.random.Generator) -> Floats:
         predictor = np.zeros_like(network.direct)
-        errors = _search(network, predictor, lesson, rng, self.rate, self.prediction_rate)
+        errors = _search(network, predictor, data, rng, self.rate, self.prediction_rate)
         if not np.abs(predictor).max() < RUNAWAY:
             raise FloatingPointError("the predictor's weights ran away; lower prediction_rate")
         return errors
@@ -49,20 +51,20 @@ class AssociativeSearch(Reinforced):
 
 @njit(cache=True)
 def _search(
-    network: Network,
+    network: TwoLayerNet,
     v: Floats,
-    lesson: Lesson,
+    data: TrainingSet,
     rng: np.random.Generator,
     rate: float,
     prediction_rate: float,
 ) -> Floats:
     """Δw = ρ (r − v·x)(y − π) x, and Δv = ρ_p (r − v·x) x."""
     hidden, direct, output = network
-    y, pi, errors = np.empty(len(hidden)), np.empty(len(hidden)), np.empty(len(lesson.order))
-    for step, pattern in enumerate(lesson.order):
-        x = lesson.inputs[pattern]
+    y, pi, errors = np.empty(len(hidden)), np.empty(len(hidden)), np.empty(len(data.order))
+    for step, pattern in enumerate(data.order):
+        x = data.inputs[pattern]
         _fire(hidden, x, rng, pi, y)
-        error = lesson.targets[pattern] - (_dot(direct, x) + _dot(output, y) > 0)
+        error = data.targets[pattern] - (_dot(direct, x) + _dot(output, y) > 0)
         surprise = 1 - abs(error) - _dot(v, x)
         for j in range(len(y)):
             _move(hidden[j], rate * surprise * (y[j] - pi[j]), x)
@@ -82,7 +84,7 @@ class Prediction(NamedTuple):
     at_random: bool
 
 
-class RewardPenalty(Reinforced):
+class RewardPenalty(ReinforcementRule):
     """A_R-P: repeat what was rewarded, and lean slightly from what was not (section 4.3.2)."""
 
     rate: Rate = 1.0  # ρ
@@ -92,9 +94,9 @@ class RewardPenalty(Reinforced):
     def _prediction(self) -> Prediction | None:
         return None
 
-    def _learn(self, network: Network, lesson: Lesson, rng: np.random.Generator) -> Floats:
+    def _learn(self, network: TwoLayerNet, data: TrainingSet, rng: np.random.Generator) -> Floats:
         return _reinforce(
-            network, lesson, rng, self.rate, self.penalty, self.local, self._prediction()
+            network, data, rng, self.rate, self.penalty, self.local, self._prediction()
         )
 
 
@@ -151,8 +153,8 @@ def _predict(change: float, goal: float, pi: float, w: float, prediction: Predic
 
 @njit(cache=True)
 def _reinforce(
-    network: Network,
-    lesson: Lesson,
+    network: TwoLayerNet,
+    data: TrainingSet,
     rng: np.random.Generator,
     rate: float,
     penalty: float,
@@ -161,11 +163,11 @@ def _reinforce(
 ) -> Floats:
     """A_R-P and its three variants."""
     hidden, direct, output = network
-    y, pi, errors = np.empty(len(hidden)), np.empty(len(hidden)), np.empty(len(lesson.order))
-    for step, pattern in enumerate(lesson.order):
-        x = lesson.inputs[pattern]
+    y, pi, errors = np.empty(len(hidden)), np.empty(len(hidden)), np.empty(len(data.order))
+    for step, pattern in enumerate(data.order):
+        x = data.inputs[pattern]
         _fire(hidden, x, rng, pi, y)
-        error = lesson.targets[pattern] - (_dot(direct, x) + _dot(output, y) > 0)
+        error = data.targets[pattern] - (_dot(direct, x) + _dot(output, y) > 0)
         for j in range(len(y)):
             r = _local_reinforcement(error, y[j], output[j]) if local else 1 - abs(error)
             change = _reward_penalty(r, y[j], pi[j], rate, penalty)
@@ -181,14 +183,14 @@ def _reinforce(
 
 @njit(cache=True)
 def reinforce_layer(
-    weights: Floats, lesson: Lesson, rng: np.random.Generator, rate: float, penalty: float
+    weights: Floats, data: TrainingSet, rng: np.random.Generator, rate: float, penalty: float
 ) -> Floats:
     """A_R-P in m output units, where P(r = 1) = 1 − errors / m (section 2.3.1)."""
-    y, pi, errors = np.empty(len(weights)), np.empty(len(weights)), np.empty(len(lesson.order))
-    for step, pattern in enumerate(lesson.order):
-        x = lesson.inputs[pattern]
+    y, pi, errors = np.empty(len(weights)), np.empty(len(weights)), np.empty(len(data.order))
+    for step, pattern in enumerate(data.order):
+        x = data.inputs[pattern]
         _fire(weights, x, rng, pi, y)
-        errors[step] = np.abs(lesson.targets[pattern] - y).sum()
+        errors[step] = np.abs(data.targets[pattern] - y).sum()
         r = 1.0 if rng.random() < 1 - errors[step] / len(y) else 0.0
         for k in range(len(y)):
             _move(weights[k], _reward_penalty(r, y[k], pi[k], rate, penalty), x)
@@ -196,15 +198,15 @@ def reinforce_layer(
 
 
 @njit(cache=True)
-def _chances(firing: Floats, weights: Ints, totals: Ints, direct: Floats) -> Floats:
+def _probabilities(firing: Floats, weights: Ints, totals: Ints, direct: Floats) -> Floats:
     """P(direct + Σ w_j y_j > 0) for each row, where unit j fires with probability `firing`."""
-    chances = np.empty(len(firing))
+    probabilities = np.empty(len(firing))
     for row in range(len(firing)):
         share = np.where(totals == 0, 1.0, 0.0)
         for j, w in enumerate(weights):
             share += firing[row, j] * (np.roll(share, w) - share)
-        chances[row] = share[direct[row] + totals > 0].sum()
-    return chances
+        probabilities[row] = share[direct[row] + totals > 0].sum()
+    return probabilities
 
 
 @njit(cache=True)

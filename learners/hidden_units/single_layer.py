@@ -7,9 +7,9 @@ from numba import njit
 from scipy.special import expit
 
 from learners.arrays import Floats
-from learners.hidden_units.lesson import Lesson
 from learners.hidden_units.network import Share
 from learners.hidden_units.reinforcement import reinforce_layer
+from learners.hidden_units.training_set import TrainingSet
 from learners.settings import Parameters, Rate
 
 # Sums that should be exactly 0 are common, and with a rate such as 0.01 rounding would decide
@@ -17,24 +17,26 @@ from learners.settings import Parameters, Rate
 TIE = 1e-6
 
 
-class Layer(Parameters, ABC):
-    def learn(self, weights: Floats, lesson: Lesson, rng: np.random.Generator) -> Floats:
+class SingleLayerRule(Parameters, ABC):
+    """A way to train one layer of units."""
+
+    def learn(self, weights: Floats, data: TrainingSet, rng: np.random.Generator) -> Floats:
         """Change `weights` (n_outputs, n_inputs) in place; count each step's wrong outputs."""
-        lesson.check(target_axes=2)
-        wanted = (lesson.targets.shape[1], lesson.inputs.shape[1])
+        data.check(target_axes=2)
+        wanted = (data.targets.shape[1], data.inputs.shape[1])
         if weights.shape != wanted:
             raise ValueError(f"the weights must have shape {wanted}, got {weights.shape}")
-        return self._learn(weights, lesson, rng)
+        return self._learn(weights, data, rng)
 
     @abstractmethod
     def answer(self, weights: Floats, inputs: Floats) -> Floats:
         """The probability that each unit answers 1, (n_patterns, n_outputs)."""
 
     @abstractmethod
-    def _learn(self, weights: Floats, lesson: Lesson, rng: np.random.Generator) -> Floats: ...
+    def _learn(self, weights: Floats, data: TrainingSet, rng: np.random.Generator) -> Floats: ...
 
 
-class Perceptron(Layer):
+class Perceptron(SingleLayerRule):
     """Threshold units, each corrected by its own error (section 2.1.3)."""
 
     rate: Rate = 1.0  # ρ
@@ -42,33 +44,33 @@ class Perceptron(Layer):
     def answer(self, weights: Floats, inputs: Floats) -> Floats:
         return np.where(inputs @ weights.T > TIE * self.rate, 1.0, 0.0)
 
-    def _learn(self, weights: Floats, lesson: Lesson, rng: np.random.Generator) -> Floats:
-        return _correct(weights, lesson, self.rate)
+    def _learn(self, weights: Floats, data: TrainingSet, rng: np.random.Generator) -> Floats:
+        return _correct(weights, data, self.rate)
 
 
 @njit(cache=True)
-def _correct(weights: Floats, lesson: Lesson, rate: float) -> Floats:
+def _correct(weights: Floats, data: TrainingSet, rate: float) -> Floats:
     """y = 1 if w·x > 0, and Δw = ρ (d − y) x."""
-    errors = np.zeros(len(lesson.order))
-    for step, pattern in enumerate(lesson.order):
-        x = lesson.inputs[pattern]
+    errors = np.zeros(len(data.order))
+    for step, pattern in enumerate(data.order):
+        x = data.inputs[pattern]
         for k in range(len(weights)):
-            error = lesson.targets[pattern, k] - (weights[k] @ x > TIE * rate)
+            error = data.targets[pattern, k] - (weights[k] @ x > TIE * rate)
             errors[step] += abs(error)
             for i in range(len(x)):
                 weights[k, i] += rate * error * x[i]
     return errors
 
 
-class RewardPenaltyLayer(Layer):
+class RewardPenaltyLayer(SingleLayerRule):
     """A_R-P units that hear only "success" or "failure" for the whole output (section 2.3)."""
 
     rate: Rate = 50.0  # ρ
     penalty: Share = 0.1  # λ
 
     def answer(self, weights: Floats, inputs: Floats) -> Floats:
-        chances: Floats = expit(inputs @ weights.T)
-        return chances
+        probabilities: Floats = expit(inputs @ weights.T)
+        return probabilities
 
-    def _learn(self, weights: Floats, lesson: Lesson, rng: np.random.Generator) -> Floats:
-        return reinforce_layer(weights, lesson, rng, self.rate, self.penalty)
+    def _learn(self, weights: Floats, data: TrainingSet, rng: np.random.Generator) -> Floats:
+        return reinforce_layer(weights, data, rng, self.rate, self.penalty)

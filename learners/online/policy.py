@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from learners.arrays import Floats
 from learners.online.catalogue import ONLINE
 from learners.online.learner import Observation, OnlineRule, PolicyOutput, Problem, Weights
-from learners.storage.saved import Arrays, Saved, damaged
+from learners.saved import Arrays, Saved, damaged
 
 MAX_SENSES, MAX_CHOICES = 1000, 100
 NARROWEST = 1e-9  # range of a sense

@@ -11,12 +11,12 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from learners.arrays import Bools, Floats, Ints
 from learners.estimators import TABLE
+from learners.information import NEGLIGIBLE, best_thresholds
 from learners.limits import check_whole
 from learners.preprocessing import features
+from learners.preprocessing.prototypes import group
 from learners.preprocessing.scaling import NARROWEST
-from learners.storage.saved import Saved, damaged
-from learners.supervised.prototypes import group
-from learners.supervised.trees.information import NEGLIGIBLE, best_thresholds
+from learners.saved import Saved, damaged
 
 MAX_PAIRED_INPUTS = 12  # pairs grow as the square, so only the most telling inputs are paired
 MAX_ROWS = 2000  # more examples hardly change the choice

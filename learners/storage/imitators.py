@@ -11,8 +11,8 @@ from learners.catalogue import configure, make_estimator, name_of
 from learners.estimators import Learner
 from learners.imitator import Imitator
 from learners.preprocessing.recoding import Recoder
+from learners.saved import Arrays, Saved, damaged
 from learners.storage.refitting import TOO_SLOW, check_refit, refit, settings_to_refit
-from learners.storage.saved import Arrays, Saved, damaged
 from learners.supervised.external import ExternalEstimator, classifies
 from learners.supervised.neighbours import NearestNeighbours
 

@@ -36,8 +36,8 @@ def fit_in_time(estimator: Any, X: Floats, targets: NDArray[Any]) -> ExternalEst
     if child.returncode:
         last_lines = child.stderr.decode(errors="replace").strip().splitlines()[-1:]
         raise ValueError("".join(last_lines) or "its process was killed")
-    guest: ExternalEstimator = pickle.loads(child.stdout)
-    return guest
+    external: ExternalEstimator = pickle.loads(child.stdout)
+    return external
 
 
 def _fit(
@@ -48,10 +48,10 @@ def _fit(
     with suppress(Exception):  # So few examples need not suit the estimator.
         ExternalEstimator(deepcopy(estimator)).fit(X[::TRIAL_STEP], targets[::TRIAL_STEP])
     faulthandler.dump_traceback_later(seconds, exit=True)
-    guest = ExternalEstimator(estimator).fit(X, targets)
-    guest.answer(X[:1])
+    external = ExternalEstimator(estimator).fit(X, targets)
+    external.answer(X[:1])
     faulthandler.cancel_dump_traceback_later()
-    return guest
+    return external
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from learners.estimators import Classifier
 from learners.explanation import Explanation
 from learners.limits import MAX_EPOCHS, check_flag, check_positive, check_whole
 from learners.preprocessing.scaling import NARROWEST
-from learners.storage.saved import Arrays, Saved
+from learners.saved import Arrays, Saved
 
 STABLE_RATE = 2.0  # from here on, a step overshoots by more than the error that it corrects
 FLAT = 1e-8  # a direction with less variance than this, in standard units, holds only rounding

@@ -13,7 +13,7 @@ from sklearn.utils import get_tags
 from learners.arrays import Floats
 from learners.catalogue import configure
 from learners.explanation import Explanation
-from learners.storage.saved import Arrays
+from learners.saved import Arrays
 from learners.supervised.digits import within
 
 SLOW_SECONDS = 60  # half of what loading allows a fit, to leave room for a slower machine

@@ -12,7 +12,7 @@ from learners.estimators import Classifier
 from learners.explanation import Explanation
 from learners.limits import check_flag, check_whole
 from learners.preprocessing.scaling import Scale, within_unit
-from learners.storage.saved import Arrays, Saved
+from learners.saved import Arrays, Saved
 
 
 class NearestNeighbours(Classifier):

@@ -10,9 +10,9 @@ import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
 from learners.arrays import Bools, Floats, Ints
+from learners.information import NEGLIGIBLE, SortedColumns, entropy, midway
 from learners.preprocessing import features
 from learners.preprocessing.recoding import Recoder, candidates
-from learners.supervised.trees.information import NEGLIGIBLE, SortedColumns, entropy, midway
 from learners.supervised.trees.nodes import short_cut
 
 LEAVES = 8

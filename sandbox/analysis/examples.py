@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from learners.storage.saved import LARGEST_DATUM
-from learners.supervised.prototypes import MAX_PROTOTYPES, group
+from learners.preprocessing.prototypes import MAX_PROTOTYPES, group
+from learners.saved import LARGEST_DATUM
 from sandbox.storage.datasets import Tabular, read_sheet
 from sandbox.storage.headers import heading
 from sandbox.storage.layouts import ASIDE, COUNTERS, Layout, find_layout, other_measurements

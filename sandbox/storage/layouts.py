@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from learners.storage.saved import LARGEST_DATUM
+from learners.saved import LARGEST_DATUM
 from sandbox.storage.sheets import Sheet
 from worlds.cartpole.scene import SENSES
 

@@ -17,7 +17,7 @@ from controllers.controller import Controller
 from controllers.learned.fitted import Fitted
 from controllers.learned.online import Frozen
 from learners.online.policy import Policy
-from learners.storage.saved import Arrays
+from learners.saved import Arrays
 from sandbox.storage.differences import differences
 from sandbox.storage.files import atomic_write, check_writable
 from worlds.arrays import Floats

@@ -82,20 +82,18 @@ def find_study(name: str) -> Study[Any]:
 def judge(row: Row, published: Mapping[tuple[str, str, str, str], Published]) -> Row:
     """Set a row beside its published value. A numbered table holds published rows only."""
     table = row.table or ""
-    check_writable = published.get((table, row.world, row.controller, row.metric))
-    if check_writable is None:
+    claim = published.get((table, row.world, row.controller, row.metric))
+    if claim is None:
         return replace(row, table="unpublished") if table[-1:].isdigit() else row
     if row.low is None or row.high is None or row.n < LEAST_RUNS:
         verdict = UNJUDGED
-    elif row.low > check_writable.value + check_writable.margin:
+    elif row.low > claim.value + claim.margin:
         verdict = "higher"
-    elif row.high < check_writable.value - check_writable.margin:
+    elif row.high < claim.value - claim.margin:
         verdict = "lower"
     else:
         verdict = "agrees"
-    return replace(
-        row, published=check_writable.value, verdict=verdict, margin=check_writable.margin
-    )
+    return replace(row, published=claim.value, verdict=verdict, margin=claim.margin)
 
 
 def _write(folder: Path, study: Study[Any], lead: str, results: Results, found: Findings) -> None:

@@ -23,7 +23,7 @@ class Request(Generic[SettingsT]):
     runs: int
     seed: int
     settings: SettingsT  # the study's own, changed by --set
-    learners: Sequence[Choice]  # from -l and --sweep; empty for the study's full line-up
+    learners: Sequence[Choice]  # from -l and --sweep; empty for the study's own list
     workers: Workers
 
 

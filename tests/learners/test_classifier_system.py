@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from learners.storage.saved import Saved
+from learners.saved import Saved
 from learners.supervised.classifier_system.brigade import Population, run_epochs, set_stake
 from learners.supervised.classifier_system.genetics import breed, populate
 from learners.supervised.classifier_system.system import POSTS, ClassifierSystem

@@ -14,8 +14,8 @@ from sklearn.svm import SVR
 
 from learners.catalogue import configure, make_estimator
 from learners.imitator import Imitator
+from learners.preprocessing.prototypes import MAX_PROTOTYPES
 from learners.storage.imitators import from_arrays, to_arrays
-from learners.supervised.prototypes import MAX_PROTOTYPES
 
 X = np.random.default_rng(0).random((200, 2))
 TURNS = np.where(X[:, :1] > 0.5, [0.3, 0.0], [1.0, 1.0])

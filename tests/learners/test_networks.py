@@ -7,7 +7,7 @@ from learners.supervised.networks.backprop import Backprop
 from learners.supervised.networks.cascade_correlation import CascadeCorrelation, covariance
 from learners.supervised.networks.conjugate_gradient import ConjugateGradient
 from learners.supervised.networks.layers import Layers
-from learners.supervised.networks.quickprop import Quickprop, Stepper
+from learners.supervised.networks.quickprop import Quickprop, QuickpropOptimiser
 
 CORNERS = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]])
 XOR = np.array([0.0, 1, 1, 0])
@@ -86,18 +86,18 @@ def test_backprop_stops_once_settled_unless_given_its_epochs():
 
 def test_quickprop_jumps_to_the_bottom_of_a_parabola():
     weight = np.array([0.0])
-    stepper = Stepper(weight, rate=0.75, growth=1.75, decay=0)
-    stepper.step(2 * (weight - 3))  # the slope of (w − 3)²
+    optimiser = QuickpropOptimiser(weight, rate=0.75, growth=1.75, decay=0)
+    optimiser.step(2 * (weight - 3))  # the slope of (w − 3)²
     assert weight == 4.5
-    stepper.step(2 * (weight - 3))
+    optimiser.step(2 * (weight - 3))
     assert weight == 3
 
 
 def test_quickprop_limits_its_growth_on_a_straight_slope():
     weight = np.array([0.0])
-    stepper = Stepper(weight, rate=0.1, growth=1.75, decay=0)
-    stepper.step(np.array([1.0]))
-    stepper.step(np.array([1.0]))
+    optimiser = QuickpropOptimiser(weight, rate=0.1, growth=1.75, decay=0)
+    optimiser.step(np.array([1.0]))
+    optimiser.step(np.array([1.0]))
     assert weight == pytest.approx(-0.1 - (0.1 + 1.75 * 0.1))
 
 

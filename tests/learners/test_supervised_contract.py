@@ -19,7 +19,7 @@ from learners.supervised.external import ExternalEstimator
 
 SENSES = [f"v{ray}" for ray in range(1, 8)]
 DRIVES = ["d1", "d2"]
-GUESTS = ["sklearn:ExtraTreeClassifier", "sklearn:SVR"]
+EXTERNAL = ["sklearn:ExtraTreeClassifier", "sklearn:SVR"]
 
 every_learner = pytest.mark.parametrize("name", SUPERVISED)
 with_and_without_recoding = pytest.mark.parametrize("recode", [False, True])
@@ -144,7 +144,7 @@ def test_the_wrong_number_of_inputs_is_refused(name):
         fitted(name).predict(np.zeros((3, 6)))
 
 
-@pytest.mark.parametrize("name", [*SUPERVISED, *GUESTS])
+@pytest.mark.parametrize("name", [*SUPERVISED, *EXTERNAL])
 @with_and_without_recoding
 def test_it_explains_itself_alike_after_saving(name, recode):
     imitator, row = fitted(name, recode), examples(1, 7, seed=1)[0][0]
@@ -173,7 +173,7 @@ def test_a_new_process_reloads_the_same_actions(tmp_path):
     X = examples(200, 7, seed=1)[0]
     np.save(tmp_path / "senses.npy", X)
     imitators = [fitted(name, recode) for name in SUPERVISED for recode in (False, True)]
-    imitators += map(fitted, GUESTS, (False, True))
+    imitators += map(fitted, EXTERNAL, (False, True))
     for number, imitator in enumerate(imitators):
         meta, arrays = to_arrays(imitator)
         (tmp_path / f"{number}.json").write_text(json.dumps(meta))
@@ -191,7 +191,7 @@ def test_an_impossible_setting_is_refused_by_name(name, value):
             make_estimator(name).set_params(**{key: value}).fit(*examples(9, 2))
 
 
-@pytest.mark.parametrize("name", [*SUPERVISED, *GUESTS])
+@pytest.mark.parametrize("name", [*SUPERVISED, *EXTERNAL])
 @with_and_without_recoding
 def test_every_saved_part_is_needed(name, recode):
     meta, arrays = to_arrays(fitted(name, recode))
@@ -220,7 +220,7 @@ RESHAPINGS = [
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("name", [*SUPERVISED, GUESTS[0]])
+@pytest.mark.parametrize("name", [*SUPERVISED, EXTERNAL[0]])
 @settings(max_examples=80, derandomize=True, deadline=None, database=None)
 @given(data=st.data())
 def test_a_doctored_model_is_refused_or_safe(name, data):

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from learners.storage.saved import Saved
+from learners.information import best_thresholds, entropy
+from learners.saved import Saved
 from learners.supervised.trees.c45 import C45, pessimistic_errors
 from learners.supervised.trees.entropy_tree import EntropyTree
 from learners.supervised.trees.id3 import ID3, bin_edges
-from learners.supervised.trees.information import best_thresholds, entropy
 from learners.supervised.trees.nodes import Nodes
 
 # Quinlan's Saturday mornings: outlook (sunny, overcast, rain), temperature, humidity, wind, play.
@@ -51,7 +51,7 @@ def test_a_threshold_has_only_the_digits_that_it_needs():
 def test_a_large_table_is_cut_alike_in_blocks(monkeypatch):
     X, y = WEATHER[:, :4].astype(float), WEATHER[:, 4]
     whole = best_thresholds(X, y)
-    monkeypatch.setattr("learners.supervised.trees.information.SORTED_AT_ONCE", 3 * len(X))
+    monkeypatch.setattr("learners.information.SORTED_AT_ONCE", 3 * len(X))
     assert np.array_equal(best_thresholds(X, y), whole)
 
 

@@ -10,7 +10,7 @@ from learners.estimators import Classifier
 from learners.explanation import Explanation
 from learners.limits import MAX_EPOCHS, check_positive, check_share, check_whole
 from learners.preprocessing.scaling import Scale
-from learners.storage.saved import Arrays, Saved, damaged
+from learners.saved import Arrays, Saved, damaged
 from learners.supervised.classifier_system.brigade import CHAIN, Population, in_use, run_epochs
 from learners.supervised.classifier_system.genetics import breed, populate
 

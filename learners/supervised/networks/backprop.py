@@ -7,7 +7,7 @@ import numpy as np
 from learners.arrays import Floats
 from learners.limits import MAX_EPOCHS, check_positive, check_share, check_whole
 from learners.supervised.networks.layers import MAX_HIDDEN, Layers
-from learners.supervised.networks.network import Network, check_weights
+from learners.supervised.networks.network import NetworkRegressor, check_weights
 
 UPDATES_AT_ONCE = 50_000  # compiled code hears Ctrl-C only between calls
 FEWEST_ORDERS = 8
@@ -16,7 +16,7 @@ LEAST_RATE = 0.01
 SETTLED = 2e-5  # a change in the mean squared error that is not worth waiting for
 
 
-class Backprop(Network):
+class Backprop(NetworkRegressor):
     """One hidden layer, updated after each example, in an order that changes every epoch.
 
     Each weight moves by `momentum` times its last step, less `rate` times the error's slope.

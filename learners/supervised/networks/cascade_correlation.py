@@ -9,18 +9,18 @@ from scipy.special import expit
 from learners.arrays import Floats
 from learners.limits import MAX_EPOCHS, check_share, check_whole
 from learners.supervised.networks.layers import INITIAL_WEIGHT, MAX_HIDDEN
-from learners.supervised.networks.network import Network
-from learners.supervised.networks.quickprop import FLAT_SPOT, Stepper
+from learners.supervised.networks.network import NetworkRegressor
+from learners.supervised.networks.quickprop import FLAT_SPOT, QuickpropOptimiser
 
 OUTPUT_RATE = 1.0
 CANDIDATE_RATE = 10.0
 GROWTH = 1.75
-HEAVIEST = 100.0  # a steeper unit always covaries a little better, so weights would grow for ever
+MAX_WEIGHT = 100.0  # a steeper unit always covaries a little better, so weights would grow for ever
 PATIENCE = 12  # a phase ends after this many epochs without a change of …
-PROGRESS = 0.01  # … this share in its score
+LEAST_CHANGE = 0.01  # … this share in its score
 
 
-class CascadeCorrelation(Network):
+class CascadeCorrelation(NetworkRegressor):
     """Starts with no hidden units, and adds them until the error is within `tolerance`.
 
     Each new unit is the best of a pool of `candidates`, trained to covary with the error that is
@@ -88,20 +88,20 @@ class CascadeCorrelation(Network):
         self, weights: Floats, measure: Callable[[Floats], tuple[float, Floats]], rate: float
     ) -> list[float]:
         """Lower a score until it stagnates, leaving the best `weights`. Gives the scores."""
-        stepper = Stepper(weights, rate, GROWTH, self.decay)
+        optimiser = QuickpropOptimiser(weights, rate, GROWTH, self.decay)
         scores: list[float] = []
-        least, best, landmark = np.inf, weights.copy(), 0
+        least, best, last_change = np.inf, weights.copy(), 0
         for epoch in range(self.epochs):
             score, slopes = measure(weights)
             scores.append(score)
             if score < least:
                 least, best = score, weights.copy()
-            if abs(score - scores[landmark]) > PROGRESS * abs(scores[landmark]):
-                landmark = epoch
-            elif epoch - landmark >= PATIENCE:
+            if abs(score - scores[last_change]) > LEAST_CHANGE * abs(scores[last_change]):
+                last_change = epoch
+            elif epoch - last_change >= PATIENCE:
                 break
-            stepper.step(slopes)
-            np.clip(weights, -HEAVIEST, HEAVIEST, out=weights)
+            optimiser.step(slopes)
+            np.clip(weights, -MAX_WEIGHT, MAX_WEIGHT, out=weights)
         weights[:] = best
         return scores
 

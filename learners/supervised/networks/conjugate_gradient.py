@@ -6,10 +6,10 @@ from scipy.optimize import OptimizeResult, minimize
 from learners.arrays import Floats
 from learners.limits import MAX_EPOCHS, check_share, check_whole
 from learners.supervised.networks.layers import MAX_HIDDEN, Layers
-from learners.supervised.networks.network import Network
+from learners.supervised.networks.network import NetworkRegressor
 
 
-class ConjugateGradient(Network):
+class ConjugateGradient(NetworkRegressor):
     """One hidden layer. An epoch is one line search, and it stops early at a minimum.
 
     `decay` pulls the weights towards zero. Without it a long line search can saturate the units.

@@ -49,7 +49,7 @@ class Layers:
         return _descend(self._X, self._Y, *matrices, orders, *rates, momentum) / self._Y.size
 
     def wiring(self) -> Floats:
-        """The weights as `Network` keeps them."""
+        """The weights as `NetworkRegressor` keeps them."""
         lower, upper = self._split(self.weights)
         inputs, hidden = self._X.shape[1], self._hidden
         wiring = np.zeros((inputs + hidden, hidden + len(upper)))
@@ -103,10 +103,10 @@ def _propagate(
         deltas[n_hidden + output] = error * (value * (1.0 - value) + flat_spot)
         squares += error * error
     for unit in range(n_hidden):
-        describe_error = 0.0
+        passed_back = 0.0
         for output in range(len(upper)):
-            describe_error += deltas[n_hidden + output] * upper[output, 1 + unit]
-        deltas[unit] = describe_error * hidden[0, 1 + unit] * (1.0 - hidden[0, 1 + unit])
+            passed_back += deltas[n_hidden + output] * upper[output, 1 + unit]
+        deltas[unit] = passed_back * hidden[0, 1 + unit] * (1.0 - hidden[0, 1 + unit])
     return squares
 
 

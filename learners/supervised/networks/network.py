@@ -12,14 +12,14 @@ from learners.arrays import Floats
 from learners.estimators import Regressor
 from learners.explanation import Explanation
 from learners.preprocessing.scaling import Scale
-from learners.storage.saved import Arrays, Saved, damaged
+from learners.saved import Arrays, Saved, damaged
 from learners.supervised.digits import within
 
 LEAST_SPREAD = 0.1  # an input that hardly varied in training is not magnified
-BLOWN_UP = 1e9  # far beyond the weight that saturates a logistic unit
+DIVERGENCE_LIMIT = 1e9  # far beyond the weight that saturates a logistic unit
 
 
-class Network(Regressor):
+class NetworkRegressor(Regressor):
     """Any of the networks. A subclass only says how to train it.
 
     `weights_[source, unit]` joins a source (the bias, the inputs, then the hidden units) to a
@@ -86,7 +86,7 @@ class Network(Regressor):
 
 
 def check_weights(weights: Floats) -> None:
-    if not (np.abs(weights) < BLOWN_UP).all():
+    if not (np.abs(weights) < DIVERGENCE_LIMIT).all():
         raise ValueError("The weights blew up, because the steps were too large. Lower the rate.")
 
 

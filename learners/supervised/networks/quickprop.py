@@ -6,12 +6,12 @@ from numba import njit
 from learners.arrays import Floats
 from learners.limits import MAX_EPOCHS, check_positive, check_share, check_whole
 from learners.supervised.networks.layers import MAX_HIDDEN, Layers
-from learners.supervised.networks.network import Network, check_weights
+from learners.supervised.networks.network import NetworkRegressor, check_weights
 
 FLAT_SPOT = 0.1  # added to the logistic's derivative, so that a stuck output still learns
 
 
-class Stepper:
+class QuickpropOptimiser:
     """Moves an array of weights in place, remembering each one's last slope and step."""
 
     def __init__(self, weights: Floats, rate: float | Floats, growth: float, decay: float) -> None:
@@ -25,7 +25,7 @@ class Stepper:
         _step(self._weights, slopes.ravel(), *self._memory, self._rates, *self._settings)
 
 
-class Quickprop(Network):
+class Quickprop(NetworkRegressor):
     """One hidden layer, updated once an epoch. It keeps the weights of its best epoch.
 
     `rate` (ε, divided here by the number of examples) scales the plain gradient step. A step is
@@ -58,7 +58,7 @@ class Quickprop(Network):
 
     def _train(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:
         layers = Layers(X, Y, self.hidden, self._generator())
-        stepper = Stepper(
+        optimiser = QuickpropOptimiser(
             layers.weights, layers.shares * self.rate / len(X), self.growth, self.decay
         )
         losses, least, best = np.empty(self.epochs), np.inf, layers.weights.copy()
@@ -66,7 +66,7 @@ class Quickprop(Network):
             losses[epoch], slopes = layers.slopes(FLAT_SPOT)
             if losses[epoch] < least:  # the jumps do not always go down
                 least, best = losses[epoch], layers.weights.copy()
-            stepper.step(slopes)
+            optimiser.step(slopes)
         check_weights(layers.weights)
         layers.weights[:] = best
         return layers.wiring(), losses

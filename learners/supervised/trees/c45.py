@@ -4,9 +4,9 @@ import numpy as np
 from scipy.special import betaincinv
 
 from learners.arrays import Floats, Ints
+from learners.information import NEGLIGIBLE, best_thresholds, entropy, midway
 from learners.limits import check_flag, check_positive, check_whole
-from learners.supervised.trees.information import NEGLIGIBLE, best_thresholds, entropy, midway
-from learners.supervised.trees.nodes import Node, TreeClassifier, short_cut
+from learners.supervised.trees.nodes import Node, TreeClassifier, shortest_threshold
 
 
 class C45(TreeClassifier):
@@ -40,7 +40,7 @@ class C45(TreeClassifier):
             node.feature, middle = split
             # C4.5 names a value that it has seen: the largest that is not beyond the middle.
             known, values = seen[node.feature], X[rows, node.feature]
-            node.cuts = [short_cut(known[known.searchsorted(middle, "right") - 1], values)]
+            node.cuts = [shortest_threshold(known[known.searchsorted(middle, "right") - 1], values)]
             parts = [rows[values <= middle], rows[values > middle]]
             node.children = [self._node(labels[part]) for part in parts]
             waiting += zip(node.children, parts, strict=True)

@@ -5,10 +5,10 @@ from numpy.typing import NDArray
 from sklearn.tree import DecisionTreeClassifier
 
 from learners.arrays import Floats, Ints
+from learners.information import midway
 from learners.limits import check_whole
 from learners.preprocessing.scaling import ROUNDING
-from learners.supervised.trees.information import midway
-from learners.supervised.trees.nodes import Node, TreeClassifier, short_cut
+from learners.supervised.trees.nodes import Node, TreeClassifier, shortest_threshold
 
 
 class EntropyTree(TreeClassifier):
@@ -45,7 +45,7 @@ class EntropyTree(TreeClassifier):
                 ranks[rows, node.feature] <= tree.threshold[index],
             )
             middle = midway(values[below].max(), values[~below].min())
-            node.cuts = [short_cut(float(middle), values)]
+            node.cuts = [shortest_threshold(float(middle), values)]
             parts = rows[below], rows[~below]
             node.children = [self._node(labels[part]) for part in parts]
             waiting += zip(node.children, branches, parts, strict=True)

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from learners.arrays import Bools, Floats, Ints
+from learners.information import NEGLIGIBLE, best_thresholds, entropy, midway
 from learners.limits import check_whole
-from learners.supervised.trees.information import NEGLIGIBLE, best_thresholds, entropy, midway
-from learners.supervised.trees.nodes import Node, TreeClassifier, short_cut
+from learners.supervised.trees.nodes import Node, TreeClassifier, shortest_threshold
 
 
 class ID3(TreeClassifier):
@@ -42,7 +42,7 @@ class ID3(TreeClassifier):
             # A bin without examples has no branch: its two neighbours share it.
             filled, edge = np.unique(bins), edges[node.feature]
             cuts = (edge[filled[:-1]] + edge[filled[1:] - 1]) / 2
-            node.cuts = [short_cut(cut, X[rows, node.feature]) for cut in cuts]
+            node.cuts = [shortest_threshold(cut, X[rows, node.feature]) for cut in cuts]
             parts = [rows[bins == number] for number in filled]
             node.children = [self._node(labels[part]) for part in parts]
             waiting += zip(node.children, parts, strict=True)

@@ -11,7 +11,7 @@ from numba import njit
 from learners.arrays import Floats, Ints
 from learners.estimators import Classifier
 from learners.explanation import Explanation
-from learners.storage.saved import Arrays, Saved, damaged
+from learners.saved import Arrays, Saved, damaged
 from learners.supervised.digits import MOST_DIGITS, exactly
 
 LEEWAY = 0.01  # the share of its gap by which a cut may move, to be written more shortly
@@ -33,7 +33,7 @@ class Node:
         return nodes
 
 
-def short_cut(cut: float, values: Floats) -> float:
+def shortest_threshold(cut: float, values: Floats) -> float:
     """The number with the fewest digits that is close to `cut` and parts `values` as it does.
 
     A tree that cuts there can print its rules both briefly and exactly.

@@ -5,76 +5,89 @@ from typing import Any
 
 import numpy as np
 
-from learners.hidden_units.lesson import Lesson, shuffled_blocks
-from learners.hidden_units.single_layer import Layer, Perceptron, RewardPenaltyLayer
+from learners.hidden_units.single_layer import Perceptron, RewardPenaltyLayer, SingleLayerRule
+from learners.hidden_units.training_set import TrainingSet, shuffled_blocks
 from sandbox.names.choices import Choice
 from sandbox.results.rows import Row
-from sandbox.studies.counting.claims import Claims
-from sandbox.studies.counting.line_up import build
-from sandbox.studies.counting.runs import Runs, batches, score
-from sandbox.studies.counting.sweeps import sweep_sections
+from sandbox.studies.error_counts.claims import Claims
+from sandbox.studies.error_counts.learners import make_learners
+from sandbox.studies.error_counts.runs import ErrorCounts, batches, score
+from sandbox.studies.error_counts.sweeps import sweep_sections
 from sandbox.studies.features.figures import learning_curves
-from sandbox.studies.features.tasks import Phase, Setup, Task, tasks
+from sandbox.studies.features.problems import FeatureSettings, Phase, Problem, problems
 from sandbox.studies.study import Findings, Request, Study
 from worlds.randomness import derive_seed
 
-KINDS: Mapping[str, type[Layer]] = {"perceptron": Perceptron, "arp": RewardPenaltyLayer}
+KINDS: Mapping[str, type[SingleLayerRule]] = {"perceptron": Perceptron, "arp": RewardPenaltyLayer}
 CLAIMS = Claims(__name__, KINDS)
-JOB = 10**6  # steps of each phase, for a job of about half a second
+JOB_SIZE = 10**6  # steps of each phase, for a job of about half a second
 
 
-def _protocol(request: Request[Setup]) -> Findings:
+def _protocol(request: Request[FeatureSettings]) -> Findings:
     choices = request.learners or [Choice.parse(name) for name in KINDS]
-    layers = build(choices, KINDS)
+    layers = make_learners(choices, KINDS)
     rows: list[Row] = []
     records: list[dict[str, Any]] = []
     curves, steps = [], {}
-    for task in tasks(request.settings):
-        chosen = {each.label: layers[each.label] for each in choices if each.name == task.learner}
+    for problem in problems(request.settings):
+        chosen = {
+            each.label: layers[each.label] for each in choices if each.name == problem.learner
+        }
         if not chosen:
             continue
-        results = _measure(task, chosen, request)
+        results = _measure(problem, chosen, request)
         for runs in (runs for phases in results for runs in phases):
-            rows += runs.rows(task.table if runs.plain else "sweep", task.metrics)
+            rows += runs.rows(problem.table if runs.plain else "sweep", problem.metrics)
             records += runs.records()
             steps[runs.world] = runs.steps
         best = min(results, key=lambda phases: sum(runs.mu.mean() for runs in phases))
-        curves.append(learning_curves(task, best))
+        curves.append(learning_curves(problem, best))
     claims = CLAIMS.matching(layers, steps)
     rows = [claims.beside(row) if row.table == "sweep" else row for row in rows]
     return Findings(rows, records, [*sweep_sections(layers, rows, claims), *curves])
 
 
-def _measure(task: Task, layers: Mapping[str, Layer], request: Request[Setup]) -> list[list[Runs]]:
+def _measure(
+    problem: Problem, layers: Mapping[str, SingleLayerRule], request: Request[FeatureSettings]
+) -> list[list[ErrorCounts]]:
     """For each learner, its runs of each phase."""
-    jobs = batches(request.runs, JOB // task.steps)
-    calls = [(layer, task, request.seed, job) for layer in layers.values() for job in jobs]
-    done = iter(request.workers.map(task.name, _job, calls))
+    jobs = batches(request.runs, JOB_SIZE // problem.steps)
+    calls = [(layer, problem, request.seed, job) for layer in layers.values() for job in jobs]
+    done = iter(request.workers.map(problem.name, _job, calls))
     results = []
     for label in layers:
         by_run = [scores for _ in jobs for scores in next(done)]
-        by_phase = zip(task.phases, zip(*by_run, strict=True), strict=True)
+        by_phase = zip(problem.phases, zip(*by_run, strict=True), strict=True)
         results.append(
-            [Runs.gather(task.world(phase), label, task.steps, each) for phase, each in by_phase]
+            [
+                ErrorCounts.gather(problem.world(phase), label, problem.steps, each)
+                for phase, each in by_phase
+            ]
         )
     return results
 
 
-def _job(layer: Layer, task: Task, seed: int, runs: Sequence[int]) -> list[list[dict[str, Any]]]:
-    return [[_run(layer, task, phase, seed, run) for phase in task.phases] for run in runs]
+def _job(
+    layer: SingleLayerRule, problem: Problem, seed: int, runs: Sequence[int]
+) -> list[list[dict[str, Any]]]:
+    return [[_run(layer, problem, phase, seed, run) for phase in problem.phases] for run in runs]
 
 
-def _run(layer: Layer, task: Task, phase: Phase, seed: int, run: int) -> dict[str, Any]:
+def _run(
+    layer: SingleLayerRule, problem: Problem, phase: Phase, seed: int, run: int
+) -> dict[str, Any]:
     # As in the thesis, representations meet the same order of patterns, but differ in chance.
-    shuffler = np.random.default_rng(derive_seed(seed, task.name, "order", phase.number or 1, run))
-    rng = np.random.default_rng(derive_seed(seed, task.world(phase), run))
+    shuffler = np.random.default_rng(
+        derive_seed(seed, problem.name, "order", phase.number or 1, run)
+    )
+    rng = np.random.default_rng(derive_seed(seed, problem.world(phase), run))
     n_patterns, n_inputs = phase.inputs.shape
-    if task.in_blocks:
-        order = shuffled_blocks(n_patterns, task.steps, shuffler)
+    if problem.in_blocks:
+        order = shuffled_blocks(n_patterns, problem.steps, shuffler)
     else:
-        order = shuffler.integers(n_patterns, size=task.steps)
+        order = shuffler.integers(n_patterns, size=problem.steps)
     weights = np.zeros((phase.targets.shape[1], n_inputs))
-    errors = layer.learn(weights, Lesson(phase.inputs, phase.targets, order), rng)
+    errors = layer.learn(weights, TrainingSet(phase.inputs, phase.targets, order), rng)
     return score(errors, layer.answer(weights, phase.inputs), phase.targets)
 
 
@@ -88,7 +101,7 @@ STUDY = Study(
         "99% intervals, as in the thesis."
     ),
     runs=100,
-    settings=Setup,
+    settings=FeatureSettings,
     protocol=_protocol,
     published=CLAIMS.by_key("2.1", "2.2", "2.3"),
 )

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from sandbox.report.charts import DASHES, chart, colour
 from sandbox.report.page import Section
-from sandbox.studies.counting.runs import Runs
-from sandbox.studies.features.tasks import Task
+from sandbox.studies.error_counts.runs import ErrorCounts
+from sandbox.studies.features.problems import Problem
 
 CAPTIONS = {
     "multiplexer": (
@@ -29,18 +29,18 @@ CAPTIONS = {
 }
 
 
-def learning_curves(task: Task, results: Sequence[Runs]) -> Section:
-    """`results` has one learner's runs of each of the task's phases."""
-    numbers = list(dict.fromkeys(phase.number for phase in task.phases))
-    names = list(dict.fromkeys(phase.representation for phase in task.phases))
+def learning_curves(problem: Problem, results: Sequence[ErrorCounts]) -> Section:
+    """`results` has one learner's runs of each of the problem's phases."""
+    numbers = list(dict.fromkeys(phase.number for phase in problem.phases))
+    names = list(dict.fromkeys(phase.representation for phase in problem.phases))
     with chart(1, len(numbers), size=(9, 3), sharey=True) as (figure, axes):
-        for phase, runs in zip(task.phases, results, strict=True):
+        for phase, runs in zip(problem.phases, results, strict=True):
             ax, index = axes[0, numbers.index(phase.number)], names.index(phase.representation)
             ax.plot(
                 runs.middles, runs.curve, DASHES[index], color=colour(index), label=names[index]
             )
-            title = f"{task.name}, phase {phase.number}" if phase.number else task.name
-            ax.set(title=title, xlabel="step", xlim=(0, task.steps))
+            title = f"{problem.name}, phase {phase.number}" if phase.number else problem.name
+            ax.set(title=title, xlabel="step", xlim=(0, problem.steps))
             ax.grid(visible=True, axis="y")
         axes[0, 0].set_ylabel("errors a step")
         figure.legend(
@@ -48,5 +48,5 @@ def learning_curves(task: Task, results: Sequence[Runs]) -> Section:
             title=results[0].label,
             loc="outside right center",
         )
-    title, text = CAPTIONS[task.name]
+    title, text = CAPTIONS[problem.name]
     return Section(title, [text], figure)

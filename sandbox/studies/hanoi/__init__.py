@@ -12,9 +12,9 @@ from sandbox.names.worlds import WorldSetup, find_world
 from sandbox.reinforcement.learner_specs import find_online_learner
 from sandbox.results.intervals import POSITIVE, mean, share
 from sandbox.results.rows import Row
-from sandbox.studies.cohorts import LEVEL, Cohort, Experiment, hold
 from sandbox.studies.hanoi import figures
 from sandbox.studies.hanoi.published import PUBLISHED
+from sandbox.studies.run_groups import LEVEL, Experiment, RunGroup, train_groups
 from sandbox.studies.study import Findings, Request, Study
 from worlds.randomness import derive_seed
 from worlds.settings import Settings
@@ -23,34 +23,34 @@ TABLES = {"actor-critic-one-layer": "7.2", "actor-critic": "7.3"}
 BASELINE_EPISODES = 100  # for each run
 
 
-class Setup(Settings):
+class HanoiSettings(Settings):
     steps: int = Field(default=100_000, ge=1, le=10**8, description="in a run")
     disks: int = Field(default=3, ge=1, le=5)
     transfer: bool = Field(default=True, description="go on to one more disk")
 
 
-def _protocol(request: Request[Setup]) -> Findings:
+def _protocol(request: Request[HanoiSettings]) -> Findings:
     settings = request.settings
     world, setup = _puzzle(settings.disks)
     labels = [choice.label for choice in request.learners] or list(TABLES)
     experiments = [
         Experiment(world, setup, {label: _fresh(label, setup, request, 0)}) for label in labels
     ]
-    cohorts = hold("learners", experiments, settings.steps, request)
-    rows = [row for c in cohorts for row in _rows(c, TABLES.get(c.label, "beyond"), settings.disks)]
+    groups = train_groups("learners", experiments, settings.steps, request)
+    rows = [row for c in groups for row in _rows(c, TABLES.get(c.label, "beyond"), settings.disks)]
     rows += [_baseline(name, world, setup, request) for name in ("random", "hand")]
     sections = [
-        figures.learning_curves(cohorts, settings.disks),
-        figures.evaluations(cohorts, settings.disks),
+        figures.learning_curves(groups, settings.disks),
+        figures.evaluations(groups, settings.disks),
     ]
 
     moved = []
     if settings.transfer and not request.learners:
-        experiment = _transfer(cohorts[labels.index("actor-critic")], request)
-        moved = hold("transfer", [experiment], settings.steps, request)
-        rows += [row for cohort in moved for row in _rows(cohort, "transfer", settings.disks + 1)]
+        experiment = _transfer(groups[labels.index("actor-critic")], request)
+        moved = train_groups("transfer", [experiment], settings.steps, request)
+        rows += [row for group in moved for row in _rows(group, "transfer", settings.disks + 1)]
         sections.append(figures.transfer(moved, settings.disks + 1))
-    records = [record for cohort in cohorts + moved for record in cohort.records()]
+    records = [record for group in groups + moved for record in group.records()]
     return Findings(rows, records, sections)
 
 
@@ -60,18 +60,20 @@ def _puzzle(disks: int) -> tuple[str, WorldSetup]:
     return world, find_world(world, {"cycles": 10**9})
 
 
-def _fresh(label: str, setup: WorldSetup, request: Request[Setup], first_run: int) -> list[Policy]:
+def _fresh(
+    label: str, setup: WorldSetup, request: Request[HanoiSettings], first_run: int
+) -> list[Policy]:
     learner_spec = find_online_learner(label, setup)
     return [learner_spec.policy(request.seed, first_run + run) for run in range(request.runs)]
 
 
-def _rows(cohort: Cohort, table: str, disks: int) -> list[Row]:
-    optimal = share([score.steps == 2**disks - 1 for score in cohort.scores], LEVEL)
-    rows = cohort.rows(table, ("trials", "median_trials", "steps"))
-    return [*rows, Row(cohort.world, cohort.label, "optimal", *optimal, table=table)]
+def _rows(group: RunGroup, table: str, disks: int) -> list[Row]:
+    optimal = share([score.steps == 2**disks - 1 for score in group.scores], LEVEL)
+    rows = group.rows(table, ("trials", "median_trials", "steps"))
+    return [*rows, Row(group.world, group.label, "optimal", *optimal, table=table)]
 
 
-def _baseline(name: str, world: str, setup: WorldSetup, request: Request[Setup]) -> Row:
+def _baseline(name: str, world: str, setup: WorldSetup, request: Request[HanoiSettings]) -> Row:
     episodes = range(BASELINE_EPISODES * request.runs)
     tally = play(
         setup, find_controller(name, setup), episodes, derive_seed(request.seed, "testing")
@@ -80,7 +82,7 @@ def _baseline(name: str, world: str, setup: WorldSetup, request: Request[Setup])
     return Row(world, name, "steps", *estimate, table="baselines")
 
 
-def _transfer(source: Cohort, request: Request[Setup]) -> Experiment:
+def _transfer(source: RunGroup, request: Request[HanoiSettings]) -> Experiment:
     world, setup = _puzzle(request.settings.disks + 1)
     fresh = _fresh(source.label, setup, request, request.runs)
     trained = [_with_new_disk(run.policy, new) for run, new in zip(source.runs, fresh, strict=True)]
@@ -105,7 +107,7 @@ STUDY = Study(
         "own are worked out from the ten runs that it lists."
     ),
     runs=30,
-    settings=Setup,
+    settings=HanoiSettings,
     protocol=_protocol,
     published=PUBLISHED,
 )

@@ -10,7 +10,7 @@ from matplotlib.ticker import LogLocator
 from sandbox import style
 from sandbox.report.charts import chart
 from sandbox.report.page import Section
-from sandbox.studies.cohorts import Cohort, plot_curves
+from sandbox.studies.run_groups import RunGroup, plot_curves
 from worlds.arrays import Floats, Ints
 from worlds.hanoi import Puzzle
 
@@ -18,16 +18,16 @@ CORNERS = np.array([(0.5, 0.75**0.5), (0, 0), (1, 0)])  # of the towers on each 
 MOST_GRAPHS = 3
 
 
-def learning_curves(cohorts: Sequence[Cohort], disks: int) -> Section:
+def learning_curves(groups: Sequence[RunGroup], disks: int) -> Section:
     text = (
         "The mean length of each trial. As in the thesis, a run that had fewer trials is extended "
         "at the length of its last. The dotted line is the shortest solution."
     )
-    return Section("Learning curves", [text], _curves(cohorts, disks))
+    return Section("Learning curves", [text], _curves(groups, disks))
 
 
-def transfer(cohorts: Sequence[Cohort], disks: int) -> Section:
-    fresh, trained = (np.array([score.trials for score in each.scores]) for each in cohorts)
+def transfer(groups: Sequence[RunGroup], disks: int) -> Section:
+    fresh, trained = (np.array([score.trials for score in each.scores]) for each in groups)
     text = (
         "Section 7.3 guesses that a network which knows the smaller puzzle would need less "
         "learning for the next, although its first move there is wrong. Here each two-layer run "
@@ -35,17 +35,17 @@ def transfer(cohorts: Sequence[Cohort], disks: int) -> Section:
         f"the puzzle {trained.mean():,.0f} times on average, and a fresh network "
         f"{fresh.mean():,.0f} times. The steps spent on the smaller puzzle are not counted."
     )
-    return Section("Transfer to one more disk", [text], _curves(cohorts, disks))
+    return Section("Transfer to one more disk", [text], _curves(groups, disks))
 
 
-def evaluations(cohorts: Sequence[Cohort], disks: int) -> Section:
-    puzzle, shown = Puzzle(disks), cohorts[:MOST_GRAPHS]
+def evaluations(groups: Sequence[RunGroup], disks: int) -> Section:
+    puzzle, shown = Puzzle(disks), groups[:MOST_GRAPHS]
     places = np.array([_place(pegs) for pegs in puzzle.pegs])
     edges = [places[[a, puzzle.successors[a, move]]] for a, move in np.argwhere(puzzle.legal)]
     area = min(600, 27_000 / len(places) / max(len(shown), 2))
     with chart(1, len(shown), size=(9, 4.4)) as (figure, axes):
-        for ax, cohort in zip(axes[0], shown, strict=True):
-            policy = max(cohort.runs, key=lambda run: len(run.lengths)).policy
+        for ax, group in zip(axes[0], shown, strict=True):
+            policy = max(group.runs, key=lambda run: len(run.lengths)).policy
             values = policy.assess(puzzle.senses[:-1]).evaluations
             ax.add_collection(LineCollection(edges, colors=style.GREY, linewidths=0.8, zorder=1))
             ax.scatter(*places[-1], area, color=style.WHITE, edgecolors=style.INK)
@@ -56,7 +56,7 @@ def evaluations(cohorts: Sequence[Cohort], disks: int) -> Section:
                 for place, pegs, is_dark in zip(places, puzzle.pegs, dark, strict=True):
                     name, ink = "".join(map(str, pegs + 1)), style.WHITE if is_dark else style.INK
                     ax.text(*place, name, ha="center", va="center", fontsize=7.5, color=ink)
-            ax.set(title=cohort.label, aspect="equal")
+            ax.set(title=group.label, aspect="equal")
             ax.margins(0.07)
             ax.axis("off")
     text = (
@@ -68,9 +68,9 @@ def evaluations(cohorts: Sequence[Cohort], disks: int) -> Section:
     return Section("The evaluation on the state graph", [text], figure)
 
 
-def _curves(cohorts: Sequence[Cohort], disks: int) -> Figure:
+def _curves(groups: Sequence[RunGroup], disks: int) -> Figure:
     with chart(size=(9, 3.4)) as (figure, axes):
-        plot_curves(axes[0, 0], cohorts)
+        plot_curves(axes[0, 0], groups)
         axes[0, 0].axhline(2**disks - 1, color=style.GREY, linestyle=":")
         axes[0, 0].yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         figure.legend(loc="outside right center")

@@ -2,7 +2,7 @@
 
 from sandbox.reinforcement.trials import Score, estimates
 from sandbox.results.intervals import share
-from sandbox.studies.cohorts import LEVEL, as_published
+from sandbox.studies.run_groups import LEVEL, as_published
 from sandbox.studies.study import Published
 
 RUNS = {

@@ -2,13 +2,13 @@
 
 from learners.hidden_units.catalogue import RULES
 from sandbox.names.choices import Choice
-from sandbox.studies.counting.claims import Claims
-from sandbox.studies.counting.line_up import build
-from sandbox.studies.counting.runs import Runs
-from sandbox.studies.counting.sweeps import sweep_sections
+from sandbox.studies.error_counts.claims import Claims
+from sandbox.studies.error_counts.learners import make_learners
+from sandbox.studies.error_counts.runs import ErrorCounts
+from sandbox.studies.error_counts.sweeps import sweep_sections
 from sandbox.studies.multiplexer import report
 from sandbox.studies.multiplexer.expressions import feature_section
-from sandbox.studies.multiplexer.protocol import Setup, measure
+from sandbox.studies.multiplexer.protocol import MultiplexerSettings, measure
 from sandbox.studies.study import Findings, Request, Study
 
 KINDS = {name: entry.load() for name, entry in RULES.items()}
@@ -16,20 +16,22 @@ CLAIMS = Claims(__name__, KINDS)
 
 # One hidden unit for each data bit, as in the thesis. With 1,000,000 steps the rules that
 # learn at all have time to show it.
-LARGER = Setup(address_bits=3, hidden_units=8, steps=1_000_000)
+LARGER = MultiplexerSettings(address_bits=3, hidden_units=8, steps=1_000_000)
 LARGER_RUNS = 10
 
 
-def _protocol(request: Request[Setup]) -> Findings:
-    setup = request.settings
-    rules = build(request.learners or [Choice.parse(name) for name in RULES], KINDS)
-    results = measure(rules, setup, request.runs, request.seed, request.workers)
+def _protocol(request: Request[MultiplexerSettings]) -> Findings:
+    settings = request.settings
+    rules = make_learners(request.learners or [Choice.parse(name) for name in RULES], KINDS)
+    results = measure(rules, settings, request.runs, request.seed, request.workers)
     rows = [row for runs in results for row in runs.rows("4.11" if runs.plain else "sweep")]
-    claims = CLAIMS.matching(rules, {setup.world: setup.steps} if setup.hidden_units == 4 else {})
+    claims = CLAIMS.matching(
+        rules, {settings.world: settings.steps} if settings.hidden_units == 4 else {}
+    )
     rows = [claims.beside(row) if row.table == "sweep" else row for row in rows]
 
     sections = sweep_sections(rules, rows, claims)
-    whole_table = not request.learners and setup == Setup()
+    whole_table = not request.learners and settings == MultiplexerSettings()
     if whole_table:
         sections.append(report.against_thesis(results, CLAIMS.by_key("4.11")))
     sections.append(report.learning_curves(results))
@@ -45,7 +47,7 @@ def _protocol(request: Request[Setup]) -> Findings:
     return Findings(rows, [record for runs in results for record in runs.records()], sections)
 
 
-def _best(results: list[Runs]) -> list[str]:
+def _best(results: list[ErrorCounts]) -> list[str]:
     """The label of each rule's best settings."""
     worst_first = sorted(results, key=lambda runs: -runs.mu.mean())
     return list({runs.name: runs.label for runs in worst_first}.values())[::-1]
@@ -62,7 +64,7 @@ STUDY = Study(
         "The table 'beyond', made when nothing is changed, is for the 11-input multiplexer."
     ),
     runs=30,
-    settings=Setup,
+    settings=MultiplexerSettings,
     protocol=_protocol,
     published=CLAIMS.by_key("4.11"),
 )

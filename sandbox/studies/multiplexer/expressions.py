@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from learners.hidden_units.network import Rule
+from learners.hidden_units.network import HiddenUnitRule
 from sandbox.names.choices import Choice
 from sandbox.report.page import Section
 from sandbox.results.tables import Table
-from sandbox.studies.multiplexer.protocol import Setup, train
+from sandbox.studies.multiplexer.protocol import MultiplexerSettings, train
 from sandbox.studies.study import Request
 from worlds.arrays import Bools
 from worlds.multiplexer import Multiplexer
@@ -47,14 +47,14 @@ def cover(bits: Bools, truth: Bools) -> list[Term]:
     return sorted(terms, key=list)
 
 
-def express(task: Multiplexer, truth: Bools) -> str:
+def express(multiplexer: Multiplexer, truth: Bools) -> str:
     """The patterns where `truth` holds, address by address as the thesis writes them."""
     if truth.all() or not truth.any():
         return "always" if truth.any() else "never"
-    address_bits, data_bits = np.hsplit(task.bits > 0, [task.address_bits])
+    address_bits, data_bits = np.hsplit(multiplexer.bits > 0, [multiplexer.address_bits])
     parts, length = [], 0
-    for address in np.unique(task.addresses[truth]):
-        rows = task.addresses == address
+    for address in np.unique(multiplexer.addresses[truth]):
+        rows = multiplexer.addresses == address
         terms = cover(data_bits[rows], truth[rows])
         data = " ∨ ".join(_write("d", term) for term in terms)
         prefix = _write("a", dict(enumerate(address_bits[rows][0].tolist())))
@@ -68,42 +68,44 @@ def _write(letter: str, term: Term) -> str:
     return "".join(literals).translate(SUBSCRIPTS)
 
 
-def feature_section(rules: Mapping[str, Rule], request: Request[Setup]) -> Section:
+def feature_section(
+    rules: Mapping[str, HiddenUnitRule], request: Request[MultiplexerSettings]
+) -> Section:
     calls = [(label, rule, request.settings, request.seed) for label, rule in rules.items()]
     tables = [Table(*parts) for parts in request.workers.map("expressions", _describe, calls)]
-    task = Multiplexer(request.settings.address_bits)
+    multiplexer = Multiplexer(request.settings.address_bits)
     text = (
         "The patterns for which each unit is more on than off, in the first run, as in the "
         "thesis's Tables 4.12 and 4.13. The address bits are a and the data bits d; ∨ is "
         "'or' and ′ is 'not'. A hidden unit's output weight follows in square brackets. "
-        f"The goal is {express(task, task.targets > 0)}."
+        f"The goal is {express(multiplexer, multiplexer.targets > 0)}."
     )
     return Section("What the hidden units learned", [text], tables=tables)
 
 
 def _describe(
-    label: str, rule: Rule, setup: Setup, seed: int
+    label: str, rule: HiddenUnitRule, settings: MultiplexerSettings, seed: int
 ) -> tuple[str, list[str], list[tuple[str, ...]]]:
     """A table's title, header and rows."""
-    early = [steps for steps in STAGES.get(Choice.parse(label).name, ()) if steps < setup.steps]
-    stages = [*early, setup.steps]
-    units = [f"Unit {j + 1}" for j in range(setup.hidden_units)]
+    early = [steps for steps in STAGES.get(Choice.parse(label).name, ()) if steps < settings.steps]
+    stages = [*early, settings.steps]
+    units = [f"Unit {j + 1}" for j in range(settings.hidden_units)]
     names = [*units, "Output without them", "Output with them", "Patterns wrong"]
-    columns = [_column(rule, setup.model_copy(update={"steps": n}), seed) for n in stages]
+    columns = [_column(rule, settings.model_copy(update={"steps": n}), seed) for n in stages]
     header = ["", *(f"Step {steps:,}" for steps in stages)]
     return label, header, list(zip(names, *columns, strict=True))
 
 
-def _column(rule: Rule, setup: Setup, seed: int) -> list[str]:
-    task = Multiplexer(setup.address_bits)
-    network, _ = train(rule, setup, seed, run=0)
-    answers = rule.answer(network, task.inputs) > 0.5
+def _column(rule: HiddenUnitRule, settings: MultiplexerSettings, seed: int) -> list[str]:
+    multiplexer = Multiplexer(settings.address_bits)
+    network, _ = train(rule, settings, seed, run=0)
+    answers = rule.answer(network, multiplexer.inputs) > 0.5
     return [
         *(
-            f"{express(task, task.inputs @ weights > 0)} [{round(output)}]"
+            f"{express(multiplexer, multiplexer.inputs @ weights > 0)} [{round(output)}]"
             for weights, output in zip(network.hidden, network.output, strict=True)
         ),
-        express(task, task.inputs @ network.direct > 0),
-        express(task, answers),
-        str((answers != task.targets).sum()),
+        express(multiplexer, multiplexer.inputs @ network.direct > 0),
+        express(multiplexer, answers),
+        str((answers != multiplexer.targets).sum()),
     ]

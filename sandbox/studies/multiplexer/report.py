@@ -12,8 +12,8 @@ from sandbox.report.charts import chart, colour, line_style, log_scale
 from sandbox.report.page import Section
 from sandbox.results.intervals import mean
 from sandbox.results.tables import number, with_interval
-from sandbox.studies.counting.runs import LEVEL, Runs
-from sandbox.studies.multiplexer.protocol import Setup
+from sandbox.studies.error_counts.runs import LEVEL, ErrorCounts
+from sandbox.studies.multiplexer.protocol import MultiplexerSettings
 from sandbox.studies.reproduction import LEAST_RUNS, UNJUDGED, judge
 from sandbox.studies.study import Published
 from worlds.multiplexer import Multiplexer
@@ -25,7 +25,7 @@ MOST_CURVES = 12
 DASHES = ("-", "--", ":", "-.", (0, (6, 1.5, 1, 1.5, 1, 1.5)))
 
 
-def against_thesis(results: Sequence[Runs], published: Table411) -> Section:
+def against_thesis(results: Sequence[ErrorCounts], published: Table411) -> Section:
     ranked = _ranked(results)
     claims = {runs.label: published["4.11", runs.world, runs.label, "mu"] for runs in ranked}
     with chart(size=(9, 4.2)) as (figure, axes):
@@ -49,7 +49,7 @@ def against_thesis(results: Sequence[Runs], published: Table411) -> Section:
     return Section("Against the thesis", text, figure)
 
 
-def family_ranking(results: Sequence[Runs]) -> str:
+def family_ranking(results: Sequence[ErrorCounts]) -> str:
     if len(results[0].mu) < LEAST_RUNS:
         return "There are too few runs to rank the families."
     best = [_ranked([runs for runs in results if _family(runs) == name])[0] for name in FAMILIES]
@@ -63,7 +63,7 @@ def family_ranking(results: Sequence[Runs]) -> str:
     )
 
 
-def agreement(results: Sequence[Runs], published: Table411) -> str:
+def agreement(results: Sequence[ErrorCounts], published: Table411) -> str:
     rows = [judge(runs.rows("4.11")[0], published) for runs in results]
     if any(row.verdict == UNJUDGED for row in rows):
         return "There are too few runs to compare with the thesis."
@@ -80,7 +80,7 @@ def agreement(results: Sequence[Runs], published: Table411) -> str:
     )
 
 
-def prediction_claim(results: Sequence[Runs]) -> str:
+def prediction_claim(results: Sequence[ErrorCounts]) -> str:
     by_label = {runs.label: runs for runs in results}
     penalty, random, plain = (
         by_label[label] for label in ("arp-penalty-prediction", "arp-random-prediction", "arp")
@@ -101,7 +101,7 @@ def prediction_claim(results: Sequence[Runs]) -> str:
     )
 
 
-def learning_curves(results: Sequence[Runs]) -> Section:
+def learning_curves(results: Sequence[ErrorCounts]) -> Section:
     with chart(size=(9, 4.4)) as (figure, axes):
         crowded = len(results) > MOST_CURVES
         _curves(figure, axes[0, 0], _ranked(results)[:MOST_CURVES] if crowded else results)
@@ -113,34 +113,36 @@ def learning_curves(results: Sequence[Runs]) -> Section:
     return Section("Learning curves", [text], figure)
 
 
-def larger_task(small: Sequence[Runs], large: Sequence[Runs], setup: Setup) -> Section:
-    task = Multiplexer(setup.address_bits)
+def larger_task(
+    small: Sequence[ErrorCounts], large: Sequence[ErrorCounts], settings: MultiplexerSettings
+) -> Section:
+    multiplexer = Multiplexer(settings.address_bits)
     with chart(size=(9, 4.4)) as (figure, axes):
         _curves(figure, axes[0, 0], large)
     before, after = (
         ", ".join(runs.label for runs in _ranked(results) if _family(runs) == "reinforcement")
         for results in (small, large)
     )
-    ending = {runs.label: runs.nu.mean() / len(task.targets) for runs in _ranked(large)}
+    ending = {runs.label: runs.nu.mean() / len(multiplexer.targets) for runs in _ranked(large)}
     learned = ", ".join(label for label, wrong in ending.items() if wrong < 0.05) or "none"
     lost = ", ".join(label for label, wrong in ending.items() if wrong > 1 / 3) or "none"
     text = [
         f"The thesis leaves open whether its ranking survives a harder task. The table 'beyond' "
-        f"has {len(large[0].mu)} runs of {setup.steps:,} steps on {task.n_bits} inputs "
-        f"({len(task.targets):,} patterns), with {setup.hidden_units} hidden units: one for "
-        f"each data bit, as before.",
+        f"has {len(large[0].mu)} runs of {settings.steps:,} steps on {multiplexer.n_bits} inputs "
+        f"({len(multiplexer.targets):,} patterns), with {settings.hidden_units} hidden units: "
+        "one for each data bit, as before.",
         family_ranking(large),
         f"The reinforcement rules, best first, were {before}. Now they are {after}. "
         f"Rules that end with under 5% of the patterns wrong: {learned}. "
         f"With over a third wrong: {lost}.",
         "Every rule keeps the settings tuned on the small task, so this shows how those "
         "settings carry over, and not the best that a rule can do. To retune one, use "
-        f"--set address_bits={setup.address_bits} with -l and --sweep.",
+        f"--set address_bits={settings.address_bits} with -l and --sweep.",
     ]
-    return Section(f"Beyond the thesis: {task.n_bits} inputs", text, figure)
+    return Section(f"Beyond the thesis: {multiplexer.n_bits} inputs", text, figure)
 
 
-def _curves(figure: Any, ax: Any, results: Sequence[Runs]) -> None:
+def _curves(figure: Any, ax: Any, results: Sequence[ErrorCounts]) -> None:
     """With every rule present, colour shows the family. The legend lists the worst first."""
     styles = [line_style(index) for index in range(len(results))]
     if [runs.label for runs in results] == list(RULES):
@@ -158,22 +160,22 @@ def _curves(figure: Any, ax: Any, results: Sequence[Runs]) -> None:
     figure.legend(loc="outside right upper", handlelength=3.5, fontsize=8)
 
 
-def _ranked(results: Sequence[Runs]) -> list[Runs]:
+def _ranked(results: Sequence[ErrorCounts]) -> list[ErrorCounts]:
     return sorted(results, key=lambda runs: runs.mu.mean())
 
 
-def _family(runs: Runs) -> str:
+def _family(runs: ErrorCounts) -> str:
     return RULES[runs.name].family
 
 
-def _colour(runs: Runs) -> str:
+def _colour(runs: ErrorCounts) -> str:
     return colour(FAMILIES.index(_family(runs)))
 
 
-def _mu(runs: Runs) -> str:
+def _mu(runs: ErrorCounts) -> str:
     return number(runs.mu.mean())
 
 
-def _clearly_better(first: Runs, second: Runs) -> bool:
+def _clearly_better(first: ErrorCounts, second: ErrorCounts) -> bool:
     high, low = first.estimate("mu").high, second.estimate("mu").low
     return high is not None and low is not None and high < low

@@ -10,9 +10,9 @@ from learners.online.policy import Policy
 from sandbox.names.worlds import find_world
 from sandbox.reinforcement.learner_specs import find_online_learner
 from sandbox.reinforcement.trials import BALANCED
-from sandbox.studies.cohorts import Cohort, Experiment, hold
 from sandbox.studies.pole_balancing import figures
 from sandbox.studies.pole_balancing.published import PUBLISHED
+from sandbox.studies.run_groups import Experiment, RunGroup, train_groups
 from sandbox.studies.study import Findings, Request, Study
 from worlds.settings import Settings
 
@@ -25,41 +25,41 @@ FAST_RUNS = 100  # Their runs are cheap, and the claim is about 99%.
 NEW_POLES = ("cart-pole,pole.length=2", "cart-pole,pole.mass=1")
 
 
-class Setup(Settings):
+class PoleSettings(Settings):
     steps: int = Field(default=500_000, ge=1, le=10**8, description="in a run")
     transfer: bool = Field(default=True, description="go on to a longer and a heavier pole")
 
 
-def _protocol(request: Request[Setup]) -> Findings:
+def _protocol(request: Request[PoleSettings]) -> Findings:
     labels = [choice.label for choice in request.learners] or list(ONLINE)
-    cohorts = hold(
+    groups = train_groups(
         "learners", [_experiment(x, request) for x in labels], request.settings.steps, request
     )
-    networks = [cohort for cohort in cohorts if isinstance(cohort.runs[0].policy.rule, TwoLayers)]
+    networks = [group for group in groups if isinstance(group.runs[0].policy.rule, TwoLayers)]
     rows = []
-    for cohort in sorted(networks, key=lambda each: TABLES.get(each.label, "beyond")):
-        table = TABLES.get(cohort.label, "beyond")
-        rows += cohort.rows(table, ("trials", "median_trials", "steps"))
-    rows += [row for cohort in cohorts for row in cohort.rows("beyond", ("failures", "balanced"))]
+    for group in sorted(networks, key=lambda each: TABLES.get(each.label, "beyond")):
+        table = TABLES.get(group.label, "beyond")
+        rows += group.rows(table, ("trials", "median_trials", "steps"))
+    rows += [row for group in groups for row in group.rows("beyond", ("failures", "balanced"))]
     sections = [
-        figures.learning_curves(cohorts),
-        figures.surfaces(cohorts),
+        figures.learning_curves(groups),
+        figures.surfaces(groups),
         *figures.hidden_units(networks),
     ]
 
     moved = []
     if request.settings.transfer and not request.learners:
-        source = cohorts[labels.index("actor-critic")]
+        source = groups[labels.index("actor-critic")]
         experiments = [_transfer(world, source, request) for world in NEW_POLES]
-        moved = hold("transfer", experiments, request.settings.steps, request)
+        moved = train_groups("transfer", experiments, request.settings.steps, request)
         metrics = ("failures", "balanced", "steps")
-        rows += [row for cohort in moved for row in cohort.rows("transfer", metrics)]
+        rows += [row for group in moved for row in group.rows("transfer", metrics)]
         sections.append(figures.transfer(moved))
-    records = [record for cohort in cohorts + moved for record in cohort.records()]
+    records = [record for group in groups + moved for record in group.records()]
     return Findings(rows, records, sections)
 
 
-def _experiment(label: str, request: Request[Setup]) -> Experiment:
+def _experiment(label: str, request: Request[PoleSettings]) -> Experiment:
     setup = find_world(WORLD, THESIS)
     learner_spec = find_online_learner(label, setup)
     if isinstance(
@@ -72,7 +72,7 @@ def _experiment(label: str, request: Request[Setup]) -> Experiment:
     )
 
 
-def _transfer(world: str, source: Cohort, request: Request[Setup]) -> Experiment:
+def _transfer(world: str, source: RunGroup, request: Request[PoleSettings]) -> Experiment:
     """Section 6.5: start afresh, with all that was learned, or with only its features."""
     setup = find_world(world, THESIS)
     learner_spec = find_online_learner(source.label, setup)
@@ -103,7 +103,7 @@ STUDY = Study(
         "Our copy lacks its two-layer rates, so these come from Anderson's later program."
     ),
     runs=RUNS,
-    settings=Setup,
+    settings=PoleSettings,
     protocol=_protocol,
     published=PUBLISHED,
 )

@@ -11,7 +11,7 @@ from sandbox import style
 from sandbox.report.charts import chart, log_scale
 from sandbox.report.page import Section
 from sandbox.results.tables import number
-from sandbox.studies.cohorts import Cohort, plot_curves, stroke
+from sandbox.studies.run_groups import RunGroup, dashed_style, plot_curves
 from worlds.arrays import Floats
 
 THETA, THETA_DOT = np.meshgrid(np.linspace(-0.21, 0.21, 61), np.linspace(-2, 2, 61))
@@ -19,12 +19,12 @@ ASIDE = 1.6  # metres from the centre
 MOST_SURFACES, MOST_UNITS = 5, 6
 
 
-def learning_curves(cohorts: Sequence[Cohort]) -> Section:
+def learning_curves(groups: Sequence[RunGroup]) -> Section:
     with chart(1, 2, size=(9, 4)) as (figure, axes):
-        plot_curves(axes[0, 0], cohorts)
-        _plot_balanced(axes[0, 1], cohorts)
+        plot_curves(axes[0, 0], groups)
+        _plot_balanced(axes[0, 1], groups)
         handles = axes[0, 0].get_legend_handles_labels()
-        figure.legend(*handles, loc="outside lower center", ncols=min(len(cohorts), 3))
+        figure.legend(*handles, loc="outside lower center", ncols=min(len(groups), 3))
     text = (
         "On the left, the mean length of each trial; as in the thesis, a run that had fewer trials "
         "is extended at the length of its last. On the right, the share of runs that had balanced "
@@ -34,11 +34,11 @@ def learning_curves(cohorts: Sequence[Cohort]) -> Section:
     return Section("Learning curves", [text], figure)
 
 
-def transfer(cohorts: Sequence[Cohort]) -> Section:
-    worlds = list(dict.fromkeys(cohort.world for cohort in cohorts))
+def transfer(groups: Sequence[RunGroup]) -> Section:
+    worlds = list(dict.fromkeys(group.world for group in groups))
     with chart(1, len(worlds), size=(9, 3.4), sharey=True, sharex=True) as (figure, axes):
         for ax, world in zip(axes[0], worlds, strict=True):
-            _plot_balanced(ax, [cohort for cohort in cohorts if cohort.world == world])
+            _plot_balanced(ax, [group for group in groups if group.world == world])
             ax.set_title(world)
             ax.label_outer()
         figure.legend(*axes[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
@@ -52,21 +52,21 @@ def transfer(cohorts: Sequence[Cohort]) -> Section:
     return Section("Transfer to another pole", [text], figure)
 
 
-def surfaces(cohorts: Sequence[Cohort]) -> Section:
-    shown = cohorts[:MOST_SURFACES]
+def surfaces(groups: Sequence[RunGroup]) -> Section:
+    shown = groups[:MOST_SURFACES]
     size = (min(9, 1.5 + 3 * len(shown)), 4.6)
     with chart(2, len(shown), size=size, sharex=True, sharey=True) as (figure, axes):
-        for (upper, lower), cohort in zip(axes.T, shown, strict=True):
-            policy = _best(cohort)
-            opinion = _survey(policy)
-            values = opinion.evaluations
+        for (upper, lower), group in zip(axes.T, shown, strict=True):
+            policy = _best(group)
+            output = _assess_grid(policy)
+            values = output.evaluations
             _shade(upper, values, "viridis", values.min(), values.max())
-            upper.set_title(cohort.label.replace(",", ",\n"), fontsize=8.5, pad=14)
+            upper.set_title(group.label.replace(",", ",\n"), fontsize=8.5, pad=14)
             span = f"{number(values.min())} to {number(values.max())}"
             upper.text(0.5, 1.02, span, transform=upper.transAxes, ha="center", fontsize=8)
-            pushes = _shade(lower, opinion.probabilities[:, 1], "RdBu", -0.2, 1.2)
+            pushes = _shade(lower, output.probabilities[:, 1], "RdBu", -0.2, 1.2)
             for x, dashes in ((-ASIDE, "--"), (ASIDE, ":")):
-                probabilities = _survey(policy, x).probabilities[:, 1].reshape(THETA.shape)
+                probabilities = _assess_grid(policy, x).probabilities[:, 1].reshape(THETA.shape)
                 if (
                     len(np.unique(probabilities)) > 20
                     and probabilities.min() < 0.5 < probabilities.max()
@@ -88,18 +88,18 @@ def surfaces(cohorts: Sequence[Cohort]) -> Section:
     return Section("Evaluation and action", [text], figure)
 
 
-def hidden_units(cohorts: Sequence[Cohort]) -> list[Section]:
+def hidden_units(groups: Sequence[RunGroup]) -> list[Section]:
     """A section for the first learner whose critic has any."""
-    for cohort in cohorts:
-        policy = _best(cohort)
-        opinion = _survey(policy)
-        if opinion.critic_units.size:
-            return [_hidden_units(cohort.label, policy, opinion)]
+    for group in groups:
+        policy = _best(group)
+        output = _assess_grid(policy)
+        if output.critic_units.size:
+            return [_hidden_units(group.label, policy, output)]
     return []
 
 
-def _hidden_units(label: str, policy: Policy, opinion: PolicyOutput) -> Section:
-    layers = {"critic": opinion.critic_units, "actor": opinion.actor_units}
+def _hidden_units(label: str, policy: Policy, output: PolicyOutput) -> Section:
+    layers = {"critic": output.critic_units, "actor": output.actor_units}
     layers = {name: units for name, units in layers.items() if units.size}
     columns = min(max(units.shape[1] for units in layers.values()), MOST_UNITS)
     size = (min(9, 2 + 2 * columns), 0.4 + 2 * len(layers))
@@ -120,23 +120,23 @@ def _hidden_units(label: str, policy: Policy, opinion: PolicyOutput) -> Section:
     return Section("What the hidden units learned", [text], figure)
 
 
-def _plot_balanced(ax: Any, cohorts: Sequence[Cohort]) -> None:
-    end = max(10, *(score.trials for cohort in cohorts for score in cohort.scores))
+def _plot_balanced(ax: Any, groups: Sequence[RunGroup]) -> None:
+    end = max(10, *(score.trials for group in groups for score in group.scores))
     counts = np.geomspace(1, end, 400)
-    for index, cohort in enumerate(cohorts):
-        failures = np.array([score.failures for score in cohort.scores], dtype=float)
+    for index, group in enumerate(groups):
+        failures = np.array([score.failures for score in group.scores], dtype=float)
         shares = (failures <= counts[:, None]).mean(axis=1)
-        ax.step(counts, shares, where="post", label=cohort.label, **stroke(index))
+        ax.step(counts, shares, where="post", label=group.label, **dashed_style(index))
     log_scale(ax.xaxis)
     ax.set(xlabel="failures", ylabel="share of runs balanced", ylim=(-0.03, 1.03))
     ax.grid(visible=True)
 
 
-def _best(cohort: Cohort) -> Policy:
-    return max(cohort.runs, key=lambda run: run.score().steps).policy
+def _best(group: RunGroup) -> Policy:
+    return max(group.runs, key=lambda run: run.score().steps).policy
 
 
-def _survey(policy: Policy, x: float = 0.0) -> PolicyOutput:
+def _assess_grid(policy: Policy, x: float = 0.0) -> PolicyOutput:
     states = np.zeros((THETA.size, 4))
     states[:, 0], states[:, 2], states[:, 3] = x, THETA.ravel(), THETA_DOT.ravel()
     return policy.assess(states)

@@ -1,7 +1,7 @@
 """Anderson (1986), Tables 6.2 and 6.3: each run's number of trials, and its last trial."""
 
 from sandbox.reinforcement.trials import Score, estimates
-from sandbox.studies.cohorts import LEVEL, as_published
+from sandbox.studies.run_groups import LEVEL, as_published
 
 RUNS = {
     ("6.2", "actor-critic-one-layer"): (

@@ -5,24 +5,24 @@ from dataclasses import replace
 from sandbox.experiments.comparison import run_all
 from sandbox.results.rows import Row
 from sandbox.studies.study import Findings, Request, Study
-from sandbox.studies.thornton import line_up, report
-from sandbox.studies.thornton.line_up import LAYOUTS, Setup
+from sandbox.studies.thornton import comparisons, report
+from sandbox.studies.thornton.comparisons import PAPER_TABLES, ThorntonSettings
 from sandbox.studies.thornton.published import PUBLISHED
 
 BASELINES = ("hand", "random")
 TABLES = ("2", "3", "consecutive", "others", "beyond")
 
 
-def _protocol(request: Request[Setup]) -> Findings:
+def _protocol(request: Request[ThorntonSettings]) -> Findings:
     parts = [
-        ("balanced", line_up.balanced(request)),
-        ("consecutive", [line_up.consecutive(request)]),
+        ("balanced", comparisons.balanced(request)),
+        ("consecutive", [comparisons.consecutive(request)]),
     ]
-    parts += [("beyond", [comparison]) for comparison in line_up.beyond(request)]
+    parts += [("beyond", [comparison]) for comparison in comparisons.beyond(request)]
     rows, records = [], []
-    for part, comparisons in parts:
-        teacher = comparisons[0].teacher.label
-        results = run_all(comparisons, request.workers, f"{part}, from {teacher}")
+    for part, planned in parts:
+        teacher = planned[0].teacher.label
+        results = run_all(planned, request.workers, f"{part}, from {teacher}")
         records += [{"part": part, "teacher": teacher, **run} for run in results.run_records]
         for row in results:
             if part == "balanced":
@@ -34,9 +34,9 @@ def _protocol(request: Request[Setup]) -> Findings:
 
 
 def _table(row: Row) -> str:
-    layout = LAYOUTS[row.world]
-    tabulated = row.controller in BASELINES + layout.learners and row.metric in layout.metrics
-    return layout.table if tabulated else "others"
+    paper = PAPER_TABLES[row.world]
+    tabulated = row.controller in BASELINES + paper.learners and row.metric in paper.metrics
+    return paper.table if tabulated else "others"
 
 
 STUDY = Study(
@@ -51,7 +51,7 @@ STUDY = Study(
         "'beyond' has methods that it did not try."
     ),
     runs=30,
-    settings=Setup,
+    settings=ThorntonSettings,
     protocol=_protocol,
     published=PUBLISHED,
 )

@@ -11,7 +11,7 @@ from sandbox.report.page import Section
 from sandbox.results.rows import Row
 from sandbox.results.tables import Table
 from sandbox.studies.reproduction import LEAST_RUNS
-from sandbox.studies.thornton.line_up import APPROACH, LAYOUTS, Setup
+from sandbox.studies.thornton.comparisons import APPROACH, PAPER_TABLES, ThorntonSettings
 from sandbox.studies.thornton.published import PUBLISHED
 
 LEARNED = 0.8  # the share of the gap from random to hand that counts as learning a task
@@ -21,10 +21,15 @@ VERDICTS = {True: "yes", False: "no", None: "not judged"}
 Means = dict[str, dict[str, float]]
 
 
-def sections(rows: Sequence[Row], setup: Setup) -> list[Section]:
+def sections(rows: Sequence[Row], settings: ThorntonSettings) -> list[Section]:
     main = [row for row in rows if row.table not in ("consecutive", "beyond")]
     variant = _means([row for row in rows if row.table == "consecutive"], APPROACH)
-    return [_claims(main), _contrast(main), _meals(_means(main, APPROACH), variant), _cuts(setup)]
+    return [
+        _claims(main),
+        _contrast(main),
+        _meals(_means(main, APPROACH), variant),
+        _budgets(settings),
+    ]
 
 
 def _means(rows: Sequence[Row], world: str) -> Means:
@@ -41,19 +46,19 @@ def _claims(rows: Sequence[Row]) -> Section:
     if rows[0].n < LEAST_RUNS:
         return Section(title, ["There are too few runs to judge the paper's claims."])
     claims: list[tuple[str, str, bool | None]] = []
-    for world in LAYOUTS:
+    for world in PAPER_TABLES:
         gaps = list(_means(rows, world)["gap_closed"].values())
-        check_writable = f"{'No' if world == APPROACH else 'Every'} learner manages {world}."
+        claim = f"{'No' if world == APPROACH else 'Every'} learner manages {world}."
         if np.isnan(gaps).any():
-            claims.append((check_writable, "hand is not clearly better than random.", None))
+            claims.append((claim, "hand is not clearly better than random.", None))
             continue
         learned = sum(gap >= LEARNED for gap in gaps)
         found = f"{learned} of {len(gaps)} do; they close {min(gaps):.0%} to {max(gaps):.0%}."
-        claims.append((check_writable, found, learned == (0 if world == APPROACH else len(gaps))))
-    means, tabulated = _means(rows, APPROACH), LAYOUTS[APPROACH].learners
+        claims.append((claim, found, learned == (0 if world == APPROACH else len(gaps))))
+    means, tabulated = _means(rows, APPROACH), PAPER_TABLES[APPROACH].learners
     if set(tabulated) <= set(means["error"]):
         claims += _rankings(means, tabulated)
-    cells = [[check_writable, found, VERDICTS[holds]] for check_writable, found, holds in claims]
+    cells = [[claim, found, VERDICTS[holds]] for claim, found, holds in claims]
     text = (
         f"To manage a task is to close {LEARNED:.0%} of the gap from random to hand. "
         "These verdicts compare means, so a close ranking can change with the seed."
@@ -79,9 +84,9 @@ def _rankings(means: Means, learners: Sequence[str]) -> list[tuple[str, str, boo
 
 def _published() -> Means:
     means: Means = {}
-    for (_, world, controller, metric), check_writable in PUBLISHED.items():
+    for (_, world, controller, metric), claim in PUBLISHED.items():
         if world == APPROACH:
-            means.setdefault(metric, {})[controller] = check_writable.value
+            means.setdefault(metric, {})[controller] = claim.value
     return means
 
 
@@ -89,8 +94,8 @@ def _contrast(rows: Sequence[Row]) -> Section:
     gaps = {(row.world, row.controller): row for row in rows if row.metric == "gap_closed"}
     names = list(dict.fromkeys(name for _, name in gaps))
     size = (9.5, 1.1 + 0.36 * len(names))
-    with chart(1, len(LAYOUTS), size, sharex=True, sharey=True) as (figure, [panels]):
-        for world, axes in zip(LAYOUTS, panels, strict=True):
+    with chart(1, len(PAPER_TABLES), size, sharex=True, sharey=True) as (figure, [panels]):
+        for world, axes in zip(PAPER_TABLES, panels, strict=True):
             plot_gaps(axes, [gaps[world, name] for name in names])
             axes.set_title(world)
     text = (
@@ -127,12 +132,13 @@ def _meals(balanced: Means, consecutive: Means) -> Section:
     return Section("Meal against nip", [text], figure)
 
 
-def _cuts(setup: Setup) -> Section:
+def _budgets(settings: ThorntonSettings) -> Section:
     text = [
         "The paper trains every network for at least 100,000 epochs. Here quickprop on conditional "
-        f"approach gets {setup.epochs:,}, and so does conjugate-gradient on the other two tasks, "
-        f"though it stops at a minimum. Every other layered network gets {setup.other_epochs:,}. "
-        "Cascade-correlation gets 200 for each phase, and up to 20 hidden units.",
+        f"approach gets {settings.epochs:,}, and so does conjugate-gradient on the other two "
+        "tasks, though it stops at a minimum. Every other layered network gets "
+        f"{settings.other_epochs:,}. Cascade-correlation gets 200 for each phase, and up to 20 "
+        "hidden units.",
         "The classifier system gets 500 epochs with a generation every 50, where the paper has a "
         "generation every 5,000. Settings given with -l replace any of these.",
     ]

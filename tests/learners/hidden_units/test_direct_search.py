@@ -12,7 +12,7 @@ from learners.hidden_units.direct_search import (
     Search,
     UnguidedRandom,
 )
-from learners.hidden_units.lesson import Lesson
+from learners.hidden_units.training_set import TrainingSet
 
 
 def proposals(rule: DirectSearch, rng: Any, errors: list[float]) -> list[float]:
@@ -62,7 +62,7 @@ class Scripted(DirectSearch):
 
 def test_search_ends_with_its_best_whole_trial() -> None:
     inputs = np.array([[0.0, 0, 1], [0, 1, 1], [1, 0, 1], [1, 1, 1]])
-    exclusive_or = Lesson(inputs, np.array([0.0, 1, 1, 0]), np.arange(601) % 4)
+    exclusive_or = TrainingSet(inputs, np.array([0.0, 1, 1, 0]), np.arange(601) % 4)
     rule, rng = Scripted(period=200), np.random.default_rng(0)
     network = rule.start(3, 1, rng)
     errors = rule.learn(network, exclusive_or, rng)

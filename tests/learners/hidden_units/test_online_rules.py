@@ -9,8 +9,7 @@ from numpy.testing import assert_allclose
 
 from learners.arrays import Floats
 from learners.hidden_units.error_propagation import Rosenblatt, Rumelhart, RumelhartSign
-from learners.hidden_units.lesson import Lesson
-from learners.hidden_units.network import Network, Rule
+from learners.hidden_units.network import HiddenUnitRule, TwoLayerNet
 from learners.hidden_units.reinforcement import (
     AssociativeSearch,
     LocalReinforcement,
@@ -19,18 +18,23 @@ from learners.hidden_units.reinforcement import (
     RewardPenalty,
 )
 from learners.hidden_units.single_layer import Perceptron, RewardPenaltyLayer
+from learners.hidden_units.training_set import TrainingSet
 
 X = np.array([1.0, 2.0])
 
 
 def changes(
-    rule: Rule, network: Network, target: float, order: tuple[int, ...] = (0,), seed: int = 0
-) -> Network:
+    rule: HiddenUnitRule,
+    network: TwoLayerNet,
+    target: float,
+    order: tuple[int, ...] = (0,),
+    seed: int = 0,
+) -> TwoLayerNet:
     """How the weights move. Pattern 0 is x, and pattern 1 is all zeros."""
-    after = Network(*(weights.copy() for weights in network))
-    lesson = Lesson(np.array([X, 0 * X]), np.full(2, float(target)), np.array(order))
-    rule.learn(after, lesson, np.random.default_rng(seed))
-    return Network(*(new - old for new, old in zip(after, network, strict=True)))
+    after = TwoLayerNet(*(weights.copy() for weights in network))
+    data = TrainingSet(np.array([X, 0 * X]), np.full(2, float(target)), np.array(order))
+    rule.learn(after, data, np.random.default_rng(seed))
+    return TwoLayerNet(*(new - old for new, old in zip(after, network, strict=True)))
 
 
 @pytest.mark.parametrize(
@@ -42,16 +46,16 @@ def test_rosenblatt_corrects_each_case_with_its_own_chance(seed: int, deltas: li
     # The output is wrongly 1. The units fired and did harm, kept silent and would have
     # helped, kept silent and would have done harm, and fired and helped.
     hidden = np.array([[1.0, 0], [0, 0], [-1, 0], [1, 0]])
-    network = Network(hidden, np.zeros(2), np.array([1, -1, 1, -0.5]))
+    network = TwoLayerNet(hidden, np.zeros(2), np.array([1, -1, 1, -0.5]))
     moved = changes(Rosenblatt(), network, target=0, seed=seed)
     assert_allclose(moved.hidden, 0.5 * np.outer(deltas, X))
     assert_allclose(moved.direct, -X)
     assert_allclose(moved.output, [-1, 0, 0, -1])
 
 
-def logistic_network() -> Network:
+def logistic_network() -> TwoLayerNet:
     """The hidden unit gives ¾ and the output ½."""
-    return Network(np.array([[log(3), 0]]), np.array([1.5, 0]), np.array([-2.0]))
+    return TwoLayerNet(np.array([[log(3), 0]]), np.array([1.5, 0]), np.array([-2.0]))
 
 
 @pytest.mark.parametrize(
@@ -72,9 +76,9 @@ def test_momentum_repeats_a_share_of_the_last_change() -> None:
     assert_allclose(moved.hidden, [1.5 * -0.1 * -2.075 * 3 / 16 * X])
 
 
-def chancy_network(first_weight: float = 1) -> Network:
+def chancy_network(first_weight: float = 1) -> TwoLayerNet:
     """π = (½, ¾). Seed 0 draws 0.64, 0.27, 0.04, 0.02, so y = (0, 1) and the output is 1."""
-    return Network(np.array([[0, 0], [log(3), 0]]), np.zeros(2), np.array([first_weight, 2.0]))
+    return TwoLayerNet(np.array([[0, 0], [log(3), 0]]), np.zeros(2), np.array([first_weight, 2.0]))
 
 
 # α is ½ for an output weight of ±1, and ¾ for ±2.
@@ -103,7 +107,7 @@ PREDICTION = {"rate": 2, "penalty": 0.1, "prediction_rate": 4, "threshold": 1, "
     ],
 )
 def test_reinforcement_step(
-    rule: Rule, first_weight: float, target: int, factors: list[float]
+    rule: HiddenUnitRule, first_weight: float, target: int, factors: list[float]
 ) -> None:
     moved = changes(rule, chancy_network(first_weight), target)
     assert_allclose(moved.hidden, np.outer(factors, X))
@@ -121,7 +125,9 @@ def test_associative_search_learns_nothing_from_a_reward_it_expected() -> None:
 def test_chance_of_an_answer_is_the_sum_over_all_hidden_patterns() -> None:
     rng = np.random.default_rng(0)
     inputs = rng.integers(2, size=(20, 3)).astype(float)
-    network = Network(rng.normal(size=(5, 3)), np.array([1.0, -2, 0]), np.array([3.0, -4, 0, 1, 1]))
+    network = TwoLayerNet(
+        rng.normal(size=(5, 3)), np.array([1.0, -2, 0]), np.array([3.0, -4, 0, 1, 1])
+    )
     firing = 1 / (1 + np.exp(-inputs @ network.hidden.T))
     expected = sum(
         np.where(y, firing, 1 - firing).prod(axis=1)
@@ -133,8 +139,8 @@ def test_chance_of_an_answer_is_the_sum_over_all_hidden_patterns() -> None:
 
 def test_perceptron_corrects_only_its_wrong_units() -> None:
     weights = np.array([[0.0, 0], [1, 0], [1, 0]])
-    lesson = Lesson(X[None], np.array([[1.0, 0, 1]]), np.array([0]))
-    assert Perceptron(rate=0.5).learn(weights, lesson, np.random.default_rng(0)) == [2]
+    data = TrainingSet(X[None], np.array([[1.0, 0, 1]]), np.array([0]))
+    assert Perceptron(rate=0.5).learn(weights, data, np.random.default_rng(0)) == [2]
     assert weights.tolist() == [[0.5, 1], [0.5, -1], [1, 0]]
 
 
@@ -145,7 +151,7 @@ def test_perceptron_corrects_only_its_wrong_units() -> None:
 def test_reward_penalty_layer_step(targets: list[float], wrong: int, factors: Floats) -> None:
     # With one of the two outputs wrong, success has chance ½, and the draw is 0.04.
     weights = chancy_network().hidden
-    lesson = Lesson(X[None], np.array([targets]), np.array([0]))
+    data = TrainingSet(X[None], np.array([targets]), np.array([0]))
     layer = RewardPenaltyLayer(rate=2, penalty=0.1)
-    assert layer.learn(weights, lesson, np.random.default_rng(0)) == [wrong]
+    assert layer.learn(weights, data, np.random.default_rng(0)) == [wrong]
     assert_allclose(weights - chancy_network().hidden, np.outer(factors, X))

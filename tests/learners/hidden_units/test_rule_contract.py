@@ -7,19 +7,19 @@ import numpy as np
 import pytest
 
 from learners.hidden_units.catalogue import RULES
-from learners.hidden_units.lesson import Lesson, shuffled_blocks
-from learners.hidden_units.network import Rule
+from learners.hidden_units.network import HiddenUnitRule
+from learners.hidden_units.training_set import TrainingSet, shuffled_blocks
 
 INPUTS = np.array([[0.0, 0, 1], [0, 1, 1], [1, 0, 1], [1, 1, 1]])
-EITHER = Lesson(INPUTS, np.array([0.0, 1, 1, 1]), np.arange(3200) % 4)
+EITHER = TrainingSet(INPUTS, np.array([0.0, 1, 1, 1]), np.arange(3200) % 4)
 
 
 @pytest.fixture(params=RULES)
-def rule(request: pytest.FixtureRequest) -> Rule:
+def rule(request: pytest.FixtureRequest) -> HiddenUnitRule:
     return RULES[request.param].load()()
 
 
-def test_rule_learns_what_the_output_unit_can_do_alone(rule: Rule) -> None:
+def test_rule_learns_what_the_output_unit_can_do_alone(rule: HiddenUnitRule) -> None:
     rng = np.random.default_rng(0)
     network = rule.start(3, 2, rng)
     errors = rule.learn(network, EITHER, rng)
@@ -28,7 +28,7 @@ def test_rule_learns_what_the_output_unit_can_do_alone(rule: Rule) -> None:
 
 
 @pytest.mark.parametrize(
-    ("lesson", "complaint"),
+    ("data", "complaint"),
     [
         (EITHER._replace(order=np.array([4])), "from 0 to 3"),
         (EITHER._replace(order=np.array([-1])), "from 0 to 3"),
@@ -39,15 +39,15 @@ def test_rule_learns_what_the_output_unit_can_do_alone(rule: Rule) -> None:
     ],
 )
 def test_rule_refuses_a_lesson_that_does_not_fit(
-    rule: Rule, lesson: Lesson, complaint: str
+    rule: HiddenUnitRule, data: TrainingSet, complaint: str
 ) -> None:
     rng = np.random.default_rng(0)
     with pytest.raises(ValueError, match=complaint):
-        rule.learn(rule.start(3, 2, rng), lesson, rng)
+        rule.learn(rule.start(3, 2, rng), data, rng)
 
 
 @pytest.mark.parametrize("value", [-1, np.nan, np.inf, "much"])
-def test_rule_refuses_senseless_settings(rule: Rule, value: object) -> None:
+def test_rule_refuses_senseless_settings(rule: HiddenUnitRule, value: object) -> None:
     for key in type(rule).model_fields:
         with pytest.raises(ValueError, match=key):
             type(rule)(**{key: value})

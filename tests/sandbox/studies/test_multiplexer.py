@@ -8,7 +8,7 @@ import pytest
 from learners.hidden_units.catalogue import RULES
 from sandbox.names.choices import sweep
 from sandbox.results.rows import Results, Row
-from sandbox.studies.counting.runs import Runs, score
+from sandbox.studies.error_counts.runs import ErrorCounts, score
 from sandbox.studies.multiplexer import STUDY, report
 from sandbox.studies.multiplexer.expressions import cover, express
 from sandbox.studies.reproduction import reproduce
@@ -128,13 +128,15 @@ def test_mistake_stops_the_study_with_a_plain_message(label: str, message: str) 
         run([label], steps=20_000)
 
 
-def invented(changes: dict[str, float]) -> list[Runs]:
+def invented(changes: dict[str, float]) -> list[ErrorCounts]:
     """Six runs of each rule, around the published μ or another."""
     results = []
     for index, label in enumerate(RULES):
         mean = changes.get(label, STUDY.published["4.11", "multiplexer", label, "mu"].value)
         spread = np.roll([-10.0, 0, 10] * 2, index)
-        results.append(Runs("multiplexer", label, 1, mean + spread, np.zeros(6), np.zeros(1)))
+        results.append(
+            ErrorCounts("multiplexer", label, 1, mean + spread, np.zeros(6), np.zeros(1))
+        )
     return results
 
 

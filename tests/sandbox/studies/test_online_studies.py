@@ -5,9 +5,9 @@ import pytest
 
 import sandbox
 from sandbox.reinforcement.trials import Run
-from sandbox.studies.cohorts import Cohort
 from sandbox.studies.hanoi import _with_new_disk
 from sandbox.studies.hanoi.figures import _place
+from sandbox.studies.run_groups import RunGroup
 from worlds.hanoi import Puzzle
 
 ONE, TWO, FAST = "actor-critic-one-layer", "actor-critic", "actor-critic-fast"
@@ -41,7 +41,7 @@ def test_a_study_takes_learners_with_settings(animat):
 
 def test_a_curve_extends_a_run_at_the_length_of_its_last_trial():
     runs = [Run(np.array([2, 4, 6]), (), 0, True, None), Run(np.array([10]), (), 30, True, None)]
-    assert Cohort("", "", runs).curve(3)[1].tolist() == [6, 17, 18]
+    assert RunGroup("", "", runs).curve(3)[1].tolist() == [6, 17, 18]
 
 
 def test_a_new_disk_leaves_what_was_learned_intact():

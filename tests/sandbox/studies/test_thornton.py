@@ -6,7 +6,7 @@ import pytest
 from sandbox.jobs.workers import Workers
 from sandbox.names.choices import Choice
 from sandbox.studies.study import Request
-from sandbox.studies.thornton import line_up
+from sandbox.studies.thornton import comparisons
 
 PAPERS_LEARNERS = {
     "backprop",
@@ -49,10 +49,16 @@ def test_a_chosen_learner_is_set_beside_the_paper_and_scores_as_in_compare(anima
 
 def test_networks_have_the_papers_sizes_unless_the_user_says_otherwise():
     def networks(*labels):
-        plan = Request(1, 0, line_up.Setup(), [Choice.parse(label) for label in labels], Workers())
+        plan = Request(
+            1,
+            0,
+            comparisons.ThorntonSettings(),
+            [Choice.parse(label) for label in labels],
+            Workers(),
+        )
         return {
             (comparison.world, learner.label): learner.estimator(0)
-            for comparison in line_up.balanced(plan)
+            for comparison in comparisons.balanced(plan)
             for learner in comparison.learners
         }
 

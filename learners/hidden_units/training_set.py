@@ -7,7 +7,7 @@ import numpy as np
 from learners.arrays import Floats, Ints
 
 
-class Lesson(NamedTuple):
+class TrainingSet(NamedTuple):
     inputs: Floats  # (n_patterns, n_inputs), with the constant input if there is one
     targets: Floats  # zeros and ones: (n_patterns,), or (n_patterns, n_outputs) for a layer
     order: Ints  # (n_steps,): the pattern shown at each step

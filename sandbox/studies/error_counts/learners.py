@@ -11,19 +11,21 @@ from worlds.errors import InputError, suggest
 LearnerT = TypeVar("LearnerT", bound=Parameters)
 
 
-def build(choices: Iterable[Choice], kinds: Mapping[str, type[LearnerT]]) -> dict[str, LearnerT]:
+def make_learners(
+    choices: Iterable[Choice], kinds: Mapping[str, type[LearnerT]]
+) -> dict[str, LearnerT]:
     """The learners by label."""
-    return {choice.label: _build(choice, kinds) for choice in choices}
+    return {choice.label: _make_learner(choice, kinds) for choice in choices}
 
 
-def _build(choice: Choice, kinds: Mapping[str, type[LearnerT]]) -> LearnerT:
+def _make_learner(choice: Choice, kinds: Mapping[str, type[LearnerT]]) -> LearnerT:
     if choice.name not in kinds:
         raise InputError(f"'{choice.name}' is not a rule here. {suggest(choice.name, kinds)}")
     return choice.checked(kinds[choice.name])
 
 
 @contextmanager
-def watching(label: str) -> Iterator[None]:
+def stop_on_divergence(label: str) -> Iterator[None]:
     """Stop the study if a learner's weights blow up, as its errors then mean nothing."""
     try:
         yield

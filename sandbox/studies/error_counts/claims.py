@@ -9,7 +9,7 @@ import yaml
 from learners.settings import Parameters
 from sandbox.names.choices import Choice
 from sandbox.results.rows import Row
-from sandbox.studies.counting.line_up import build
+from sandbox.studies.error_counts.learners import make_learners
 from sandbox.studies.reproduction import judge
 from sandbox.studies.study import Published
 
@@ -47,7 +47,7 @@ class Claims:
             for label, metrics in part["rows"].items()
             for metric, value in metrics.items()
         ]
-        self._learners = build((Choice.parse(claim.label) for claim in self.all), kinds)
+        self._learners = make_learners((Choice.parse(claim.label) for claim in self.all), kinds)
 
     def by_key(self, *tables: str) -> dict[tuple[str, str, str, str], Published]:
         """These tables, as `Study.published` wants them."""

@@ -30,7 +30,7 @@ class Experiment(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Cohort:
+class RunGroup:
     world: str
     label: str
     runs: Sequence[Run]
@@ -64,19 +64,19 @@ class Cohort:
         return np.sqrt((edges[:-1] + 1) * edges[1:]), means
 
 
-def hold(
+def train_groups(
     label: str, experiments: Sequence[Experiment], steps: int, request: Request[Any]
-) -> list[Cohort]:
-    """A cohort for each arm of each experiment."""
+) -> list[RunGroup]:
+    """A group for each arm of each experiment."""
     calls = [(experiment, steps, request.seed) for experiment in experiments]
-    cohorts = []
+    groups = []
     for experiment, records in zip(
         experiments, request.workers.map(label, _job, calls), strict=True
     ):
         done = iter(records)
         for name, policies in experiment.arms.items():
-            cohorts.append(Cohort(experiment.world, name, [_run(next(done), p) for p in policies]))
-    return cohorts
+            groups.append(RunGroup(experiment.world, name, [_run(next(done), p) for p in policies]))
+    return groups
 
 
 def _job(experiment: Experiment, steps: int, seed: int) -> list[dict[str, Any]]:
@@ -108,15 +108,15 @@ def as_published(estimate: Estimate) -> Published:
     return Published(value, min(value - low, high - value))
 
 
-def stroke(index: int) -> dict[str, Any]:
+def dashed_style(index: int) -> dict[str, Any]:
     """Dashes as well as colours, since curves that stay at zero lie on top of each other."""
     return {"color": colour(index), "linestyle": DASHES[index % len(DASHES)]}
 
 
-def plot_curves(ax: Any, cohorts: Sequence[Cohort]) -> None:
-    trials = max(score.trials + 1 for cohort in cohorts for score in cohort.scores)
-    for index, cohort in enumerate(cohorts):
-        ax.plot(*cohort.curve(trials), label=cohort.label, **stroke(index))
+def plot_curves(ax: Any, groups: Sequence[RunGroup]) -> None:
+    trials = max(score.trials + 1 for group in groups for score in group.scores)
+    for index, group in enumerate(groups):
+        ax.plot(*group.curve(trials), label=group.label, **dashed_style(index))
     log_scale(ax.xaxis)
     log_scale(ax.yaxis)
     ax.set(xlabel="trial", ylabel="steps in a trial")

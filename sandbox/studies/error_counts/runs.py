@@ -20,7 +20,7 @@ def bin_edges(steps: int) -> Ints:
 
 
 def score(errors: Floats, answers: Floats, targets: Floats) -> dict[str, Any]:
-    """One run, from its errors at each step and its final chances of answering 1.
+    """One run, from its errors at each step and its final probabilities of answering 1.
 
     ν is a count of patterns. The thesis's formula divides by their number, but its tables don't.
     """
@@ -39,7 +39,7 @@ def batches(runs: int, size: int) -> list[range]:
 
 
 @dataclass(frozen=True)
-class Runs:
+class ErrorCounts:
     world: str
     label: str
     steps: int

@@ -28,13 +28,13 @@ FROM_HAND = ("tree,recode=auto", "tree,recode=auto,dagger=true")
 FROM_EXPERT = "tree,recode=auto,dagger=true,ask=disputed,rounds=10,mirror=true"
 
 
-class Setup(Settings):
+class ThorntonSettings(Settings):
     examples: plans.Size = EXAMPLES
     epochs: int = Field(100_000, ge=1, le=MAX_EPOCHS, description="for a network in its table")
     other_epochs: int = Field(10_000, ge=1, le=MAX_EPOCHS, description="for the other networks")
 
 
-class Layout(NamedTuple):
+class PaperTable(NamedTuple):
     """What the paper tabulates for one world."""
 
     table: str
@@ -44,59 +44,59 @@ class Layout(NamedTuple):
 
 _SECOND = ("quickprop", "c45", "nearest-neighbours", "classifier-system")
 _THIRD = ("conjugate-gradient", "id3", "nearest-neighbours", "classifier-system")
-LAYOUTS = {
-    APPROACH: Layout("2", _SECOND, ("error", "meal", "nip")),
-    AVOIDANCE: Layout("3", _THIRD, ("crash",)),
-    PURSUIT: Layout("3", _THIRD, ("distance",)),
+PAPER_TABLES = {
+    APPROACH: PaperTable("2", _SECOND, ("error", "meal", "nip")),
+    AVOIDANCE: PaperTable("3", _THIRD, ("crash",)),
+    PURSUIT: PaperTable("3", _THIRD, ("distance",)),
 }
 
 
-def balanced(request: Request[Setup]) -> list[WorldComparison]:
+def balanced(request: Request[ThorntonSettings]) -> list[WorldComparison]:
     """The paper's experiment, with all of its learners in every world."""
     return [
-        _contest(request, world, _chosen(request) or [*layout.learners, *LEARNERS])
-        for world, layout in LAYOUTS.items()
+        _comparison(request, world, _chosen(request) or [*paper.learners, *LEARNERS])
+        for world, paper in PAPER_TABLES.items()
     ]
 
 
-def consecutive(request: Request[Setup]) -> WorldComparison:
-    learners = _chosen(request) or LAYOUTS[APPROACH].learners
-    return _contest(request, APPROACH, learners, sampling="consecutive")
+def consecutive(request: Request[ThorntonSettings]) -> WorldComparison:
+    learners = _chosen(request) or PAPER_TABLES[APPROACH].learners
+    return _comparison(request, APPROACH, learners, sampling="consecutive")
 
 
-def beyond(request: Request[Setup]) -> list[WorldComparison]:
-    """One contest for each teacher, or none if the user chose the learners."""
+def beyond(request: Request[ThorntonSettings]) -> list[WorldComparison]:
+    """One comparison for each teacher, or none if the user chose the learners."""
     if request.learners:
         return []
-    expert = _contest(request, APPROACH, [FROM_EXPERT], teacher="expert")
-    pupil = replace(expert.learners[0], label=f"{FROM_EXPERT} (taught by expert)")
-    return [_contest(request, APPROACH, FROM_HAND), replace(expert, learners=[pupil])]
+    expert = _comparison(request, APPROACH, [FROM_EXPERT], teacher="expert")
+    learner = replace(expert.learners[0], label=f"{FROM_EXPERT} (taught by expert)")
+    return [_comparison(request, APPROACH, FROM_HAND), replace(expert, learners=[learner])]
 
 
-def _chosen(request: Request[Setup]) -> list[str]:
+def _chosen(request: Request[ThorntonSettings]) -> list[str]:
     for choice in request.learners:
         refuse_online(choice.label)
     return [choice.label for choice in request.learners]
 
 
-def _contest(
-    request: Request[Setup], world: str, learners: Sequence[str], **options: Any
+def _comparison(
+    request: Request[ThorntonSettings], world: str, learners: Sequence[str], **options: Any
 ) -> WorldComparison:
     shared = {"examples": request.settings.examples, "runs": request.runs, "seed": request.seed}
     wanted = plans.make_plan(None, {"learners": learners, **shared, **options})
     comparison = make_comparison(world, wanted)
-    pupils = [_as_in_paper(learner, world, request.settings) for learner in comparison.learners]
-    return replace(comparison, learners=pupils)
+    configured = [_as_in_paper(learner, world, request.settings) for learner in comparison.learners]
+    return replace(comparison, learners=configured)
 
 
-def _as_in_paper(learner: LearnerChoice, world: str, setup: Setup) -> LearnerChoice:
+def _as_in_paper(learner: LearnerChoice, world: str, settings: ThorntonSettings) -> LearnerChoice:
     """Only the networks' size, epochs and rate differ from our defaults. A user's settings win."""
     if learner.source not in LAYERED:
         return learner
-    tabulated = learner.source in LAYOUTS[world].learners
+    tabulated = learner.source in PAPER_TABLES[world].learners
     paper: dict[str, Any] = {
         "hidden": 2 if world == AVOIDANCE else 9,
-        "epochs": setup.epochs if tabulated else setup.other_epochs,
+        "epochs": settings.epochs if tabulated else settings.other_epochs,
     }
     if learner.source == "backprop":
         paper["rate"] = 0.5

@@ -10,7 +10,7 @@ from worlds.multiplexer import Multiplexer
 from worlds.settings import Settings
 
 
-class Setup(Settings):
+class FeatureSettings(Settings):
     multiplexer_steps: int = Field(
         default=500, ge=1, le=10**6, description="examples shown in a run"
     )
@@ -30,12 +30,12 @@ class Phase(NamedTuple):
     """
 
     representation: str
-    number: int | None  # None where the task has only one
+    number: int | None  # None where the problem has only one
     inputs: Floats  # (n_patterns, n_inputs)
     targets: Floats  # (n_patterns, n_outputs)
 
 
-class Task(NamedTuple):
+class Problem(NamedTuple):
     name: str
     table: str
     learner: str
@@ -49,28 +49,28 @@ class Task(NamedTuple):
         return f"{self.name}/{phase.representation}{suffix}"
 
 
-def tasks(setup: Setup) -> list[Task]:
+def problems(settings: FeatureSettings) -> list[Problem]:
     return [
-        _multiplexer(setup.multiplexer_steps),
-        _input_cluster(setup.cluster_steps),
-        _output_vector(setup.output_steps),
+        _multiplexer(settings.multiplexer_steps),
+        _input_cluster(settings.cluster_steps),
+        _output_vector(settings.output_steps),
     ]
 
 
-def _multiplexer(steps: int) -> Task:
+def _multiplexer(steps: int) -> Problem:
     """Features that make learning possible (section 2.1)."""
-    task = Multiplexer()
-    targets = task.targets[:, None]
-    disjuncts = np.eye(task.data_bits)[task.addresses] * targets
+    problem = Multiplexer()
+    targets = problem.targets[:, None]
+    disjuncts = np.eye(problem.data_bits)[problem.addresses] * targets
     phases = [
-        Phase("original", None, task.inputs, targets),
+        Phase("original", None, problem.inputs, targets),
         Phase("basis-vectors", None, np.eye(len(targets)), targets),
-        Phase("new-features", None, np.hstack([task.inputs, disjuncts]), targets),
+        Phase("new-features", None, np.hstack([problem.inputs, disjuncts]), targets),
     ]
-    return Task("multiplexer", "2.1", "perceptron", steps, True, ("mu", "nu"), phases)
+    return Problem("multiplexer", "2.1", "perceptron", steps, True, ("mu", "nu"), phases)
 
 
-def _input_cluster(steps: int) -> Task:
+def _input_cluster(steps: int) -> Problem:
     """Features that make patterns of one class look alike (section 2.2)."""
     classes = np.repeat(range(3), (5, 6, 5))
     inputs, targets = np.eye(len(classes)), np.array([[1.0, 0], [1, 1], [0, 1]])[classes]
@@ -84,10 +84,10 @@ def _input_cluster(steps: int) -> Task:
         for name, later in second.items()
         for number, shown in ((1, inputs), (2, later))
     ]
-    return Task("input-cluster", "2.2", "perceptron", steps, True, ("mu",), phases)
+    return Problem("input-cluster", "2.2", "perceptron", steps, True, ("mu",), phases)
 
 
-def _output_vector(steps: int) -> Task:
+def _output_vector(steps: int) -> Problem:
     """Features that leave fewer outputs to search by trial and error (section 2.3)."""
     # The thesis once prints the last input as (0, 0, 1, 1), but calls all four basis vectors.
     first, second = np.vsplit(np.eye(4), 2)
@@ -98,4 +98,4 @@ def _output_vector(steps: int) -> Task:
         Phase("new-features", 1, first, targets),
         Phase("new-features", 2, second, np.eye(2)),
     ]
-    return Task("output-vector", "2.3", "arp", steps, False, ("mu", "nu"), phases)
+    return Problem("output-vector", "2.3", "arp", steps, False, ("mu", "nu"), phases)
