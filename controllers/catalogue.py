@@ -45,8 +45,9 @@ CONTROLLERS = {
 }
 
 
-def make_controller(name: str, world: "World[Any]") -> "Controller":
-    path = CONTROLLERS[name].path(world.scene.task)
+def make_controller(name: str, world: "World[Any]", task: str = "") -> "Controller":
+    """The controller written for `task`, which is by default the world's own."""
+    path = CONTROLLERS[name].path(task or world.scene.task)
     if path is None:
         raise LookupError(f"{name} does not drive in {world.scene.task}")
     controller: Controller = resolve_name(path)(world)

@@ -15,6 +15,7 @@ from sandbox.installation import find_room_for_kernels, refuse_hidden_packages
 if TYPE_CHECKING:
     from sandbox.analysis import analyse as analyse
     from sandbox.experiments.comparison import compare as compare
+    from sandbox.experiments.contract import check as check
     from sandbox.experiments.evaluation import evaluate as evaluate
     from sandbox.experiments.recording import record as record
     from sandbox.imitation.training import train as train
@@ -25,7 +26,21 @@ if TYPE_CHECKING:
     from sandbox.studies.reproduction import reproduce as reproduce
     from sandbox.viewer import film as film
     from sandbox.viewer import watch as watch
+    from worlds.animat.sensors.sensor import Sensor as Sensor
+    from worlds.animat.tasks.task import Task as Task
     from worlds.errors import InputError as InputError
+    from worlds.frame import Disc as Disc
+    from worlds.frame import Line as Line
+    from worlds.frame import Polygon as Polygon
+    from worlds.spec import BAD as BAD
+    from worlds.spec import GOOD as GOOD
+    from worlds.spec import HIGH as HIGH
+    from worlds.spec import LOW as LOW
+    from worlds.spec import Channel as Channel
+    from worlds.spec import Mark as Mark
+    from worlds.spec import Metric as Metric
+
+__version__ = "0.2.0"
 
 refuse_hidden_packages()
 find_room_for_kernels()
@@ -37,6 +52,7 @@ _HOMES = {
     "Model": "sandbox.storage.models",
     "Results": "sandbox.results.rows",
     "analyse": "sandbox.analysis",
+    "check": "sandbox.experiments.contract",
     "compare": "sandbox.experiments.comparison",
     "evaluate": "sandbox.experiments.evaluation",
     "film": "sandbox.viewer",
@@ -45,6 +61,11 @@ _HOMES = {
     "reproduce": "sandbox.studies.reproduction",
     "train": "sandbox.imitation.training",
     "watch": "sandbox.viewer",
+    # For writing a task.
+    "Sensor": "worlds.animat.sensors.sensor",
+    "Task": "worlds.animat.tasks.task",
+    **dict.fromkeys(["Disc", "Line", "Polygon"], "worlds.frame"),
+    **dict.fromkeys(["BAD", "GOOD", "HIGH", "LOW", "Channel", "Mark", "Metric"], "worlds.spec"),
 }
 
 

@@ -1,26 +1,25 @@
 """The worlds as Gymnasium environments: `gymnasium.make("sandbox.gym:Animat/Pursuit-v0")`."""
 
-import math
+import sys
 from collections.abc import Sequence
-from pathlib import Path
+from dataclasses import replace
+from types import FrameType
 from typing import Any
 
 import gymnasium
 import numpy as np
 from gymnasium import spaces
+from gymnasium.envs.registration import EnvSpec
 from gymnasium.utils.seeding import np_random
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from sandbox.names.worlds import Changes, WorldSetup, find_world
+from sandbox.names.worlds import Changes, WorldLike, WorldSetup, find_world
 from worlds.arrays import Bools, Floats, Ints
 from worlds.catalogue import WORLDS
-from worlds.documents import read_document
 from worlds.errors import InputError
-from worlds.loading import SCENES
 from worlds.randomness import derive_seed
-from worlds.settings import Scene
 from worlds.spec import ranges
 from worlds.world import Batch, Outcome, Percept
 
@@ -109,21 +108,39 @@ class Arenas:
         raise InputError(f"the action {actions!r:.80} is not in {self.action_space}")
 
 
-class SandboxEnv(gymnasium.Env[Observations, Any]):
+class TimeLimited:
+    """An environment that keeps its own time limit, and shows it in the spec that it is given."""
+
+    _limit: int  # -1 is Gymnasium's "no limit"
+    _spec: EnvSpec | None = None
+
+    @property
+    def spec(self) -> EnvSpec | None:
+        return self._spec
+
+    @spec.setter
+    def spec(self, spec: EnvSpec | None) -> None:
+        limit = self._limit if self._limit > 0 else None
+        self._spec = spec and replace(spec, max_episode_steps=limit)
+
+    def _is_late(self, cycles: Any) -> Any:
+        return self._limit > 0 and cycles >= self._limit
+
+
+class SandboxEnv(TimeLimited, gymnasium.Env[Observations, Any]):
     metadata = METADATA
 
     def __init__(
         self,
-        world: str | Path,
+        world: WorldLike,
         changes: Changes = None,
         render_mode: str | None = None,
-        registered_limit: int | None = None,
     ) -> None:
         setup = find_world(world, changes)
         self._arenas, self.render_mode = Arenas(setup, 1), render_mode
         self.observation_space = self._arenas.observation_space
         self.action_space = self._arenas.action_space
-        self._limit = _own_limit(setup, registered_limit)
+        self._limit = _limit_given_to_make(sys._getframe(1)) or setup.scene.cycles
         self._terminated = False
 
     def reset(
@@ -144,7 +161,7 @@ class SandboxEnv(gymnasium.Env[Observations, Any]):
                 {name: each[0] for name, each in outcome.events.items()}
             )
             self._terminated = bool(outcome.terminated[0])
-        truncated = arenas.percept.batch.cycles.item() >= self._limit
+        truncated = self._is_late(arenas.percept.batch.cycles.item())
         return arenas.observations()[0], float(reward), self._terminated, truncated, self._info()
 
     def render(self) -> Any:
@@ -155,19 +172,18 @@ class SandboxEnv(gymnasium.Env[Observations, Any]):
         return {} if masks is None else {"action_mask": masks[0]}
 
 
-class SandboxVectorEnv(VectorEnv[Observations, Any, Any]):
+class SandboxVectorEnv(TimeLimited, VectorEnv[Observations, Any, Any]):
     """All arenas in lockstep. It gives what `SyncVectorEnv` would, many times faster."""
 
     metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
 
     def __init__(
         self,
-        world: str | Path,
+        world: WorldLike,
         changes: Changes = None,
         num_envs: int = 1,
         render_mode: str | None = None,
         max_episode_steps: int | None = None,
-        registered_limit: int | None = None,
     ) -> None:
         setup = find_world(world, changes)
         self._arenas = arenas = Arenas(setup, num_envs)
@@ -176,9 +192,7 @@ class SandboxVectorEnv(VectorEnv[Observations, Any, Any]):
         self.single_action_space = arenas.action_space
         self.observation_space = batch_space(arenas.observation_space, num_envs)
         self.action_space = batch_space(arenas.action_space, num_envs)
-        self._limit = _own_limit(setup, registered_limit)
-        if max_episode_steps is not None and max_episode_steps != -1:  # Gymnasium's "no limit"
-            self._limit = min(self._limit, max_episode_steps)
+        self._limit = max_episode_steps or setup.scene.cycles
         self._generators = [np_random()[0] for _ in range(num_envs)]
         self._ended: Bools | None = None
 
@@ -210,7 +224,7 @@ class SandboxVectorEnv(VectorEnv[Observations, Any, Any]):
         outcome = arenas.step(actions)
         rewards = np.where(playing, arenas.world.spec.rewards(outcome.events), 0.0)
         terminated = playing & outcome.terminated
-        truncated = playing & (outcome.percept.batch.cycles >= self._limit)
+        truncated = playing & self._is_late(outcome.percept.batch.cycles)
         if self._ended.any():
             self._restart(self._ended)
         self._ended = terminated | truncated
@@ -241,31 +255,25 @@ def _episodes(generators: Sequence[np.random.Generator]) -> Ints:
     return np.array([generator.integers(2**62) for generator in generators])
 
 
-def _own_limit(setup: WorldSetup, registered: int | None) -> float:
-    """The scene's time limit, unless it is the `registered` one, which is Gymnasium's to keep.
+def _limit_given_to_make(caller: FrameType) -> int | None:
+    """The `max_episode_steps` of the `gymnasium.make` that is calling, read from its arguments.
 
-    `gymnasium.make` keeps `max_episode_steps` to itself, and applies it in a wrapper.
+    It does not pass that on. A registered limit would cut a longer `cycles` short, and with a
+    registered wrapper `make_vec` refuses to batch.
     """
-    if registered and setup.scene.cycles > registered:
-        raise InputError(
-            f"Gymnasium would end this episode after {registered} steps. "
-            f"Give max_episode_steps={setup.scene.cycles} in place of cycles."
-        )
-    return math.inf if setup.scene.cycles == registered else setup.scene.cycles
+    given = caller.f_locals if caller.f_code is gymnasium.make.__code__ else {}
+    return given.get("max_episode_steps") or getattr(given.get("id"), "max_episode_steps", None)
 
 
-def _register(name: str, limit: int | None = None, **arguments: str) -> None:
+def _register(name: str, **arguments: str) -> None:
     gymnasium.register(
         f"Animat/{name}-v0",
         entry_point="sandbox.gym:SandboxEnv",
         vector_entry_point="sandbox.gym:SandboxVectorEnv",
-        max_episode_steps=limit,
-        kwargs={**arguments, "registered_limit": limit},
+        kwargs=arguments,
     )
 
 
 _register("Scene")
 for _task in WORLDS:
-    _usual = read_document(SCENES / f"{_task}.yaml").content
-    _cycles = int(_usual.get("cycles", Scene.model_fields["cycles"].default))
-    _register(_task.title().replace("-", ""), _cycles, world=_task)
+    _register(_task.title().replace("-", ""), world=_task)

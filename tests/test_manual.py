@@ -57,6 +57,16 @@ def test_example_scene_and_controller_work_together(animat):
     assert run.value("hand", "meal") > run.value("robot.py:steer", "meal")
 
 
+def test_task_page_runs(animat):
+    Path("home.py").write_text(blocks("docs/tasks.md", "python")[0], encoding="utf-8")
+    check, watch, evaluate = (
+        line.split()[1:] for line in blocks("docs/tasks.md", "sh")[0].splitlines()
+    )
+    animat(*check)
+    animat(*watch, "--save", "watch.png")
+    assert animat(*evaluate, "--episodes", 10, "--jobs", 1, "--json").value("hand", "arrived") > 0.8
+
+
 def test_example_plan_sweeps_the_noise():
     plan = make_plan(ROOT / "examples/plan.yaml", {})
     assert [find_world(world).scene.animat.rays.noise for world in plan.worlds] == [0.05, 0.1, 0.2]

@@ -32,8 +32,13 @@ def load_scene(name: str | Path, changes: Changes = None) -> Scene:
     if task not in WORLDS:
         fault = f"task cannot be '{task}'" if task else "needs a line like 'task: pursuit'"
         raise InputError(f"{document.source(('task',))}: {fault}. {suggest(task, WORLDS)}")
-    document.fill_in(read_document(SCENES / f"{task}.yaml").content)
+    document.fill_in(usual_settings(task))
     return check_scene(document, WORLDS[task].load(), changes)
+
+
+def usual_settings(task: str) -> dict[str, Any]:
+    """What a built-in world's own scene says."""
+    return read_document(SCENES / f"{task}.yaml").content
 
 
 def check_scene(document: Document, rules: Rules, changes: Changes = None) -> Scene:

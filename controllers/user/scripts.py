@@ -5,6 +5,7 @@ import hashlib
 import json
 from dataclasses import dataclass
 from importlib.util import decode_source
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, Self
 
@@ -65,13 +66,16 @@ class Script:
     def load(self) -> Any:
         """The function or class that the user named, which the whole process shares."""
         module = self.first_run().program.module()
-        if not hasattr(module, self.attribute):
+        if not hasattr(module, self.attribute.partition(".")[0]):
             own = vars(module).items()
             names = [key for key, item in own if getattr(item, "__module__", "") == module.__name__]
             fault = f"has no '{self.attribute}'" if self.attribute else "needs ':name' after it"
             hint = suggest(self.attribute, names) if names else "It defines no function or class."
             raise InputError(f"{self.path}: {fault}. {hint}")
-        return getattr(module, self.attribute)
+        try:
+            return attrgetter(self.attribute)(module)
+        except AttributeError as error:
+            raise InputError(f"{self.path}: {error}.") from None
 
 
 def _gather(path: Path, sources: dict[str, str]) -> None:

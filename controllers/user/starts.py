@@ -5,6 +5,7 @@ import gc
 import time
 from collections.abc import Callable
 from functools import cached_property
+from operator import attrgetter
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -65,13 +66,13 @@ class FirstRun:
         first, original, repeated = self.program, self._original, self._repeated()
 
         def run_again() -> Any:
-            return getattr(Program(first.path, first.sources, first.prefix).module(), name)
+            return attrgetter(name)(Program(first.path, first.sources, first.prefix).module())
 
         def copy() -> Any:
             program: Program = original.copy()
             for statement in repeated:
                 exec(statement.code, vars(program.modules[statement.module]))
-            return getattr(program.module(), name)
+            return attrgetter(name)(program.module())
 
         is_costly = any(statement.costly for statement in self._statements)
         return copy if is_costly or (original.is_complete and not self.varies) else run_again

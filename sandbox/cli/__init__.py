@@ -21,6 +21,7 @@ app = typer.Typer(
 )
 app.command("list")(browse.list_names)
 app.command()(browse.show)
+app.command()(browse.check)
 app.command()(watching.watch)
 app.command()(data.record)
 app.command()(data.train)

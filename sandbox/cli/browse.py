@@ -1,9 +1,10 @@
-"""Commands that say what there is."""
+"""Commands that say what there is, and whether it is sound."""
 
 import json
 
+import sandbox
 from sandbox.cli import options
-from sandbox.cli.terminal import say
+from sandbox.cli.terminal import output_aside, say
 
 
 def list_names(as_json: options.Json = False) -> None:
@@ -17,7 +18,10 @@ def list_names(as_json: options.Json = False) -> None:
 
     kinds = {
         "worlds": {name: task.summary for name, task in WORLDS.items()}
-        | {"my_scene.yaml": "Your own. Start from `animat show WORLD`."},
+        | {
+            "my_scene.yaml": "Your own layout. Start from `animat show WORLD`.",
+            "my_task.py:MyTask": "Your own rules. Test them with `animat check`.",
+        },
         "controllers": {name: entry.summary for name, entry in CONTROLLERS.items()}
         | {
             "keyboard": "You, with the arrow keys.",
@@ -52,4 +56,11 @@ def show(world: options.World, assignments: options.Set = None) -> None:
     from sandbox.names.worlds import find_world
     from worlds.documents import write_document
 
-    print(write_document(find_world(world, options.changes(assignments)).scene), end="")
+    with output_aside():
+        setup = find_world(world, options.changes(assignments))
+    print(write_document(setup.scene), end="")
+
+
+def check(world: options.World, assignments: options.Set = None) -> None:
+    """Test that a world, such as your own task, gives results that can be repeated."""
+    say("\n".join(sandbox.check(world, options.changes(assignments))))

@@ -5,7 +5,9 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-World = Annotated[str, Argument(metavar="WORLD", help="A built-in world or a .yaml scene.")]
+World = Annotated[
+    str, Argument(metavar="WORLD", help="A built-in world, a .yaml scene or my_task.py:MyTask.")
+]
 Controllers = Annotated[
     list[str] | None,
     Option(

@@ -38,10 +38,7 @@ def find_controller(given: ControllerLike, setup: WorldSetup, seed: int = 0) -> 
     choice = Choice.parse(label)
     name = choice.name
     if label in CONTROLLERS:
-        if not CONTROLLERS[label].path(setup.scene.task):
-            tasks = " and ".join(CONTROLLERS[label].paths)
-            raise InputError(f"'{label}' drives only in {tasks}, not in {setup.scene.task}.")
-        return ControllerFactory(label, partial(make_controller, label))
+        return _built_in(label, setup)
     script = Script.read(name, choice.settings.get("time_limit")) if names_script(name) else None
     if (
         name in SUPERVISED
@@ -76,7 +73,7 @@ def find_controller(given: ControllerLike, setup: WorldSetup, seed: int = 0) -> 
 
 def has_hand(setup: WorldSetup) -> bool:
     """Whether the world has a hand-written rule. If not, `find_controller` refuses "hand"."""
-    return bool(CONTROLLERS["hand"].path(setup.scene.task))
+    return bool((setup.rules and setup.rules.hand) or CONTROLLERS["hand"].path(_task(setup)))
 
 
 def teacher_of(factory: ControllerFactory, setup: WorldSetup) -> ControllerFactory | None:
@@ -84,5 +81,27 @@ def teacher_of(factory: ControllerFactory, setup: WorldSetup) -> ControllerFacto
     origin = factory.model.origin if factory.model else {}
     name, taught_in = str(origin.get("teacher")), origin.get("scene")
     same_task = isinstance(taught_in, dict) and taught_in.get("task") == setup.scene.task
-    known = name in CONTROLLERS and CONTROLLERS[name].path(setup.scene.task)
-    return find_controller(name, setup) if known and same_task else None
+    known = name in CONTROLLERS and CONTROLLERS[name].path(_task(setup))
+    known_here = known or (name == "hand" and has_hand(setup))
+    return find_controller(name, setup) if known_here and same_task else None
+
+
+def _built_in(name: str, setup: WorldSetup) -> ControllerFactory:
+    if name == "hand" and setup.rules and (own := setup.rules.hand):
+        return ControllerFactory(name, partial(UserController, own, name, setup.rules.seconds))
+    if CONTROLLERS[name].path(task := _task(setup)):
+        return ControllerFactory(name, partial(make_controller, name, task=task))
+    if name == "hand":
+        raise InputError(
+            f"{setup.scene.task} has no hand rule. Add `def hand(senses)` to the class, or name "
+            "another controller or teacher."
+        )
+    tasks = " and ".join(CONTROLLERS[name].paths)
+    raise InputError(f"'{name}' drives only in {tasks}, not in {setup.scene.task}.")
+
+
+def _task(setup: WorldSetup) -> str:
+    """The task whose controllers drive here. A subclass inherits them unless it adds senses."""
+    if setup.rules and setup.rules.parent and not setup.rules.kind.sensors:
+        return setup.rules.parent
+    return setup.scene.task

@@ -15,13 +15,15 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from controllers.user.inputs import fingerprint
+from sandbox import __version__
 from sandbox.storage.files import check_writable, write_text
+from worlds.catalogue import WORLDS
 from worlds.errors import InputError
 
 FORMAT = 1
 SETTINGS, JOURNAL, PLAN, LOCK = "settings.json", "journal.jsonl", "comparison.yaml", ".lock"
 OUTPUTS = (SETTINGS, JOURNAL, PLAN, "report.html", "summary.csv", "runs.csv", "differences.csv")
-LIBRARIES = ("animat-sandbox", "numba", "numpy", "pymunk", "scikit-learn", "scipy")
+LIBRARIES = ("numba", "numpy", "pymunk", "scikit-learn", "scipy")
 
 
 class ResultFolder:
@@ -41,19 +43,31 @@ class ResultFolder:
     ) -> None:
         self.path = path
         self.finished: dict[str, Any] = {}
-        versions = {name: version(name) for name in LIBRARIES}
+        versions = {"animat-sandbox": __version__} | {name: version(name) for name in LIBRARIES}
         versions["python"] = ".".join(platform.python_version_tuple()[:2])
         self._settings = json.dumps({"format": FORMAT, **settings, "versions": versions}, indent=2)
         self._plan = plan
         self._begun = resume and (path / SETTINGS).exists()
+        self._changed: list[str] = []
         if self._begun:
-            _require_same(path / SETTINGS, json.loads(self._settings))
+            self._changed = _differences(path / SETTINGS, json.loads(self._settings))
+            if self._changed != ["versions"]:  # Another version may still report a finished job.
+                self.require_same()
             self._read_journal()
             self._write_plan()
         elif not force and (held := [name for name in OUTPUTS if (path / name).exists()]):
             raise InputError(
                 f"{path}: already holds {held[0]}. Add --resume to finish that job, "
                 "--force to replace it, or choose another folder."
+            )
+
+    def require_same(self) -> None:
+        """Refuse to go on with a job that was begun in another way."""
+        if self._changed:
+            raise InputError(
+                f"{self.path}: cannot be resumed, because its {' and '.join(self._changed)} "
+                f"changed (see {SETTINGS}). Repeat the first command, or start afresh in another "
+                "folder."
             )
 
     def record(self, key: str, result: str, read: Mapping[str, str] | None = None) -> None:
@@ -172,13 +186,13 @@ def _checksum(entry: Any) -> str:
     return hashlib.sha256(json.dumps(entry).encode()).hexdigest()[:16]
 
 
-def _require_same(record: Path, wanted: dict[str, Any]) -> None:
+def _differences(record: Path, wanted: dict[str, Any]) -> list[str]:
     try:
         found = dict(json.loads(record.read_text(encoding="utf-8")))
-    except (OSError, ValueError, TypeError):
+        for scene in found.get("scenes", {}).values():
+            if scene["task"] in WORLDS:  # Settings added since then take their defaults.
+                today = WORLDS[scene["task"]].load().scene_type.model_validate(scene)
+                scene.update(today.model_dump(mode="json"))
+    except (OSError, ValueError, TypeError, LookupError, AttributeError):
         raise InputError(f"{record}: is damaged, so the job cannot be resumed.") from None
-    if changed := [key for key in {**wanted, **found} if found.get(key) != wanted.get(key)]:
-        raise InputError(
-            f"{record.parent}: cannot be resumed, because its {' and '.join(changed)} changed "
-            f"(see {record.name}). Repeat the first command, or start afresh in another folder."
-        )
+    return [key for key in {**wanted, **found} if found.get(key) != wanted.get(key)]

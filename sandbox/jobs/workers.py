@@ -40,6 +40,8 @@ class Workers:
         known = self.folder.finished if self.folder else {}
         results = {key: known[key] for key in keys if key in known}
         pending = [(key, call) for key, call in zip(keys, calls, strict=True) if key not in known]
+        if pending and self.folder:
+            self.folder.require_same()
         wrapped = [(key, function, call) for key, call in pending]
         for key, result, read in self.stream(_as_json, wrapped, label):
             if self.folder:

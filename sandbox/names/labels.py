@@ -14,7 +14,6 @@ import cloudpickle
 import numpy as np
 
 from controllers.user.scripts import Script
-from sandbox.storage.files import ESCAPE
 
 
 def listed(given: Any) -> list[Any]:
@@ -32,7 +31,7 @@ def label_of(thing: Any) -> str:
 
 def readable(name: str) -> str:
     """`name`, with an escape for each byte of a file name that is not UTF-8."""
-    return name.encode(errors=ESCAPE).decode()
+    return name.encode(errors="backslashreplace").decode()
 
 
 def by_label(things: Iterable[Any], taken: dict[str, Any] | None = None) -> dict[str, Any]:

@@ -93,6 +93,7 @@ def test_the_spec_gives_the_tasks_time_limit(name, task):
         ("Foraging", {}, 600),
         ("Foraging", {"max_episode_steps": 630}, 630),
         ("Foraging", {"changes": {"cycles": 20}}, 20),
+        ("Foraging", {"changes": {"cycles": 610}}, 610),
         ("Scene", {"world": "foraging,cycles=620"}, 620),
     ],
 )
@@ -101,11 +102,9 @@ def test_time_runs_out_when_asked(name, options, length):
         envs.reset(seed=0)
         truncations = [envs.step([[0, 0]])[3][0] for _ in range(length)]
         assert truncations == [False] * (length - 1) + [True]
-
-
-def test_cycles_that_gymnasium_would_cut_short_are_refused():
-    with pytest.raises(InputError, match="max_episode_steps=5000"):
-        gymnasium.make(gym_id("CartPole"), changes={"cycles": 5000})
+    env = gymnasium.make(gym_id(name), **options)
+    assert env.spec.max_episode_steps == gymnasium.make(env.spec).unwrapped.spec.max_episode_steps
+    assert env.spec.max_episode_steps == length
 
 
 def test_stepping_past_the_end_warns_and_pays_nothing():

@@ -5,6 +5,7 @@ import copy
 import numpy as np
 import pytest
 
+import sandbox
 from controllers.catalogue import CONTROLLERS, make_controller
 from sandbox.simulation.metrics import Tally
 from sandbox.simulation.rollout import Rollout, deal
@@ -29,7 +30,14 @@ def histories(task, controller, arenas):
     return played
 
 
-@pytest.mark.parametrize(("task", "controller"), PAIRS)
+@pytest.mark.parametrize("task", WORLDS)
+def test_world_passes_the_checker_that_users_get(task):
+    assert sandbox.check(task)
+
+
+@pytest.mark.parametrize(
+    ("task", "controller"), [pair for pair in PAIRS if pair[1] not in ("hand", "random")]
+)
 def test_episode_is_unchanged_by_batch_size(task, controller):
     alone = histories(task, controller, arenas=1)
     assert sorted(alone) == list(range(6))

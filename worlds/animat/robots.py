@@ -107,6 +107,18 @@ class Robots:
         """How far away (rows, objects) the centres of the objects called `name` are."""
         return np.asarray(np.linalg.norm(self.offsets(name), axis=-1))
 
+    def bearings(self, name: str) -> Floats:
+        """Which way (rows, objects) the objects called `name` lie, in radians to the left."""
+        offsets = self.offsets(name)
+        return np.asarray(np.arctan2(offsets[..., 1], offsets[..., 0]))
+
+    def inside(self, name: str, area: str) -> Bools:
+        """Which objects called `name` (rows, objects) have their centre in one called `area`."""
+        places = self.places(name)
+        points, arenas = places.reshape(-1, 2), self.arenas.repeat(places.shape[1])
+        outside = self.state.objects.are_clear(points, arenas, self.team.named(area), 0.0)
+        return np.asarray(~outside.reshape(places.shape[:2]) & (places[..., 0] < ABSENT))
+
     def touching(self, name: str) -> Bools:
         """Which of the solid objects called `name` (rows, objects) the last move touched."""
         contacts = self.state.contacts

@@ -1,6 +1,7 @@
 """The contract of every animat task, built in or a user's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, ClassVar
 
 from worlds.animat.objects import ObjectType
@@ -19,6 +20,9 @@ class Task:
     Every task also gets the event `crash`, and `meal` and `nip` if its scene has food or hazards.
     """
 
+    # A user's task names its scene: YAML text, a dict, a file beside it or a built-in world.
+    scene: ClassVar[str | Path | dict[str, Any]] = ""
+    hand: ClassVar[Callable[..., Any] | None] = None  # and may bring a rule for one robot
     scene_type: ClassVar[type[AnimatScene]] = AnimatScene  # a subclass adds the task's own keys
     metrics: Sequence[Metric] = ()
     reward: Mapping[str, float] = {}  # what each event, and each "cycle", is worth

@@ -1,0 +1,82 @@
+"""What must hold in every world, as a checker for users' own tasks."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from sandbox.experiments.controllers import find_controller, has_hand
+from sandbox.names.labels import label_of
+from sandbox.names.worlds import Changes, WorldLike, WorldSetup, find_world
+from sandbox.simulation.factories import ControllerFactory
+from sandbox.simulation.rollout import Cycle, Rollout, deal
+from worlds.errors import InputError
+from worlds.spec import Spec, ranges
+
+EPISODES, CYCLES = 6, 60
+PROMISES = (
+    "Senses and events keep to what the world declares.",
+    "Sensing twice gives the same readings.",
+    "An episode is the same when it is played again.",
+    "An episode is the same in a batch of any size.",
+)
+
+
+def check(world: WorldLike, changes: Changes = None) -> tuple[str, ...]:
+    """Play the start of a few episodes, and return what held or raise `InputError`."""
+    setup = find_world(world, changes)
+    cycles = min(setup.scene.cycles, CYCLES)
+    setup = replace(setup, scene=setup.scene.model_copy(update={"cycles": cycles}))
+    for name in ("random", "hand") if has_hand(setup) else ("random",):
+        if fault := _find_fault(setup, find_controller(name, setup)):
+            raise InputError(f"{label_of(world)}: {fault} (driven by {name})")
+    return PROMISES
+
+
+class _Broken(Exception):
+    """A promise that a cycle did not keep."""
+
+
+def _find_fault(setup: WorldSetup, factory: ControllerFactory) -> str | None:
+    try:
+        together = _play(setup, factory, EPISODES)
+        if together != _play(setup, factory, EPISODES):
+            return (
+                "an episode differs when it is played again. Draw chance from robots.random, "
+                "and keep nothing in globals or on the class."
+            )
+        if any(together != _play(setup, factory, arenas) for arenas in (1, 4)):
+            return (
+                "an episode depends on the others in its batch. Treat each row by itself, "
+                "and keep memory in team.memory(), indexed by robots.slots."
+            )
+    except _Broken as fault:
+        return str(fault)
+    return None
+
+
+def _play(setup: WorldSetup, factory: ControllerFactory, arenas: int) -> dict[int, list[Any]]:
+    """Each episode's senses, actions and events, row by row."""
+    world = setup.build(arenas, seed=0)
+    played: dict[int, list[Any]] = {}
+    for cycle in Rollout(world, factory.build(world), deal(range(EPISODES), arenas)):
+        after, events = cycle.outcome.percept, cycle.outcome.events
+        _check_spec(cycle, world.spec)
+        if not np.array_equal(after.values.copy(), world.sense(after.batch).values):
+            raise _Broken("sensing twice gives different readings. A sensor must change nothing.")
+        table = np.column_stack([cycle.percept.values, cycle.actions, *events.values()])
+        for episode, row in zip(cycle.percept.rows.episodes.tolist(), table.tolist(), strict=True):
+            played.setdefault(episode, []).append(row)
+    world.frame(0)
+    return played
+
+
+def _check_spec(cycle: Cycle, spec: Spec) -> None:
+    values, (low, high) = cycle.percept.values, ranges(spec.senses)
+    outside = ((values < low - 1e-9) | (values > high + 1e-9)).any(axis=0)
+    for channel, is_outside in zip(spec.senses, outside, strict=True):
+        if is_outside and channel.bounded:
+            raise _Broken(f"'{channel.name}' leaves its range. Clip it, or widen the Channel.")
+    for name, amounts in cycle.outcome.events.items():
+        if amounts.shape != (len(values),) or not np.isfinite(amounts).all():
+            raise _Broken(f"the event '{name}' must have one finite amount for each robot.")
