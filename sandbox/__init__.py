@@ -10,6 +10,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from sandbox.installation import __version__ as __version__
 from sandbox.installation import find_room_for_kernels, refuse_hidden_packages
 
 if TYPE_CHECKING:
@@ -39,8 +40,6 @@ if TYPE_CHECKING:
     from worlds.spec import Channel as Channel
     from worlds.spec import Mark as Mark
     from worlds.spec import Metric as Metric
-
-__version__ = "0.2.0"
 
 refuse_hidden_packages()
 find_room_for_kernels()

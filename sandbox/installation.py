@@ -7,6 +7,8 @@ import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
+__version__ = "0.2.0"
+
 HERE = Path(__file__).parent
 
 

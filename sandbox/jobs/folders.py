@@ -15,7 +15,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from controllers.user.inputs import fingerprint
-from sandbox import __version__
+from sandbox.installation import __version__
 from sandbox.storage.files import check_writable, write_text
 from worlds.catalogue import WORLDS
 from worlds.errors import InputError
