@@ -2,18 +2,12 @@
 
 from collections.abc import Mapping
 from functools import cache
-from importlib import import_module
 from inspect import Parameter, signature
-from typing import Any, NamedTuple
+from typing import Any
 
-from learners.limits import suggest
+from learners.names import Entry, suggest
 
 SKLEARN = "sklearn:"
-
-
-class Entry(NamedTuple):
-    summary: str
-    path: str  # "module:Class"
 
 
 SUPERVISED = {
@@ -66,8 +60,7 @@ def make_estimator(name: str) -> Any:
         return _from_sklearn(name.removeprefix(SKLEARN))
     if name not in SUPERVISED:
         raise ValueError(f"There is no learner called {name!r}. {suggest(name, SUPERVISED)}")
-    module, _, kind = SUPERVISED[name].path.partition(":")
-    return getattr(import_module(module), kind)()
+    return SUPERVISED[name].load()()
 
 
 def name_of(estimator: Any) -> str | None:

@@ -1,7 +1,8 @@
 """What the built-in learners add to scikit-learn's conventions.
 
 Beside `fit` and `predict`, each has a quick `answer` for the control loop, explains itself,
-and turns into plain arrays and back.
+and turns into plain arrays and back. Each is a dataclass of its settings, which leaves equality
+and printing to scikit-learn.
 """
 
 from abc import ABC, abstractmethod
@@ -17,8 +18,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from learners.arrays import Floats, Ints
 from learners.explanation import Explanation
-from learners.limits import check_whole
 from learners.saved import LARGEST_DATUM, Arrays, Saved
+from learners.settings import check_fields
 
 # One layout for every table, so that each kernel is compiled once.
 TABLE: dict[str, Any] = {"dtype": np.float64, "order": "C", "force_writeable": True}
@@ -31,9 +32,7 @@ class Learner(BaseEstimator, ABC):
 
     def check_settings(self) -> None:
         """Raise ValueError for a setting that cannot work."""
-        seed = getattr(self, "random_state", None)
-        if not (seed is None or isinstance(seed, np.random.RandomState)):
-            check_whole("random_state", seed, 0, 2**32 - 1)
+        check_fields(self)
 
     @abstractmethod
     def answer(self, X: Floats) -> NDArray[Any]:

@@ -9,9 +9,10 @@ import numpy as np
 from pydantic import Field
 
 from learners.arrays import Floats
-from learners.hidden_units.network import HiddenUnitRule, Positive, TwoLayerNet
+from learners.hidden_units.network import HiddenUnitRule, TwoLayerNet
 from learners.hidden_units.single_layer import Perceptron
 from learners.hidden_units.training_set import TrainingSet
+from learners.settings import Positive
 
 # An endless search: `errors = yield weights` has the weights evaluated.
 Search = Generator[Floats, float, None]

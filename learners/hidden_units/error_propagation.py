@@ -7,13 +7,12 @@ from typing import ClassVar
 
 import numpy as np
 from numba import njit
-from pydantic import Field
 from scipy.special import expit
 
 from learners.arrays import Floats
-from learners.hidden_units.network import HiddenUnitRule, Share, TwoLayerNet
+from learners.hidden_units.network import HiddenUnitRule, TwoLayerNet
 from learners.hidden_units.training_set import TrainingSet
-from learners.settings import Rate
+from learners.settings import BelowOne, Rate, Share
 
 
 class Rosenblatt(HiddenUnitRule):
@@ -70,7 +69,7 @@ class Rumelhart(HiddenUnitRule):
     """Logistic units throughout, descending the squared error with momentum (section 4.2.2)."""
 
     rate: Rate = 0.25  # ρ
-    momentum: float = Field(default=0.9, ge=0, lt=1)  # ρ_m
+    momentum: BelowOne = 0.9  # ρ_m
     sign_only: ClassVar[bool] = False
 
     def start(self, n_inputs: int, n_hidden: int, rng: np.random.Generator) -> TwoLayerNet:

@@ -5,17 +5,13 @@ equations x is an input, y a unit's output, d the desired output and w a weight.
 """
 
 from abc import ABC, abstractmethod
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from pydantic import Field
 
 from learners.arrays import Floats
 from learners.hidden_units.training_set import TrainingSet
 from learners.settings import Parameters
-
-Positive = Annotated[float, Field(gt=0, le=1e6)]
-Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class TwoLayerNet(NamedTuple):

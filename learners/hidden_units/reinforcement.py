@@ -12,9 +12,9 @@ from numba import njit
 from scipy.special import expit
 
 from learners.arrays import Floats, Ints
-from learners.hidden_units.network import HiddenUnitRule, Positive, Share, TwoLayerNet
+from learners.hidden_units.network import HiddenUnitRule, TwoLayerNet
 from learners.hidden_units.training_set import TrainingSet
-from learners.settings import Rate
+from learners.settings import Positive, Rate, Share
 
 RUNAWAY = 1e3  # no sound predictor of a number between 0 and 1 has a weight this large
 

@@ -7,10 +7,9 @@ from numba import njit
 from scipy.special import expit
 
 from learners.arrays import Floats
-from learners.hidden_units.network import Share
 from learners.hidden_units.reinforcement import reinforce_layer
 from learners.hidden_units.training_set import TrainingSet
-from learners.settings import Parameters, Rate
+from learners.settings import Parameters, Rate, Share
 
 # Sums that should be exactly 0 are common, and with a rate such as 0.01 rounding would decide
 # them. So a perceptron fires only above this share of its rate.

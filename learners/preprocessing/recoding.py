@@ -1,6 +1,7 @@
 """Automatic recoding: offer many general features, and keep the few that expose the rule."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import combinations, permutations
 from typing import Any, Self
 
@@ -12,16 +13,17 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from learners.arrays import Bools, Floats, Ints
 from learners.estimators import TABLE
 from learners.information import NEGLIGIBLE, best_thresholds
-from learners.limits import check_whole
 from learners.preprocessing import features
 from learners.preprocessing.prototypes import group
 from learners.preprocessing.scaling import NARROWEST
 from learners.saved import Saved, damaged
+from learners.settings import Count, check_fields
 
 MAX_PAIRED_INPUTS = 12  # pairs grow as the square, so only the most telling inputs are paired
 MAX_ROWS = 2000  # more examples hardly change the choice
 
 
+@dataclass(eq=False, repr=False)
 class Recoder(TransformerMixin, BaseEstimator):
     """Replaces the inputs by at most `keep` features of them, chosen to suit the targets.
 
@@ -29,12 +31,11 @@ class Recoder(TransformerMixin, BaseEstimator):
     `learners.preprocessing.features`) and keeps those that the tree gains most from, best first.
     """
 
-    def __init__(self, keep: int = 12) -> None:
-        self.keep = keep
+    keep: Count = 12
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Choose features for classes (n,) or for outputs (n,) or (n, outputs)."""
-        check_whole("keep", self.keep, 1, 1000)
+        check_fields(self)
         table, targets = validate_data(self, X, y, multi_output=True, **TABLE)
         if targets.dtype.kind != "f":
             targets = np.unique(targets, return_inverse=True)[1]

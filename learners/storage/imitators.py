@@ -4,7 +4,6 @@ import logging
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 import sklearn
 
 from learners.catalogue import configure, make_estimator, name_of
@@ -12,6 +11,7 @@ from learners.estimators import Learner
 from learners.imitator import Imitator
 from learners.preprocessing.recoding import Recoder
 from learners.saved import Arrays, Saved, damaged
+from learners.settings import plain
 from learners.storage.refitting import TOO_SLOW, check_refit, refit, settings_to_refit
 from learners.supervised.external import ExternalEstimator, classifies
 from learners.supervised.neighbours import NearestNeighbours
@@ -34,7 +34,7 @@ def describe(estimator: Any, n_examples: int) -> dict[str, Any]:
             "sklearn: learner."
         )
     if isinstance(estimator, Learner):
-        settings = {key: _plain(value) for key, value in estimator.get_params().items()}
+        settings = {key: plain(value) for key, value in estimator.get_params().items()}
         return {"learner": name, "settings": settings}
     settings = settings_to_refit(estimator, make_estimator(name))
     check_refit(estimator, settings, n_examples)
@@ -93,13 +93,6 @@ def from_arrays(meta: Mapping[str, Any], arrays: Mapping[str, Any]) -> Imitator:
     if imitator.recode and isinstance(estimator, NearestNeighbours):
         imitator.examples = saved.floats("senses", (len(estimator.labels_), imitator.n_inputs))
     return imitator
-
-
-def _plain(setting: Any) -> Any:
-    """A built-in's setting for JSON. A generator is dropped: only training needed it."""
-    if isinstance(setting, np.random.RandomState):
-        return None
-    return setting.item() if isinstance(setting, np.generic) else setting
 
 
 def _check_meta(meta: Any) -> None:

@@ -1,22 +1,25 @@
 """Widrow and Hoff's adaptive linear unit."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 from numba import njit
+from pydantic import Field
 
 from learners.arrays import Floats, Ints
 from learners.estimators import Classifier
 from learners.explanation import Explanation
-from learners.limits import MAX_EPOCHS, check_flag, check_positive, check_whole
 from learners.preprocessing.scaling import NARROWEST
 from learners.saved import Arrays, Saved
+from learners.settings import Epochs, Flag, Seed
 
-STABLE_RATE = 2.0  # from here on, a step overshoots by more than the error that it corrects
 FLAT = 1e-8  # a direction with less variance than this, in standard units, holds only rounding
 TERMS_SHOWN = 5
 
 
+@dataclass(eq=False, repr=False)
 class Adaline(Classifier):
     """A threshold unit whose weighted sum learns ±1 by normalised least mean squares.
 
@@ -29,25 +32,11 @@ class Adaline(Classifier):
     `weights_` (units, 1 + inputs) holds the bias and then a weight for each raw input.
     """
 
-    def __init__(
-        self,
-        rate: float = 1.0,
-        epochs: int = 200,
-        relax: bool = True,
-        random_state: int | None = None,
-    ) -> None:
-        self.rate = rate
-        self.epochs = epochs
-        self.relax = relax
-        self.random_state = random_state
-
-    def check_settings(self) -> None:
-        super().check_settings()
-        check_positive("rate", self.rate)
-        if self.rate >= STABLE_RATE:
-            raise ValueError(f"rate must be below 2, or the weights blow up; got {self.rate}.")
-        check_whole("epochs", self.epochs, 1, MAX_EPOCHS)
-        check_flag("relax", self.relax)
+    # From a rate of 2, a step overshoots by more than the error that it corrects.
+    rate: Annotated[float, Field(gt=0, lt=2, description="(or the weights blow up)")] = 1.0
+    epochs: Epochs = 200
+    relax: Flag = True
+    random_state: Seed | None = None
 
     def _learn(self, X: Floats, labels: Ints) -> None:
         rng = self._generator()

@@ -1,6 +1,7 @@
 """Nearest neighbours by brute force."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numba import njit
@@ -10,11 +11,12 @@ from sklearn.neighbors import NearestNeighbors
 from learners.arrays import Floats, Ints
 from learners.estimators import Classifier
 from learners.explanation import Explanation
-from learners.limits import check_flag, check_whole
 from learners.preprocessing.scaling import Scale, within_unit
 from learners.saved import Arrays, Saved
+from learners.settings import Count, Flag
 
 
+@dataclass(eq=False, repr=False)
 class NearestNeighbours(Classifier):
     """The commonest class among the `k` nearest examples, by Euclidean distance.
 
@@ -25,13 +27,8 @@ class NearestNeighbours(Classifier):
     product, whose rounding settles near ties differently from one batch to another.
     """
 
-    def __init__(self, k: int = 1, scale: bool = True) -> None:
-        self.k = k
-        self.scale = scale
-
-    def check_settings(self) -> None:
-        check_whole("k", self.k, 1, 1000)
-        check_flag("scale", self.scale)
+    k: Count = 1
+    scale: Flag = True
 
     def _learn(self, X: Floats, labels: Ints) -> None:
         self._keep(X, labels, Scale.of(X) if self.scale else Scale.identity(X.shape[1]))

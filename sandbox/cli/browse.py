@@ -35,7 +35,7 @@ def list_names(as_json: options.Json = False) -> None:
         },
         "online learners": {name: entry.summary for name, entry in ONLINE.items()},
         "hidden-unit rules": {name: entry.summary for name, entry in RULES.items()},
-        "studies": {name: summary for name, (summary, _) in STUDIES.items()},
+        "studies": {name: entry.summary for name, entry in STUDIES.items()},
     }
     if as_json:
         rows = [

@@ -9,7 +9,7 @@ from itertools import product
 from typing import Any, Self
 
 from worlds.documents import parse_value, unclear_comma
-from worlds.errors import InputError, suggest
+from worlds.errors import InputError
 from worlds.settings import ModelT, check
 
 WORDS = {"true": True, "false": False, "none": None, "null": None}
@@ -40,13 +40,7 @@ class Choice:
         return {key: _as_python(value) for key, value in self.written.items()}
 
     def checked(self, kind: type[ModelT], defaults: Mapping[str, Any] | None = None) -> ModelT:
-        """These settings as a `kind`, for a learner whose settings are all numbers."""
-        for key, value in self.settings.items():
-            if key not in kind.model_fields:
-                hint = suggest(key, kind.model_fields)
-                raise InputError(f"{self.label}: {key} is not a setting of {self.name}. {hint}")
-            if isinstance(value, bool):
-                raise InputError(f"{self.label}: {key} must be a number, got {value}")
+        """These settings, over the `defaults`, as a checked `kind`."""
         return check(kind, {**(defaults or {}), **self.settings}, lambda _: self.label)
 
 

@@ -1,12 +1,24 @@
-"""The studies by name: a summary, and the module that holds its `STUDY`."""
+"""The studies by name. Listing them loads none of them."""
+
+from worlds.catalogue import Entry
 
 STUDIES = {
-    "thornton": ("Thornton (1994), Tables 2 and 3: the three animat tasks.", "thornton"),
-    "pole-balancing": (
-        "Anderson (1986), chapter 6: learning from failure alone.",
-        "pole_balancing",
+    "thornton": Entry(
+        "Thornton (1994), Tables 2 and 3: the three animat tasks.", "sandbox.studies.thornton:STUDY"
     ),
-    "hanoi": ("Anderson (1986), chapter 7: the Tower of Hanoi.", "hanoi"),
-    "multiplexer": ("Anderson (1986), chapter 4: eleven rules for hidden units.", "multiplexer"),
-    "features": ("Anderson (1986), chapter 2: what new features are good for.", "features"),
+    "pole-balancing": Entry(
+        "Anderson (1986), chapter 6: learning from failure alone.",
+        "sandbox.studies.pole_balancing:STUDY",
+    ),
+    "hanoi": Entry(
+        "Anderson (1986), chapter 7: the Tower of Hanoi.", "sandbox.studies.hanoi:STUDY"
+    ),
+    "multiplexer": Entry(
+        "Anderson (1986), chapter 4: eleven rules for hidden units.",
+        "sandbox.studies.multiplexer:STUDY",
+    ),
+    "features": Entry(
+        "Anderson (1986), chapter 2: what new features are good for.",
+        "sandbox.studies.features:STUDY",
+    ),
 }

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any
 
 from controllers.user.scripts import Script, names_script
@@ -75,7 +74,7 @@ def reproduce(
 def find_study(name: str) -> Study[Any]:
     if name not in STUDIES:
         raise InputError(f"'{name}' is not a study. {suggest(name, STUDIES)}")
-    study: Study[Any] = resolve_name(f"sandbox.studies.{STUDIES[name][1]}:STUDY")
+    study: Study[Any] = STUDIES[name].load()
     return study
 
 

@@ -243,3 +243,22 @@ def test_a_doctored_model_is_refused_or_safe(name, data):
     assert actions.shape == (50, 2) and np.isfinite(actions).all()
     assert imitator.explain(X[0], senses, DRIVES).lines
     imitator.rules(senses, DRIVES)
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "message"),
+    [
+        ("backprop", {"hidden": 2.0}, "a whole number of at least 1 and at most 1,000, got 2.0"),
+        ("backprop", {"rate": True}, "a number above 0 and below 1,000,000,000, got True"),
+        ("quickprop", {"decay": 1}, "a number of at least 0 and below 1, got 1"),
+        ("c45", {"prune": "no"}, "true or false, got 'no'"),
+    ],
+)
+def test_a_refused_setting_is_told_its_limits(name, settings, message):
+    with pytest.raises(ValueError, match=f"must be {message}"):
+        configure(make_estimator(name), settings, seed=0)
+
+
+def test_settings_may_be_numpy_numbers_and_flags_may_be_0_or_1():
+    settings = {"min_cases": np.int64(2), "confidence": np.float32(0.5), "prune": 1}
+    assert configure(make_estimator("c45"), settings, seed=0).get_params() == settings

@@ -1,16 +1,19 @@
 """The classifier system as an estimator: its training schedule, and the rules that it keeps."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 from numba import njit
+from pydantic import Field
 
 from learners.arrays import Floats, Ints
 from learners.estimators import Classifier
 from learners.explanation import Explanation
-from learners.limits import MAX_EPOCHS, check_positive, check_share, check_whole
 from learners.preprocessing.scaling import Scale
 from learners.saved import Arrays, Saved, damaged
+from learners.settings import BelowOne, Epochs, Seed
 from learners.supervised.classifier_system.brigade import CHAIN, Population, in_use, run_epochs
 from learners.supervised.classifier_system.genetics import breed, populate
 
@@ -21,6 +24,7 @@ RULES_SHOWN = 20
 INTERVALS_SHOWN = 7
 
 
+@dataclass(eq=False, repr=False)
 class ClassifierSystem(Classifier):
     """A `population` of rules, each with an interval on every input and a strength.
 
@@ -32,32 +36,13 @@ class ClassifierSystem(Classifier):
     a row wins it; if none does, the nearest final rule acts.
     """
 
-    def __init__(
-        self,
-        population: int = 250,
-        epochs: int = 500,
-        period: int = 50,
-        turnover: float = 0.2,
-        mutation: float = 0.1,
-        reach: float = 0.1,
-        random_state: int | None = None,
-    ) -> None:
-        self.population = population
-        self.epochs = epochs
-        self.period = period
-        self.turnover = turnover
-        self.mutation = mutation
-        self.reach = reach
-        self.random_state = random_state
-
-    def check_settings(self) -> None:
-        super().check_settings()
-        check_whole("population", self.population, 2, MAX_RULES)
-        check_whole("epochs", self.epochs, 1, MAX_EPOCHS)
-        check_whole("period", self.period, 1, MAX_EPOCHS)
-        check_share("turnover", self.turnover)
-        check_share("mutation", self.mutation)
-        check_positive("reach", self.reach, below=1)
+    population: Annotated[int, Field(ge=2, le=MAX_RULES)] = 250
+    epochs: Epochs = 500
+    period: Epochs = 50
+    turnover: BelowOne = 0.2
+    mutation: BelowOne = 0.1
+    reach: Annotated[float, Field(gt=0, lt=1)] = 0.1
+    random_state: Seed | None = None
 
     def _learn(self, X: Floats, labels: Ints) -> None:
         self.scale_, rng, reach = Scale.of(X), self._generator(), float(self.reach)

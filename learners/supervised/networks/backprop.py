@@ -1,12 +1,13 @@
 """Plain backpropagation, with Thornton's settings for a training set of his size."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
 from learners.arrays import Floats
-from learners.limits import MAX_EPOCHS, check_positive, check_share, check_whole
-from learners.supervised.networks.layers import MAX_HIDDEN, Layers
+from learners.settings import BelowOne, Count, Epochs, Seed, StepSize
+from learners.supervised.networks.layers import Layers
 from learners.supervised.networks.network import NetworkRegressor, check_weights
 
 UPDATES_AT_ONCE = 50_000  # compiled code hears Ctrl-C only between calls
@@ -16,6 +17,7 @@ LEAST_RATE = 0.01
 SETTLED = 2e-5  # a change in the mean squared error that is not worth waiting for
 
 
+@dataclass(eq=False, repr=False)
 class Backprop(NetworkRegressor):
     """One hidden layer, updated after each example, in an order that changes every epoch.
 
@@ -26,28 +28,11 @@ class Backprop(NetworkRegressor):
     each other; the epochs fall as the square root. Training then also ends once the error settles.
     """
 
-    def __init__(
-        self,
-        hidden: int = 9,
-        rate: float | None = None,
-        momentum: float = 0.9,
-        epochs: int | None = None,
-        random_state: int | None = None,
-    ) -> None:
-        self.hidden = hidden
-        self.rate = rate
-        self.momentum = momentum
-        self.epochs = epochs
-        self.random_state = random_state
-
-    def check_settings(self) -> None:
-        super().check_settings()
-        check_whole("hidden", self.hidden, 1, MAX_HIDDEN)
-        if self.rate is not None:
-            check_positive("rate", self.rate)
-        check_share("momentum", self.momentum)
-        if self.epochs is not None:
-            check_whole("epochs", self.epochs, 1, MAX_EPOCHS)
+    hidden: Count = 9
+    rate: StepSize | None = None
+    momentum: BelowOne = 0.9
+    epochs: Epochs | None = None
+    random_state: Seed | None = None
 
     def _train(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:
         rng = self._generator()

@@ -1,14 +1,17 @@
 """Cascade-correlation (Fahlman and Lebiere 1990): a network that grows as it learns."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 from scipy.special import expit
 
 from learners.arrays import Floats
-from learners.limits import MAX_EPOCHS, check_share, check_whole
-from learners.supervised.networks.layers import INITIAL_WEIGHT, MAX_HIDDEN
+from learners.settings import BelowOne, Count, Epochs, Seed
+from learners.supervised.networks.layers import INITIAL_WEIGHT
 from learners.supervised.networks.network import NetworkRegressor
 from learners.supervised.networks.quickprop import FLAT_SPOT, QuickpropOptimiser
 
@@ -20,6 +23,7 @@ PATIENCE = 12  # a phase ends after this many epochs without a change of …
 LEAST_CHANGE = 0.01  # … this share in its score
 
 
+@dataclass(eq=False, repr=False)
 class CascadeCorrelation(NetworkRegressor):
     """Starts with no hidden units, and adds them until the error is within `tolerance`.
 
@@ -30,29 +34,12 @@ class CascadeCorrelation(NetworkRegressor):
 
     _standardises = False
 
-    def __init__(
-        self,
-        hidden: int = 20,
-        candidates: int = 8,
-        epochs: int = 200,
-        tolerance: float = 1e-3,
-        decay: float = 1e-4,
-        random_state: int | None = None,
-    ) -> None:
-        self.hidden = hidden
-        self.candidates = candidates
-        self.epochs = epochs
-        self.tolerance = tolerance
-        self.decay = decay
-        self.random_state = random_state
-
-    def check_settings(self) -> None:
-        super().check_settings()
-        check_whole("hidden", self.hidden, 0, MAX_HIDDEN)
-        check_whole("candidates", self.candidates, 1, 1000)
-        check_whole("epochs", self.epochs, 1, MAX_EPOCHS)
-        check_share("tolerance", self.tolerance)
-        check_share("decay", self.decay)
+    hidden: Annotated[int, Field(ge=0, le=1000)] = 20
+    candidates: Count = 8
+    epochs: Epochs = 200
+    tolerance: BelowOne = 1e-3
+    decay: BelowOne = 1e-4
+    random_state: Seed | None = None
 
     def _train(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:
         rng = self._generator()

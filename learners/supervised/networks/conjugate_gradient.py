@@ -1,37 +1,27 @@
 """The backpropagation network, trained by SciPy's Polak–Ribière conjugate gradients."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy.optimize import OptimizeResult, minimize
 
 from learners.arrays import Floats
-from learners.limits import MAX_EPOCHS, check_share, check_whole
-from learners.supervised.networks.layers import MAX_HIDDEN, Layers
+from learners.settings import BelowOne, Count, Epochs, Seed
+from learners.supervised.networks.layers import Layers
 from learners.supervised.networks.network import NetworkRegressor
 
 
+@dataclass(eq=False, repr=False)
 class ConjugateGradient(NetworkRegressor):
     """One hidden layer. An epoch is one line search, and it stops early at a minimum.
 
     `decay` pulls the weights towards zero. Without it a long line search can saturate the units.
     """
 
-    def __init__(
-        self,
-        hidden: int = 9,
-        decay: float = 1e-4,
-        epochs: int = 1000,
-        random_state: int | None = None,
-    ) -> None:
-        self.hidden = hidden
-        self.decay = decay
-        self.epochs = epochs
-        self.random_state = random_state
-
-    def check_settings(self) -> None:
-        super().check_settings()
-        check_whole("hidden", self.hidden, 1, MAX_HIDDEN)
-        check_share("decay", self.decay)
-        check_whole("epochs", self.epochs, 1, MAX_EPOCHS)
+    hidden: Count = 9
+    decay: BelowOne = 1e-4
+    epochs: Epochs = 1000
+    random_state: Seed | None = None
 
     def _train(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:
         layers = Layers(X, Y, self.hidden, self._generator())

@@ -12,7 +12,6 @@ from numba import njit
 from learners.arrays import Floats, Ints
 
 INITIAL_WEIGHT = 0.5
-MAX_HIDDEN = 1000
 # A step moves a unit's net input in proportion to its fan-in. Past that of Thornton's 7-9-2 network
 # the rate is shared out, or a wide layer would saturate the units above it in the first epoch.
 USUAL_FAN_INS = (8, 10)  # of a hidden unit and of an output, with the bias

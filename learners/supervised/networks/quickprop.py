@@ -1,11 +1,15 @@
 """Quickprop (Fahlman 1988): each weight jumps to the bottom of its own parabola."""
 
+from dataclasses import dataclass
+from typing import Annotated
+
 import numpy as np
 from numba import njit
+from pydantic import Field
 
 from learners.arrays import Floats
-from learners.limits import MAX_EPOCHS, check_positive, check_share, check_whole
-from learners.supervised.networks.layers import MAX_HIDDEN, Layers
+from learners.settings import BelowOne, Count, Epochs, Seed, StepSize
+from learners.supervised.networks.layers import Layers
 from learners.supervised.networks.network import NetworkRegressor, check_weights
 
 FLAT_SPOT = 0.1  # added to the logistic's derivative, so that a stuck output still learns
@@ -25,6 +29,7 @@ class QuickpropOptimiser:
         _step(self._weights, slopes.ravel(), *self._memory, self._rates, *self._settings)
 
 
+@dataclass(eq=False, repr=False)
 class Quickprop(NetworkRegressor):
     """One hidden layer, updated once an epoch. It keeps the weights of its best epoch.
 
@@ -32,29 +37,12 @@ class Quickprop(NetworkRegressor):
     at most `growth` (μ) times the last one, and `decay` pulls the weights towards zero.
     """
 
-    def __init__(
-        self,
-        hidden: int = 9,
-        rate: float = 6.0,
-        growth: float = 1.75,
-        decay: float = 1e-4,
-        epochs: int = 10_000,
-        random_state: int | None = None,
-    ) -> None:
-        self.hidden = hidden
-        self.rate = rate
-        self.growth = growth
-        self.decay = decay
-        self.epochs = epochs
-        self.random_state = random_state
-
-    def check_settings(self) -> None:
-        super().check_settings()
-        check_whole("hidden", self.hidden, 1, MAX_HIDDEN)
-        check_positive("rate", self.rate)
-        check_positive("growth", self.growth, below=100)
-        check_share("decay", self.decay)
-        check_whole("epochs", self.epochs, 1, MAX_EPOCHS)
+    hidden: Count = 9
+    rate: StepSize = 6.0
+    growth: Annotated[float, Field(gt=0, lt=100)] = 1.75
+    decay: BelowOne = 1e-4
+    epochs: Epochs = 10_000
+    random_state: Seed | None = None
 
     def _train(self, X: Floats, Y: Floats) -> tuple[Floats, Floats]:
         layers = Layers(X, Y, self.hidden, self._generator())

@@ -1,14 +1,19 @@
 """C4.5 (Quinlan 1993), for continuous inputs."""
 
+from dataclasses import dataclass
+from typing import Annotated
+
 import numpy as np
+from pydantic import Field
 from scipy.special import betaincinv
 
 from learners.arrays import Floats, Ints
 from learners.information import NEGLIGIBLE, best_thresholds, entropy, midway
-from learners.limits import check_flag, check_positive, check_whole
+from learners.settings import Flag
 from learners.supervised.trees.nodes import Node, TreeClassifier, shortest_threshold
 
 
+@dataclass(eq=False, repr=False)
 class C45(TreeClassifier):
     """Splits at thresholds, by gain ratio among the inputs of at least average gain.
 
@@ -17,15 +22,9 @@ class C45(TreeClassifier):
     defaults are Thornton's unrestricted mode.
     """
 
-    def __init__(self, prune: bool = False, confidence: float = 0.25, min_cases: int = 1) -> None:
-        self.prune = prune
-        self.confidence = confidence
-        self.min_cases = min_cases
-
-    def check_settings(self) -> None:
-        check_flag("prune", self.prune)
-        check_positive("confidence", self.confidence, below=1)
-        check_whole("min_cases", self.min_cases, 1, 10**6)
+    prune: Flag = False
+    confidence: Annotated[float, Field(gt=0, lt=1)] = 0.25
+    min_cases: Annotated[int, Field(ge=1, le=10**6)] = 1
 
     def _grow(self, X: Floats, labels: Ints) -> Node:
         root = self._node(labels)

@@ -1,30 +1,29 @@
 """scikit-learn's tree, copied into our own nodes."""
 
+from dataclasses import dataclass
+from typing import Annotated
+
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import Field
 from sklearn.tree import DecisionTreeClassifier
 
 from learners.arrays import Floats, Ints
 from learners.information import midway
-from learners.limits import check_whole
 from learners.preprocessing.scaling import ROUNDING
+from learners.settings import Seed
 from learners.supervised.trees.nodes import Node, TreeClassifier, shortest_threshold
 
 
+@dataclass(eq=False, repr=False)
 class EntropyTree(TreeClassifier):
     """A binary tree that splits by information gain until its leaves are pure.
 
     `max_depth` stops it sooner. `random_state` decides between equally good splits.
     """
 
-    def __init__(self, max_depth: int | None = None, random_state: int | None = None) -> None:
-        self.max_depth = max_depth
-        self.random_state = random_state
-
-    def check_settings(self) -> None:
-        super().check_settings()
-        if self.max_depth is not None:
-            check_whole("max_depth", self.max_depth, 1, 10**6)
+    max_depth: Annotated[int, Field(ge=1, le=10**6)] | None = None
+    random_state: Seed | None = None
 
     def _grow(self, X: Floats, labels: Ints) -> Node:
         # scikit-learn works in float32, and takes values within 1e-7 as equal. Only their order
@@ -40,10 +39,8 @@ class EntropyTree(TreeClassifier):
             if branches[0] < 0:
                 continue
             node.feature = tree.feature[index]
-            values, below = (
-                X[rows, node.feature],
-                ranks[rows, node.feature] <= tree.threshold[index],
-            )
+            values = X[rows, node.feature]
+            below = ranks[rows, node.feature] <= tree.threshold[index]
             middle = midway(values[below].max(), values[~below].min())
             node.cuts = [shortest_threshold(float(middle), values)]
             parts = rows[below], rows[~below]

@@ -1,15 +1,18 @@
 """ID3 (Quinlan 1986), on inputs that are first cut into bins."""
 
 import math
+from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
 from learners.arrays import Bools, Floats, Ints
 from learners.information import NEGLIGIBLE, best_thresholds, entropy, midway
-from learners.limits import check_whole
 from learners.supervised.trees.nodes import Node, TreeClassifier, shortest_threshold
 
 
+@dataclass(eq=False, repr=False)
 class ID3(TreeClassifier):
     """Splits on the input with the most information gain, with a branch for each of its bins.
 
@@ -17,11 +20,7 @@ class ID3(TreeClassifier):
     bins. It is tested at most once on any path, so a leaf can be left impure.
     """
 
-    def __init__(self, bins: int = 8) -> None:
-        self.bins = bins
-
-    def check_settings(self) -> None:
-        check_whole("bins", self.bins, 2, 1000)
+    bins: Annotated[int, Field(ge=2, le=1000)] = 8
 
     def _grow(self, X: Floats, labels: Ints) -> Node:
         edges = [bin_edges(column, labels, self.bins) for column in X.T]

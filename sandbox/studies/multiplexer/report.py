@@ -165,7 +165,9 @@ def _ranked(results: Sequence[ErrorCounts]) -> list[ErrorCounts]:
 
 
 def _family(runs: ErrorCounts) -> str:
-    return RULES[runs.name].family
+    """A rule's family is the module that holds it."""
+    module, _ = RULES[runs.name].path.split(":")
+    return module.removeprefix("learners.hidden_units.").replace("_", " ")
 
 
 def _colour(runs: ErrorCounts) -> str:

@@ -1,4 +1,4 @@
-"""Who competes where, and with which of the paper's settings."""
+"""Which learners are compared in each world, and with which of the paper's settings."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from pydantic import Field
 
-from learners.limits import MAX_EPOCHS
+from learners.settings import Epochs
 from sandbox.experiments import plans
 from sandbox.experiments.comparison import WorldComparison, make_comparison
 from sandbox.imitation.sampler import EXAMPLES
@@ -30,8 +30,8 @@ FROM_EXPERT = "tree,recode=auto,dagger=true,ask=disputed,rounds=10,mirror=true"
 
 class ThorntonSettings(Settings):
     examples: plans.Size = EXAMPLES
-    epochs: int = Field(100_000, ge=1, le=MAX_EPOCHS, description="for a network in its table")
-    other_epochs: int = Field(10_000, ge=1, le=MAX_EPOCHS, description="for the other networks")
+    epochs: Epochs = Field(100_000, description="for a network in its table")
+    other_epochs: Epochs = Field(10_000, description="for the other networks")
 
 
 class PaperTable(NamedTuple):
