@@ -47,17 +47,18 @@ class Anderson1986(Controller):
         self._force = world.scene.force
 
     def act(self, percept: Percept) -> Floats:
-        _, chances = _network(percept.values)
-        return np.where(chances > 0.5, self._force, -self._force)[:, None]
+        _, probabilities = _network(percept.values)
+        return np.where(probabilities > 0.5, self._force, -self._force)[:, None]
 
     def explain(self, percept: Percept) -> Explanation:
-        (hidden,), (chance,) = (part.tolist() for part in _network(percept.values[:1]))
-        lines = f"output {chance:.2f}", "so push right" if chance > 0.5 else "so push left"
-        return Explanation(lines, layers=(tuple(hidden), (chance,)))
+        hidden, probabilities = _network(percept.values[:1])
+        right = float(probabilities[0])
+        lines = f"output {right:.2f}", "so push right" if right > 0.5 else "so push left"
+        return Explanation(lines, layers=(tuple(hidden[0].tolist()), (right,)))
 
 
 def _network(senses: Floats) -> tuple[Floats, Floats]:
-    """Hidden outputs (n, 5), and chances of pushing right (n,)."""
+    """Hidden outputs (n, 5), and probabilities of pushing right (n,)."""
     x = np.full((len(senses), 5), 0.5)
     x[:, 1:] += senses / THESIS_RANGES / 2
     # Unlike a matrix product, these sums round the same way in a batch of any size.

@@ -6,7 +6,7 @@ from controllers.rules.table import RuleTable
 from worlds.arrays import Floats, Ints
 from worlds.hanoi import GOAL, MOVES, Hanoi
 
-NUMBERS = np.array(
+MOVE_NUMBERS = np.array(
     [[MOVES.index((a, b)) if a != b else -1 for b in range(3)] for a in range(3)], dtype=np.int64
 )
 
@@ -22,7 +22,7 @@ class ShortestPath(RuleTable):
         wanted = np.full(len(senses), GOAL)
         moves = np.full(len(senses), MOVES.index((GOAL, 0)))  # legal even when it is solved
         for pegs in senses.reshape(len(senses), -1, 3).argmax(axis=2).T:
-            astray = pegs != wanted
-            moves = np.where(astray, NUMBERS[pegs, wanted], moves)
-            wanted = np.where(astray, 3 - pegs - wanted, wanted)
+            misplaced = pegs != wanted
+            moves = np.where(misplaced, MOVE_NUMBERS[pegs, wanted], moves)
+            wanted = np.where(misplaced, 3 - pegs - wanted, wanted)
         return moves

@@ -25,8 +25,9 @@ class Random(Controller):
         draws = self._random.uniform(rows.episodes, rows.cycles, columns, rows.robots)
         if not len(self._choices):
             return self._low + draws * (self._high - self._low)
-        lots = draws if percept.legal is None else draws + percept.legal
-        actions: Floats = self._choices[lots.argmax(axis=1), None]
+        if percept.legal is not None:
+            draws = np.where(percept.legal, draws + 1, draws)  # above every illegal choice
+        actions: Floats = self._choices[draws.argmax(axis=1), None]
         return actions
 
     def explain(self, percept: Percept) -> Explanation:

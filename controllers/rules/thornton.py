@@ -16,6 +16,7 @@ from worlds.world import World
 
 RAY_STEP = math.radians(100 / 6)
 SWIVEL = (0.3, 0.0)  # ten degrees to the right
+AHEAD, NOTHING_SEEN, LOOKS_LARGE = 2, 5, 6  # positions in `Pursue`'s table
 
 
 class Avoid(RuleTable):
@@ -53,9 +54,10 @@ class Pursue(RuleTable):
         hits = senses > 0
         count = hits.sum(axis=1)
         bearing = (hits @ self._offsets) / np.maximum(count, 1) * self._step
-        rule = 2 + (bearing >= 1) + (bearing > 2) - (bearing <= -1) - (bearing < -2)
-        rule[self.looks_large(count * self._step, senses.max(axis=1))] = 6
-        rule[count == 0] = 5
+        # The table's first five rules run from far left to far right.
+        rule = AHEAD + (bearing >= 1) + (bearing > 2) - (bearing <= -1) - (bearing < -2)
+        rule[self.looks_large(count * self._step, senses.max(axis=1))] = LOOKS_LARGE
+        rule[count == 0] = NOTHING_SEEN
         return np.asarray(rule, dtype=np.int64)
 
     def looks_large(self, width: Floats, closeness: Floats) -> Bools:

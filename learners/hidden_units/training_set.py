@@ -1,5 +1,6 @@
 """A fixed set of examples, and the order in which a learner meets them."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -27,5 +28,5 @@ class TrainingSet(NamedTuple):
 
 def shuffled_blocks(n_patterns: int, n_steps: int, rng: np.random.Generator) -> Ints:
     """Every pattern once in a random order, again and again. More steps only add to the end."""
-    blocks = np.tile(np.arange(n_patterns), (-(-n_steps // n_patterns), 1))
+    blocks = np.tile(np.arange(n_patterns), (math.ceil(n_steps / n_patterns), 1))
     return rng.permuted(blocks, axis=1).ravel()[:n_steps]

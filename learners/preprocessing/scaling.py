@@ -19,7 +19,7 @@ class Scale:
     def __init__(self, low: Floats, span: Floats) -> None:
         self.low, self.span = low, span
         # For one row, the arithmetic would take longer than the prediction.
-        self._idle = not low.any() and (span == 1).all()
+        self._is_identity = not low.any() and (span == 1).all()
 
     @classmethod
     def identity(cls, columns: int) -> Self:
@@ -52,14 +52,14 @@ class Scale:
         return {f"{name}_low": self.low, f"{name}_span": self.span}
 
     def apply(self, table: Floats) -> Floats:
-        if self._idle:
+        if self._is_identity:
             return table
         scaled = table - self.low
         scaled /= self.span  # in place, since a training set can be large
         return scaled
 
     def undo(self, table: Floats) -> Floats:
-        return table.copy() if self._idle else table * self.span + self.low
+        return table.copy() if self._is_identity else table * self.span + self.low
 
 
 def within_unit(table: Floats) -> bool:

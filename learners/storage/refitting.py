@@ -22,7 +22,7 @@ MAX_COUNT = 2_000  # of trees, units, folds and the like
 MAX_LIST = 8
 SETTING_LIMITS = {"random_state": 2**32 - 1, "max_iter": 100_000, "C": 10**6}
 # These choose files, processes and printing. They never change the model.
-ABOUT_THE_MACHINE = {"memory", "n_jobs", "verbose", "cache_size"}
+MACHINE_SETTINGS = {"memory", "n_jobs", "verbose", "cache_size"}
 TOO_SLOW = (
     "The model is fitted again on loading, and that takes too long. "
     "Train it with fewer examples or cheaper settings, or use a built-in learner."
@@ -35,7 +35,7 @@ def settings_to_refit(estimator: Any, default: Any) -> dict[str, Any]:
     return {
         key: _plain(value)
         for key, value in estimator.get_params(deep=False).items()
-        if key not in ABOUT_THE_MACHINE and repr(value) != repr(defaults[key])
+        if key not in MACHINE_SETTINGS and repr(value) != repr(defaults[key])
     }
 
 
@@ -44,7 +44,7 @@ def check_refit(estimator: Any, settings: Mapping[str, Any], n_examples: int) ->
     for key, value in settings.items():
         most = SETTING_LIMITS.get(key, MAX_COUNT)
         values = value if isinstance(value, list) and len(value) <= MAX_LIST else [value]
-        if key in ABOUT_THE_MACHINE or not all(_is_modest(item, most) for item in values):
+        if key in MACHINE_SETTINGS or not all(_within_limit(item, most) for item in values):
             raise ValueError(
                 f"A model file cannot hold {name}'s setting {key}={value!r:.60}, since the model "
                 f"is fitted again on loading. It takes words, numbers (whole ones up to {most:,}) "
@@ -83,7 +83,7 @@ def _plain(value: Any) -> Any:
     return [_plain(item) for item in value] if isinstance(value, tuple | list) else value
 
 
-def _is_modest(value: Any, most: int) -> bool:
+def _within_limit(value: Any, most: int) -> bool:
     if isinstance(value, float):
         return math.isfinite(value)
     return abs(value) <= most if isinstance(value, int) else value is None or isinstance(value, str)

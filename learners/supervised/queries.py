@@ -5,7 +5,7 @@ from scipy.spatial import KDTree
 
 from learners.arrays import Floats, Ints
 
-AGREED = 1e-9  # the doubt left where a committee agrees, so that novelty alone then decides
+AGREED = 1e-9  # the uncertainty left where a committee agrees, so that novelty alone then decides
 
 
 def disagreement(answers: Floats) -> Floats:
@@ -22,7 +22,7 @@ def questions(
     """Draw `count` different rows of `states`, by `uncertainty` times distance from the `known`.
 
     Each one drawn becomes known, so that a round is not spent on one question. Drawing, unlike
-    taking the most doubtful, favours the states in which a pupil lingers.
+    taking the most uncertain, favours the states in which the learner stays longest.
     """
     spread = np.ptp(states, axis=0)
     unit = np.where(spread > 0, spread, 1.0)

@@ -14,7 +14,8 @@ from sandbox.results.rows import Results, Row
 from sandbox.results.tables import tabulate
 from sandbox.storage.files import write_csv
 from sandbox.studies.catalogue import STUDIES
-from sandbox.studies.study import Findings, Published, Request, Study
+from sandbox.studies.published import Key, Published
+from sandbox.studies.study import Findings, Request, Study
 from worlds.documents import Document
 from worlds.errors import InputError, check_count, suggest
 from worlds.settings import check
@@ -78,7 +79,7 @@ def find_study(name: str) -> Study[Any]:
     return study
 
 
-def judge(row: Row, published: Mapping[tuple[str, str, str, str], Published]) -> Row:
+def judge(row: Row, published: Mapping[Key, Published]) -> Row:
     """Set a row beside its published value. A numbered table holds published rows only."""
     table = row.table or ""
     claim = published.get((table, row.world, row.controller, row.metric))

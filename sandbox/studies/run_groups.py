@@ -1,7 +1,7 @@
 """What the two studies of online learning share: groups of runs, their rows and their curves."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -13,11 +13,14 @@ from sandbox.reinforcement.trials import Run, Score, estimates, train_online
 from sandbox.report.charts import DASHES, colour, log_scale
 from sandbox.results.intervals import Estimate
 from sandbox.results.rows import Row
-from sandbox.studies.study import Published, Request
+from sandbox.studies.published import Key, Published, printed_values, read_tables
+from sandbox.studies.study import Request
 from worlds.arrays import Floats
 
 LEVEL = 0.99  # of every interval, as elsewhere in the thesis
 BINS = 40
+
+Measure = Callable[[Sequence[Score]], Mapping[str, Estimate]]
 
 
 class Experiment(NamedTuple):
@@ -67,12 +70,10 @@ class RunGroup:
 def train_groups(
     label: str, experiments: Sequence[Experiment], steps: int, request: Request[Any]
 ) -> list[RunGroup]:
-    """A group for each arm of each experiment."""
+    """Train every policy, and give a group of runs for each arm of each experiment."""
     calls = [(experiment, steps, request.seed) for experiment in experiments]
-    groups = []
-    for experiment, records in zip(
-        experiments, request.workers.map(label, _job, calls), strict=True
-    ):
+    groups, results = [], request.workers.map(label, _job, calls)
+    for experiment, records in zip(experiments, results, strict=True):
         done = iter(records)
         for name, policies in experiment.arms.items():
             groups.append(RunGroup(experiment.world, name, [_run(next(done), p) for p in policies]))
@@ -84,9 +85,8 @@ def _job(experiment: Experiment, steps: int, seed: int) -> list[dict[str, Any]]:
     numbers = [
         experiment.first_run + run for arm in experiment.arms.values() for run in range(len(arm))
     ]
-    runs = train_online(
-        experiment.setup, next(iter(experiment.arms)), policies, numbers, steps, seed
-    )
+    label = next(iter(experiment.arms))
+    runs = train_online(experiment.setup, label, policies, numbers, steps, seed)
     return [{**vars(run), "policy": run.policy.weights} for run in runs]
 
 
@@ -102,10 +102,23 @@ def _run(record: Mapping[str, Any], first: Policy) -> Run:
     )
 
 
-def as_published(estimate: Estimate) -> Published:
-    """The thesis lists its ten runs but gives no interval. This is the shorter side of ours."""
-    value, low, high = np.array(estimate[:3], dtype=float).tolist()
-    return Published(value, min(value - low, high - value))
+def published_from_runs(package: str, measure: Measure) -> dict[Key, Published]:
+    """A study's published values, worked out by `measure` from the runs that the thesis lists.
+
+    It gives no intervals, so a margin is the shorter side of ours. A mean that its text states
+    replaces that of the runs.
+    """
+    tables, found = read_tables(package), {}
+    for table in tables:
+        for learner, runs in table.get("runs", {}).items():
+            scores = list(map(Score, runs["trials"], runs["steps"]))
+            for metric, estimate in measure(scores).items():
+                value, low, high = np.array(estimate[:3], dtype=float).tolist()
+                margin = min(value - low, high - value)
+                found[table["table"], table["world"], learner, metric] = Published(value, margin)
+    for key, stated in printed_values(*tables).items():
+        found[key] = Published(stated.value, found.get(key, stated).margin)
+    return found
 
 
 def dashed_style(index: int) -> dict[str, Any]:

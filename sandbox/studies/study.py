@@ -1,19 +1,15 @@
 """What a study is: a protocol, its published values and its figures. The rest is shared."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Generic, NamedTuple
+from dataclasses import dataclass
+from typing import Any, Generic
 
 from sandbox.jobs.workers import Workers
 from sandbox.names.choices import Choice
 from sandbox.report.page import Section
 from sandbox.results.rows import Row
+from sandbox.studies.published import Key, Published
 from worlds.settings import SettingsT
-
-
-class Published(NamedTuple):
-    value: float
-    margin: float = 0.0  # half the published interval, or else half the last printed digit
 
 
 @dataclass(frozen=True)
@@ -41,5 +37,4 @@ class Study(Generic[SettingsT]):
     runs: int
     settings: type[SettingsT]
     protocol: Callable[[Request[SettingsT]], Findings]
-    # By (table, world, controller, metric). Used for display and verdicts, never by a protocol.
-    published: Mapping[tuple[str, str, str, str], Published] = field(default_factory=dict)
+    published: Mapping[Key, Published]  # for display and verdicts, never read by a protocol

@@ -18,7 +18,7 @@ from learners.supervised.classifier_system.brigade import CHAIN, Population, in_
 from learners.supervised.classifier_system.genetics import breed, populate
 
 MAX_RULES = 10_000
-TRIALS_AT_ONCE = 50_000  # compiled code hears Ctrl-C only between calls
+TRIALS_AT_ONCE = 50_000  # Ctrl-C can stop compiled code only between calls
 POSTS = -1  # the label of an intermediate rule
 RULES_SHOWN = 20
 INTERVALS_SHOWN = 7

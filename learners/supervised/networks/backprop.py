@@ -10,7 +10,7 @@ from learners.settings import BelowOne, Count, Epochs, Seed, StepSize
 from learners.supervised.networks.layers import Layers
 from learners.supervised.networks.network import NetworkRegressor, check_weights
 
-UPDATES_AT_ONCE = 50_000  # compiled code hears Ctrl-C only between calls
+UPDATES_AT_ONCE = 50_000  # Ctrl-C can stop compiled code only between calls
 FEWEST_ORDERS = 8
 USUAL_EXAMPLES, USUAL_RATE, USUAL_EPOCHS = 80, 0.5, 10_000
 LEAST_RATE = 0.01

@@ -1,17 +1,14 @@
 """The thesis's tables, kept in a study's `published.yaml`, and the rows that they speak about."""
 
 from collections.abc import Mapping
-from importlib.resources import files
 from typing import NamedTuple
-
-import yaml
 
 from learners.settings import Parameters
 from sandbox.names.choices import Choice
 from sandbox.results.rows import Row
 from sandbox.studies.error_counts.learners import make_learners
+from sandbox.studies.published import Key, Published, printed_values, read_tables
 from sandbox.studies.reproduction import judge
-from sandbox.studies.study import Published
 
 LAST_DIGIT = 0.005  # what a printed "± 0.00" may hide
 
@@ -40,16 +37,14 @@ class Matches(dict[tuple[str, str, str], Claim]):
 
 class Claims:
     def __init__(self, package: str, kinds: Mapping[str, type[Parameters]]) -> None:
-        text = files(package).joinpath("published.yaml").read_text(encoding="utf-8")
         self.all = [
-            Claim(part["table"], part["world"], part["steps"], label, metric, _published(*value))
-            for part in yaml.safe_load(text)
-            for label, metrics in part["rows"].items()
-            for metric, value in metrics.items()
+            Claim(name, world, table["steps"], label, metric, _with_margin(*printed))
+            for table in read_tables(package)
+            for (name, world, label, metric), printed in printed_values(table).items()
         ]
         self._learners = make_learners((Choice.parse(claim.label) for claim in self.all), kinds)
 
-    def by_key(self, *tables: str) -> dict[tuple[str, str, str, str], Published]:
+    def by_key(self, *tables: str) -> dict[Key, Published]:
         """These tables, as `Study.published` wants them."""
         return {
             (claim.table, claim.world, claim.label, claim.metric): claim.published
@@ -70,5 +65,5 @@ class Claims:
         )
 
 
-def _published(value: float, margin: float) -> Published:
+def _with_margin(value: float, margin: float) -> Published:
     return Published(float(value), margin or LAST_DIGIT)

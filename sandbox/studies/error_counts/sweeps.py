@@ -1,5 +1,6 @@
 """Figures of each measure against a swept setting."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -50,7 +51,7 @@ def _section(
         lines = panels.setdefault((row.world, row.metric), {})
         lines.setdefault(line, []).append((values[across], row))
 
-    height = -(-len(panels) // 2)
+    height = math.ceil(len(panels) / 2)
     with chart(height, 2, size=(9, 1.2 + 2.2 * height)) as (figure, axes):
         for ax, ((world, metric), lines) in zip(axes.flat, panels.items(), strict=False):
             for index, (line, points) in enumerate(lines.items()):
@@ -72,14 +73,8 @@ def _draw(
     ax: Any, points: Sequence[tuple[float, Row]], claims: Matches, line: str, index: int
 ) -> None:
     style = line_style(index)
-    ax.plot(
-        [x for x, _ in points],
-        [row.value for _, row in points],
-        marker="o",
-        ms=4,
-        label=line,
-        **style,
-    )
+    xs, ys = [x for x, _ in points], [row.value for _, row in points]
+    ax.plot(xs, ys, marker="o", ms=4, label=line, **style)
     for x, row in points:
         if row.low is not None:
             ax.vlines(x, row.low, row.high, color=style["color"], linewidth=1)
@@ -92,7 +87,7 @@ def _scale(ax: Any, values: Sequence[float]) -> None:
     smallest = min(value for value in values if value > 0)
     if values[-1] >= 10 * smallest:
         ax.set_xscale("symlog", linthresh=smallest, linscale=0.5)
-    ticks = values[:: -(-len(values) // MOST_TICKS)]
+    ticks = values[:: math.ceil(len(values) / MOST_TICKS)]
     ax.set_xticks(ticks, [f"{value:g}" for value in ticks], fontsize=8)
     ax.set_xticks([], minor=True)
     # From zero, and at least to one error, so that a trifling difference looks trifling.

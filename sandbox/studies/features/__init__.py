@@ -1,6 +1,7 @@
 """Anderson (1986), chapter 2 and appendix A: what new features are good for."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -36,7 +37,7 @@ def _protocol(request: Request[FeatureSettings]) -> Findings:
         if not chosen:
             continue
         results = _measure(problem, chosen, request)
-        for runs in (runs for phases in results for runs in phases):
+        for runs in chain.from_iterable(results):
             rows += runs.rows(problem.table if runs.plain else "sweep", problem.metrics)
             records += runs.records()
             steps[runs.world] = runs.steps

@@ -11,15 +11,9 @@ from worlds.settings import Settings
 
 
 class FeatureSettings(Settings):
-    multiplexer_steps: int = Field(
-        default=500, ge=1, le=10**6, description="examples shown in a run"
-    )
-    cluster_steps: int = Field(
-        default=100, ge=1, le=10**6, description="in each input-cluster phase"
-    )
-    output_steps: int = Field(
-        default=1000, ge=1, le=10**6, description="in each output-vector phase"
-    )
+    multiplexer_steps: int = Field(500, ge=1, le=10**6, description="examples shown in a run")
+    cluster_steps: int = Field(100, ge=1, le=10**6, description="in each input-cluster phase")
+    output_steps: int = Field(1000, ge=1, le=10**6, description="in each output-vector phase")
 
 
 class Phase(NamedTuple):
@@ -59,13 +53,13 @@ def problems(settings: FeatureSettings) -> list[Problem]:
 
 def _multiplexer(steps: int) -> Problem:
     """Features that make learning possible (section 2.1)."""
-    problem = Multiplexer()
-    targets = problem.targets[:, None]
-    disjuncts = np.eye(problem.data_bits)[problem.addresses] * targets
+    multiplexer = Multiplexer()
+    targets = multiplexer.targets[:, None]
+    disjuncts = np.eye(multiplexer.data_bits)[multiplexer.addresses] * targets
     phases = [
-        Phase("original", None, problem.inputs, targets),
+        Phase("original", None, multiplexer.inputs, targets),
         Phase("basis-vectors", None, np.eye(len(targets)), targets),
-        Phase("new-features", None, np.hstack([problem.inputs, disjuncts]), targets),
+        Phase("new-features", None, np.hstack([multiplexer.inputs, disjuncts]), targets),
     ]
     return Problem("multiplexer", "2.1", "perceptron", steps, True, ("mu", "nu"), phases)
 

@@ -1,5 +1,6 @@
 """Anderson (1986), chapter 7: the pole-balancing networks learn the Tower of Hanoi."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,16 +11,23 @@ from sandbox.experiments.controllers import find_controller
 from sandbox.experiments.evaluation import play
 from sandbox.names.worlds import WorldSetup, find_world
 from sandbox.reinforcement.learner_specs import find_online_learner
-from sandbox.results.intervals import POSITIVE, mean, share
+from sandbox.reinforcement.trials import Score, estimates
+from sandbox.results.intervals import POSITIVE, Estimate, mean, share
 from sandbox.results.rows import Row
 from sandbox.studies.hanoi import figures
-from sandbox.studies.hanoi.published import PUBLISHED
-from sandbox.studies.run_groups import LEVEL, Experiment, RunGroup, train_groups
+from sandbox.studies.run_groups import (
+    LEVEL,
+    Experiment,
+    RunGroup,
+    published_from_runs,
+    train_groups,
+)
 from sandbox.studies.study import Findings, Request, Study
 from worlds.randomness import derive_seed
 from worlds.settings import Settings
 
 TABLES = {"actor-critic-one-layer": "7.2", "actor-critic": "7.3"}
+METRICS = ("trials", "median_trials", "steps", "optimal")
 BASELINE_EPISODES = 100  # for each run
 
 
@@ -67,10 +75,14 @@ def _fresh(
     return [learner_spec.policy(request.seed, first_run + run) for run in range(request.runs)]
 
 
+def _measures(scores: Sequence[Score], disks: int = 3) -> dict[str, Estimate]:
+    optimal = share([score.steps == 2**disks - 1 for score in scores], LEVEL)
+    return {**estimates(scores, LEVEL), "optimal": optimal}
+
+
 def _rows(group: RunGroup, table: str, disks: int) -> list[Row]:
-    optimal = share([score.steps == 2**disks - 1 for score in group.scores], LEVEL)
-    rows = group.rows(table, ("trials", "median_trials", "steps"))
-    return [*rows, Row(group.world, group.label, "optimal", *optimal, table=table)]
+    found = _measures(group.scores, disks)
+    return [Row(group.world, group.label, name, *found[name], table=table) for name in METRICS]
 
 
 def _baseline(name: str, world: str, setup: WorldSetup, request: Request[HanoiSettings]) -> Row:
@@ -109,5 +121,5 @@ STUDY = Study(
     runs=30,
     settings=HanoiSettings,
     protocol=_protocol,
-    published=PUBLISHED,
+    published=published_from_runs(__name__, _measures),
 )

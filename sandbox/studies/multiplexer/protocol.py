@@ -9,9 +9,9 @@ from pydantic import Field
 from learners.hidden_units.network import HiddenUnitRule, TwoLayerNet
 from learners.hidden_units.training_set import TrainingSet, shuffled_blocks
 from sandbox.jobs.workers import Workers
-from sandbox.studies.error_counts.learners import stop_on_divergence
 from sandbox.studies.error_counts.runs import ErrorCounts, batches, score
 from worlds.arrays import Floats
+from worlds.errors import InputError
 from worlds.multiplexer import Multiplexer
 from worlds.randomness import derive_seed
 from worlds.settings import Settings
@@ -67,8 +67,10 @@ def _job(
     label: str, rule: HiddenUnitRule, settings: MultiplexerSettings, seed: int, runs: range
 ) -> list[dict[str, Any]]:
     multiplexer = Multiplexer(settings.address_bits)
-    with stop_on_divergence(label):
+    try:
         return [
             score(errors, rule.answer(network, multiplexer.inputs), multiplexer.targets)
             for network, errors in (train(rule, settings, seed, run) for run in runs)
         ]
+    except FloatingPointError as error:  # Its errors would mean nothing, so the study stops.
+        raise InputError(f"{label}: learning blew up ({error}). Try smaller values.") from None

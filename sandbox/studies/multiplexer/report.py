@@ -14,11 +14,11 @@ from sandbox.results.intervals import mean
 from sandbox.results.tables import number, with_interval
 from sandbox.studies.error_counts.runs import LEVEL, ErrorCounts
 from sandbox.studies.multiplexer.protocol import MultiplexerSettings
+from sandbox.studies.published import Key, Published
 from sandbox.studies.reproduction import LEAST_RUNS, UNJUDGED, judge
-from sandbox.studies.study import Published
 from worlds.multiplexer import Multiplexer
 
-Table411 = Mapping[tuple[str, str, str, str], Published]
+Table411 = Mapping[Key, Published]
 FAMILIES = ("error propagation", "reinforcement", "direct search")  # as the thesis ranks them
 FRAGILE = ("rumelhart", "guided-random")  # over many runs, 9% below and 4% above the thesis
 MOST_CURVES = 12
@@ -109,7 +109,8 @@ def learning_curves(results: Sequence[ErrorCounts]) -> Section:
         "Wrong answers a step, averaged over the runs and over each hundredth of a run, as in "
         "the thesis's Figure 4.5. Guessing gives 0.5."
     )
-    text += f" Only the {MOST_CURVES} with the lowest μ are drawn." if crowded else ""
+    if crowded:
+        text += f" Only the {MOST_CURVES} with the lowest μ are drawn."
     return Section("Learning curves", [text], figure)
 
 

@@ -9,10 +9,15 @@ from learners.online.catalogue import ONLINE
 from learners.online.policy import Policy
 from sandbox.names.worlds import find_world
 from sandbox.reinforcement.learner_specs import find_online_learner
-from sandbox.reinforcement.trials import BALANCED
+from sandbox.reinforcement.trials import BALANCED, estimates
 from sandbox.studies.pole_balancing import figures
-from sandbox.studies.pole_balancing.published import PUBLISHED
-from sandbox.studies.run_groups import Experiment, RunGroup, train_groups
+from sandbox.studies.run_groups import (
+    LEVEL,
+    Experiment,
+    RunGroup,
+    published_from_runs,
+    train_groups,
+)
 from sandbox.studies.study import Findings, Request, Study
 from worlds.settings import Settings
 
@@ -32,9 +37,8 @@ class PoleSettings(Settings):
 
 def _protocol(request: Request[PoleSettings]) -> Findings:
     labels = [choice.label for choice in request.learners] or list(ONLINE)
-    groups = train_groups(
-        "learners", [_experiment(x, request) for x in labels], request.settings.steps, request
-    )
+    experiments = [_experiment(label, request) for label in labels]
+    groups = train_groups("learners", experiments, request.settings.steps, request)
     networks = [group for group in groups if isinstance(group.runs[0].policy.rule, TwoLayers)]
     rows = []
     for group in sorted(networks, key=lambda each: TABLES.get(each.label, "beyond")):
@@ -62,14 +66,12 @@ def _protocol(request: Request[PoleSettings]) -> Findings:
 def _experiment(label: str, request: Request[PoleSettings]) -> Experiment:
     setup = find_world(WORLD, THESIS)
     learner_spec = find_online_learner(label, setup)
-    if isinstance(
-        learner_spec.template.rule, TwoLayers
-    ):  # The thesis's runs go on after balancing.
+    if isinstance(learner_spec.template.rule, TwoLayers):
+        # The thesis's runs go on after balancing.
         setup = find_world(WORLD, {**THESIS, "cycles": request.settings.steps + 1})
     runs = max(request.runs, FAST_RUNS) if label in FAST and request.runs >= RUNS else request.runs
-    return Experiment(
-        WORLD, setup, {label: [learner_spec.policy(request.seed, n) for n in range(runs)]}
-    )
+    policies = [learner_spec.policy(request.seed, run) for run in range(runs)]
+    return Experiment(WORLD, setup, {label: policies})
 
 
 def _transfer(world: str, source: RunGroup, request: Request[PoleSettings]) -> Experiment:
@@ -105,5 +107,5 @@ STUDY = Study(
     runs=RUNS,
     settings=PoleSettings,
     protocol=_protocol,
-    published=PUBLISHED,
+    published=published_from_runs(__name__, lambda scores: estimates(scores, LEVEL)),
 )

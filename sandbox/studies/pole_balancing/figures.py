@@ -67,12 +67,10 @@ def surfaces(groups: Sequence[RunGroup]) -> Section:
             pushes = _shade(lower, output.probabilities[:, 1], "RdBu", -0.2, 1.2)
             for x, dashes in ((-ASIDE, "--"), (ASIDE, ":")):
                 probabilities = _assess_grid(policy, x).probabilities[:, 1].reshape(THETA.shape)
-                if (
-                    len(np.unique(probabilities)) > 20
-                    and probabilities.min() < 0.5 < probabilities.max()
-                ):
-                    marker_style = {"colors": style.INK, "linestyles": dashes, "linewidths": 1.2}
-                    lower.contour(THETA, THETA_DOT, probabilities, [0.5], **marker_style)
+                smooth = len(np.unique(probabilities)) > 20
+                if smooth and probabilities.min() < 0.5 < probabilities.max():
+                    line = {"colors": style.INK, "linestyles": dashes, "linewidths": 1.2}
+                    lower.contour(THETA, THETA_DOT, probabilities, [0.5], **line)
         key = figure.colorbar(axes[0, 0].collections[0], ax=axes[0], label="evaluation")
         key.set_ticks(key.mappable.get_clim(), labels=["least", "most"])
         key = figure.colorbar(pushes, ax=axes[1], label="chance of pushing right")

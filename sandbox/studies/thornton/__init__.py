@@ -7,7 +7,6 @@ from sandbox.results.rows import Row
 from sandbox.studies.study import Findings, Request, Study
 from sandbox.studies.thornton import comparisons, report
 from sandbox.studies.thornton.comparisons import PAPER_TABLES, ThorntonSettings
-from sandbox.studies.thornton.published import PUBLISHED
 
 BASELINES = ("hand", "random")
 TABLES = ("2", "3", "consecutive", "others", "beyond")
@@ -53,5 +52,5 @@ STUDY = Study(
     runs=30,
     settings=ThorntonSettings,
     protocol=_protocol,
-    published=PUBLISHED,
+    published=report.PUBLISHED,
 )

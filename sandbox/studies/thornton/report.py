@@ -10,10 +10,11 @@ from sandbox.report.charts import MARKERS, chart, colour
 from sandbox.report.page import Section
 from sandbox.results.rows import Row
 from sandbox.results.tables import Table
+from sandbox.studies.published import printed_values, read_tables
 from sandbox.studies.reproduction import LEAST_RUNS
 from sandbox.studies.thornton.comparisons import APPROACH, PAPER_TABLES, ThorntonSettings
-from sandbox.studies.thornton.published import PUBLISHED
 
+PUBLISHED = printed_values(*read_tables(__package__))
 LEARNED = 0.8  # the share of the gap from random to hand that counts as learning a task
 VERDICTS = {True: "yes", False: "no", None: "not judged"}
 
@@ -111,14 +112,9 @@ def _meals(balanced: Means, consecutive: Means) -> Section:
         for (title, means), axes in zip(panels.items(), grid, strict=True):
             for index, name in enumerate(consecutive["meal"]):
                 if name in means["meal"]:
-                    marker_style = {
-                        "color": colour(index),
-                        "marker": MARKERS[index % len(MARKERS)],
-                        "s": 55,
-                    }
-                    axes.scatter(
-                        means["nip"][name], means["meal"][name], label=name, **marker_style
-                    )
+                    point = means["nip"][name], means["meal"][name]
+                    marker = MARKERS[index % len(MARKERS)]
+                    axes.scatter(*point, s=55, color=colour(index), marker=marker, label=name)
             axes.plot([0, 1], [0, 1], color=style.GREY, linewidth=0.8, linestyle="--")
             axes.set(title=title, xlabel="nip", xlim=(0, 1), ylim=(0, 1), aspect=1)
         grid[0].set_ylabel("meal")
