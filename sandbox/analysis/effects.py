@@ -13,7 +13,7 @@ from learners.arrays import Bools, Floats, Ints
 from learners.information import NEGLIGIBLE, SortedColumns, entropy, midway
 from learners.preprocessing import features
 from learners.preprocessing.recoding import Recoder, candidates
-from learners.supervised.trees.nodes import short_cut
+from learners.supervised.trees.nodes import shortest_threshold
 
 LEAVES = 8
 CHOOSING = 1000  # rows enough to choose a recoding
@@ -100,7 +100,7 @@ def _cuts(X: Floats, labels: Ints, classes: Sequence[int]) -> dict[int, tuple[Cu
             values, threshold = table[:, column], float(thresholds[column])
             above = values > threshold
             if above.any():  # A constant column has nothing to part.
-                threshold = short_cut(threshold, values)
+                threshold = shortest_threshold(threshold, values)
             commoner = (members & above).mean() > members.mean() * above.mean()
             return Cut(recipes[column], threshold, bool(commoner))
 
