@@ -1,4 +1,4 @@
-"""Two things about where we are installed that must be settled before any kernel is imported."""
+"""Our version, and what must be settled about where we are installed before any kernel loads."""
 
 import atexit
 import os

@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from controllers.user.scripts import Script
 from controllers.user.task_checks import check_declarations, guarded, try_out
@@ -38,7 +38,8 @@ class UserTask:
     @property
     def rules(self) -> type[Task]:
         """The class with every call timed and checked."""
-        return guarded(self.kind, self.seconds)
+        kind: Any = self.kind
+        return cast(type[Task], guarded(kind, self.seconds))
 
     @property
     def hand(self) -> Script | Callable[..., Any] | None:

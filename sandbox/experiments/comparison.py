@@ -9,7 +9,7 @@ from typing import Any
 from controllers.catalogue import CONTROLLERS
 from sandbox.experiments.controllers import ControllerLike, find_controller
 from sandbox.experiments.evaluation import play
-from sandbox.experiments.plans import Plan, make_plan
+from sandbox.experiments.plans import WORLDS, Plan, make_plan
 from sandbox.experiments.summary import ComparisonResults, Record
 from sandbox.experiments.unseen import error, unseen_examples
 from sandbox.imitation.sampler import Sampling, sample
@@ -18,7 +18,7 @@ from sandbox.imitation.training import LearnerChoice, Method, Recode, find_learn
 from sandbox.jobs.folders import open_folder
 from sandbox.jobs.workers import Progress, Workers
 from sandbox.names.labels import by_label, digest_of, listed, readable
-from sandbox.names.worlds import Changes, WorldSetup, find_world
+from sandbox.names.worlds import Changes, WorldLike, WorldSetup, find_world
 from sandbox.simulation.factories import ControllerFactory, model_factory
 from sandbox.storage.files import write_csv
 from sandbox.storage.models import Model
@@ -80,7 +80,7 @@ class WorldComparison:
 
 
 def compare(
-    worlds: str | Path | Sequence[str | Path] | None = None,
+    worlds: WorldLike | Sequence[WorldLike] | None = None,
     learners: Any = None,
     *,
     controllers: Sequence[ControllerLike] | Mapping[str, ControllerLike] | None = None,
@@ -134,6 +134,8 @@ def _labelled_plan(
     """The plan, with a label for each learner and controller `given`, and those by label."""
     given = {key: things for key, things in given.items() if things is not None}
     blanks = {key: "hand" if key == "teacher" else [] for key in given}
+    if any(isinstance(world, type) for world in listed(options["worlds"])):  # These need labels.
+        given["worlds"], blanks["worlds"] = options["worlds"], list(WORLDS)
     rest = make_plan(path, options | blanks)
     names = (*CONTROLLERS, *rest.learners, *rest.controllers, rest.teacher)
     objects: dict[str, Any] = {name: name for name in names}
@@ -160,7 +162,7 @@ def make_comparison(
 ) -> WorldComparison:
     """`objects` holds what a Python caller gave instead of names, by label."""
     objects = objects or {}
-    setup = find_world(world, plan.set)
+    setup = find_world(objects.get(world, world), plan.set)
     method = plan.model_dump(include=set(Method.model_fields))
     learners = [
         replace(find_learner(objects.get(label, label), **method), label=readable(label))
@@ -203,6 +205,7 @@ def _request(comparisons: Sequence[WorldComparison], objects: dict[str, Any]) ->
         *comparisons[0].learners,
     ]
     code = {item.label: digest for item in named if (digest := digest_of(item.source))}
+    code |= {each.world: digest for each in comparisons if (digest := each.setup.digest)}
     for label, given in objects.items():
         if isinstance(given, str) and given != label:  # A dict gave it another name.
             code[label] = code.get(label, "") + given

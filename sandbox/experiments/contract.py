@@ -73,7 +73,7 @@ def _play(setup: WorldSetup, factory: ControllerFactory, arenas: int) -> dict[in
 
 def _check_spec(cycle: Cycle, spec: Spec) -> None:
     values, (low, high) = cycle.percept.values, ranges(spec.senses)
-    outside = ((values < low - 1e-9) | (values > high + 1e-9)).any(axis=0)
+    outside = ((values < low - 1e-9) | (values > high + 1e-9)).any(axis=0).tolist()
     for channel, is_outside in zip(spec.senses, outside, strict=True):
         if is_outside and channel.bounded:
             raise _Broken(f"'{channel.name}' leaves its range. Clip it, or widen the Channel.")

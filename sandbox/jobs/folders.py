@@ -64,10 +64,14 @@ class ResultFolder:
     def require_same(self) -> None:
         """Refuse to go on with a job that was begun in another way."""
         if self._changed:
+            fix = (
+                "Install the old ones"
+                if self._changed == ["versions"]
+                else "Repeat the first command"
+            )
             raise InputError(
                 f"{self.path}: cannot be resumed, because its {' and '.join(self._changed)} "
-                f"changed (see {SETTINGS}). Repeat the first command, or start afresh in another "
-                "folder."
+                f"changed (see {SETTINGS}). {fix}, or start afresh in another folder."
             )
 
     def record(self, key: str, result: str, read: Mapping[str, str] | None = None) -> None:

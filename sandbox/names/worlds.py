@@ -38,7 +38,10 @@ class WorldSetup:
     @property
     def digest(self) -> str | None:
         """A fingerprint of the user's code, if there is any."""
-        return digest_of(self.rules.source) if self.rules else None
+        if self.rules is None or isinstance(self.rules.source, Script):
+            return digest_of(self.rules and self.rules.source)
+        kind = self.rules.kind
+        return "".join(str(digest_of(part)) for part in (*kind.__mro__, *kind.sensors, kind.hand))
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         if self.rules:  # Its scene's class may not exist until the user's file has been run.

@@ -1,6 +1,7 @@
 """One job to a folder, and no file or model lost."""
 
 import hashlib
+import json
 import os
 import sys
 from pathlib import Path
@@ -54,6 +55,19 @@ def test_stopping_a_forced_rerun_keeps_its_plan(animat):
     with pytest.raises(KeyboardInterrupt):
         sandbox.compare(**job, force=True, progress=stop_at_the_second_run)
     assert sandbox.compare(**job, resume=True).records() == rows
+
+
+def test_another_versions_folder_opens_only_if_it_is_finished(animat):
+    job = ("compare", "pursuit", "-l", "tree", *SMALL, "-o", "out", "--json")
+    rows = animat(*job).rows
+    record, journal = Path("out/settings.json"), Path("out/journal.jsonl")
+    settings = json.loads(record.read_text())
+    settings["versions"]["animat-sandbox"] = "0.1.0"
+    del settings["scenes"]["pursuit"]["animat"]["sensors"]  # That version had no such key.
+    record.write_text(json.dumps(settings))
+    assert animat(*job, "--resume").rows == rows
+    journal.write_text(journal.read_text().rpartition("\n")[0])
+    assert "versions changed" in animat(*job, "--resume", code=2).err
 
 
 def test_journal_lines_of_format_1_are_read_unless_altered():
