@@ -9,12 +9,14 @@ import numpy as np
 from controllers.controller import Controller
 from learners.explanation import Explanation
 from worlds.arrays import Floats
+from worlds.errors import InputError
 from worlds.hanoi import MOVES
 from worlds.world import Percept, World
 
 Action = tuple[float, ...]
 Log = Callable[[Percept, Floats], None]
 
+DIGITS = "123456789"
 DRIVES = {  # by (forwards, rightwards)
     (1, -1): (0.6, 1.0),
     (1, 0): (1.0, 1.0),
@@ -29,7 +31,7 @@ DRIVES = {  # by (forwards, rightwards)
 
 
 class Keyboard(Controller):
-    """Drives one arena. `log` hears each action with the senses from before it."""
+    """Drives one arena. `log` is called with each action with the senses from before it."""
 
     keys: tuple[str, ...]
     hint: str
@@ -80,21 +82,32 @@ class Wheels(Keyboard):
 
     def requested_action(self, percept: Percept) -> Action | None:
         down = self._down()
-        forwards = ("up" in down) - ("down" in down and self._reverses)
-        return DRIVES[forwards, ("right" in down) - ("left" in down)] if down else None
+        forwards = int("up" in down) - int("down" in down and self._reverses)
+        rightwards = int("right" in down) - int("left" in down)
+        return DRIVES[forwards, rightwards] if down else None
 
     def waits(self, percept: Percept) -> bool:
         # Hesitation is kept out of a recording: a pupil that copied it would never move again.
         return super().waits(percept) and bool(self._log or percept.rows.cycles[0] == 0)
 
 
-class Pushes(Keyboard):
-    keys = ("left", "right")
-    hint = "← → push the cart"
+class Choices(Keyboard):
+    """A key for each value of a single action: arrows for two, and else numbers."""
+
+    def __init__(self, world: World[Any], log: Log | None = None) -> None:
+        super().__init__(world, log)
+        (action,) = world.spec.actions
+        self._values = world.spec.choices or (action.low, action.high)
+        count = len(self._values)
+        self.keys = ("left", "right") if count == 2 else tuple(DIGITS[:count])
+        shown = "← →" if count == 2 else " ".join(self.keys)
+        self.hint = f"{shown}: choose the {action.label or action.name}"
 
     def requested_action(self, percept: Percept) -> Action | None:
-        down = self._down()
-        return (self._spec.choices[self.keys.index(down[0])],) if down else None
+        for choice in map(self.keys.index, self._down()):
+            if percept.legal is None or percept.legal[0, choice]:
+                return (self._values[choice],)
+        return None
 
 
 class Pegs(Keyboard):
@@ -117,5 +130,15 @@ class Pegs(Keyboard):
 
 
 def keyboard_for(world: World[Any], log: Log | None = None) -> Keyboard:
-    kinds: dict[str, Callable[..., Keyboard]] = {"cart-pole": Pushes, "hanoi": Pegs}
-    return kinds.get(world.scene.task, Wheels)(world, log)
+    """The keys that suit a world's actions."""
+    spec = world.spec
+    if "pegs" in spec.groups and len(spec.choices) == len(MOVES):
+        return Pegs(world, log)
+    if len(spec.actions) == 1 and len(spec.choices) <= len(DIGITS):
+        return Choices(world, log)
+    if len(spec.actions) == 2 and spec.actions[0].mirror == spec.actions[1].name:
+        return Wheels(world, log)
+    raise InputError(
+        f"'keyboard' drives two wheels, or one action of up to {len(DIGITS)} choices, and this "
+        f"world has {', '.join(spec.action_names)}. Write a controller for it instead."
+    )

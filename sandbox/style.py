@@ -27,12 +27,7 @@ ROLES: dict[Role, str] = {
     "reach": BLUE,
 }
 
-# Events that leave a mark: a colour and, so that colour is never the only cue, a symbol.
-MARKS = {
-    "meal": (GREEN, "*"),
-    "nip": (VERMILION, "^"),
-    "crash": (INK, "x"),
-    "failure": (VERMILION, "x"),
-    "solved": (GREEN, "*"),
-}
+# What the plain names of colours mean, where a world gives one to a shape or a mark.
+NAMED = {"blue": BLUE, "orange": ORANGE, "green": GREEN, "purple": PURPLE, "yellow": YELLOW}
+NAMED |= {"red": VERMILION, "black": INK, "grey": GREY, "gray": GREY}
 DISAGREEMENT = YELLOW  # a highlighter under the trail, where a learner parted from its teacher

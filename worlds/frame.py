@@ -1,4 +1,7 @@
-"""How a world describes itself for drawing: a few shapes with roles, in world units, y up."""
+"""How a world describes itself for drawing: a few shapes with roles, in world units, y up.
+
+A `colour` is a name or a hex code. Without one, a shape has its role's and a robot its pane's.
+"""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -28,6 +31,7 @@ class Disc:
     centre: Point
     radius: float
     handle: int | None = None  # what `Editor.grab` calls it, if the mouse can move it
+    colour: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,12 +39,14 @@ class Polygon:
     role: Role
     points: tuple[Point, ...]
     handle: int | None = None
+    colour: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Line:
     role: Role
     points: tuple[Point, ...]
+    colour: str | None = None
 
 
 Shape = Disc | Polygon | Line
@@ -54,6 +60,7 @@ class Pose:
     heading: float
     radius: float
     handle: int | None = None
+    colour: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,5 +70,6 @@ class Frame:
     view: tuple[float, float, float, float]  # left, bottom, right, top
     shapes: tuple[Shape, ...]
     focus: Point | None = None  # what a trail traces, a camera follows and event marks sit on
-    robot: Pose | None = None
+    robot: Pose | None = None  # the one in focus
     boundless: bool = False  # things may leave the view, so a camera should frame them instead
+    others: tuple[Pose, ...] = ()  # the rest of the robots

@@ -1,6 +1,8 @@
 """The report of a comparison."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import cycle
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,13 +15,16 @@ from sandbox.experiments.summary import HAND, RANDOM, ComparisonResults, Control
 from sandbox.imitation.training import Method
 from sandbox.report.charts import MARKERS, chart, colour, line_style, log_scale
 from sandbox.report.page import Section, write_report
-from sandbox.report.trajectories import trajectories
 from sandbox.results.rows import Row
 from sandbox.results.tables import Table, tabulate, with_interval
+from sandbox.simulation.metrics import ERROR
+from worlds.errors import InputError
+from worlds.spec import Metric
 
 if TYPE_CHECKING:
     from sandbox.experiments.comparison import WorldComparison
 
+GAP = "gap_closed"
 MAX_PICTURED = 6  # worlds, and learners in each, that get trajectories
 
 
@@ -41,49 +46,66 @@ def write_comparison_report(
         sections.append(_learning_curves(results))
     sections.append(Section("Scores", tables=tabulate(results.rows)))
     for world, spec in results.specs.items():
-        if any(metric.minus for metric in spec.metrics):
-            sections.append(_meal_against_nip(results, world, max(plan.examples)))
-    sections += [_drives(comparison, results) for comparison in comparisons[:MAX_PICTURED]]
+        for metric in spec.metrics:
+            if metric.minus and metric.minus in spec.metrics:
+                sections.append(
+                    _two_parts(results, world, metric, metric.minus, max(plan.examples))
+                )
+    sections += [_trajectories(comparison, results) for comparison in comparisons[:MAX_PICTURED]]
     sections.append(_paired(results))
-    shown = [part for part in sections if part.figure or part.tables]
+    shown = [part for part in sections if part.text or part.tables]
     write_report(path, "Which learners manage which task?", lead, shown)
 
 
-def _gaps(results: ComparisonResults, world: str) -> list[Row]:
-    return [row for row in results if (row.world, row.metric) == (world, "gap_closed")]
+def _rows(results: ComparisonResults, world: str, metric: str) -> list[Row]:
+    return [row for row in results if (row.world, row.metric) == (world, metric)]
 
 
-def _panels(results: ComparisonResults, height: float, **options: Any) -> Any:
-    """A chart with room for a panel for each world, three to a row."""
-    columns = min(len(results.specs), 3)
-    rows = -(-len(results.specs) // columns)
-    return chart(rows, columns, (9.5, height * rows), **options)
+def _has_scale(results: ComparisonResults, world: str) -> bool:
+    """Whether there is a gap from random to hand to be closed."""
+    measurable = HAND in results.keys(world) and results.specs[world].goals
+    return bool(measurable and _rows(results, world, GAP))
 
 
-def _each_world(results: ComparisonResults, grid: Any) -> list[tuple[str, Any]]:
-    panels = list(zip(results.specs, grid.flat, strict=False))
-    for world, axes in panels:
-        axes.set_title(world.replace(",", "\n"))
-    for spare in grid.flat[len(panels) :]:
-        spare.set_visible(False)
-    return panels
+def _chief_metric(results: ComparisonResults, world: str) -> str:
+    """The first goal; without one, learners are judged by how well they copy."""
+    return next(iter(results.specs[world].goals), ERROR.name)
+
+
+@contextmanager
+def _panels(
+    worlds: Sequence[str], height: float, **options: Any
+) -> Iterator[tuple[Any, dict[str, Any]]]:
+    """A figure, and titled axes for each world, three to a row."""
+    columns = min(len(worlds), 3)
+    rows = math.ceil(len(worlds) / columns)
+    with chart(rows, columns, (9.5, height * rows), **options) as (figure, grid):
+        panels = dict(zip(worlds, grid.flat, strict=False))
+        for world, axes in panels.items():
+            axes.set_title(world.replace(",", "\n"))
+        for spare in grid.flat[len(worlds) :]:
+            spare.set_visible(False)
+        yield figure, panels
 
 
 def _common_scale(results: ComparisonResults, examples: int) -> Section:
     title = "The tasks on one scale"
     gaps = {
-        world: [row for row in _gaps(results, world) if row.examples in (None, examples)]
+        world: [row for row in _rows(results, world, GAP) if row.examples in (None, examples)]
         for world in results.specs
+        if _has_scale(results, world)
     }
-    names = [row.controller for row in next(iter(gaps.values()))]
-    if not names:
+    if not gaps:
         return Section(title)
-    with _panels(results, 1.1 + 0.42 * len(names), sharex=True, sharey=True) as (figure, grid):
-        for world, axes in _each_world(results, grid):
+    height = 1.1 + 0.42 * max(map(len, gaps.values()))
+    with _panels(list(gaps), height, sharex=True, sharey=True) as (figure, panels):
+        for world, axes in panels.items():
             plot_gaps(axes, gaps[world])
     text = f"The share of the gap from random to hand that was closed, from {examples} examples."
     for world, spec in results.specs.items():
-        if len(spec.goals) > 1:
+        if world not in gaps:
+            text += f" {world} is left out, as it has no {'hand' if spec.goals else 'goal'}."
+        elif len(spec.goals) > 1:
             text += f" {world} counts the worse of {' and '.join(spec.goals)}."
     return Section(title, [text], figure)
 
@@ -112,29 +134,37 @@ def plot_gaps(axes: Any, rows: Sequence[Row]) -> None:
 
 
 def _learning_curves(results: ComparisonResults) -> Section:
-    with _panels(results, 3.6, sharey=True) as (figure, grid):
-        for world, axes in _each_world(results, grid):
-            rows = [row for row in _gaps(results, world) if row.examples]
+    metrics = {
+        world: GAP if _has_scale(results, world) else _chief_metric(results, world)
+        for world in results.specs
+    }
+    with _panels(list(metrics), 3.6, sharey=set(metrics.values()) == {GAP}) as (figure, panels):
+        for world, axes in panels.items():
+            rows = [row for row in _rows(results, world, metrics[world]) if row.examples]
             learners = dict.fromkeys(row.controller for row in rows)
-            first = len(_gaps(results, world)) - len(rows)  # keeps the colours of the bars
-            for index, (learner, marker) in enumerate(zip(learners, cycle(MARKERS)), start=first):
+            fixed = {key for key in results.keys(world) if not key[1]} - {HAND, RANDOM}
+            # The learners' colours follow the fixed controllers', as among the bars.
+            for index, (learner, marker) in enumerate(zip(learners, cycle(MARKERS)), len(fixed)):
                 own = [
                     (r.examples, r.value, r.low, r.high) for r in rows if r.controller == learner
                 ]
                 sizes, values, lows, highs = np.array(own, dtype=float).T
                 axes.plot(sizes, values, marker=marker, label=learner, **line_style(index))
                 axes.fill_between(sizes, lows, highs, color=colour(index), alpha=0.15, linewidth=0)
-            axes.axhline(1, color=style.GREY, linewidth=0.8, linestyle="--")
             axes.set_xlim(sizes[0] / 1.2, sizes[-1] * 1.2)
             log_scale(axes.xaxis)
-            axes.set(xlabel="examples", xticks=sizes)
-            axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-        grid[0, 0].set_ylabel("gap closed")
-        figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
-    return Section("Learning curves", ["The same scale, as the training set grows."], figure)
+            axes.set(xlabel="examples", xticks=sizes, ylabel=metrics[world].replace("_", " "))
+            if metrics[world] == GAP:
+                axes.axhline(1, color=style.GREY, linewidth=0.8, linestyle="--")
+                axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    return Section("Learning curves", ["The scores as the training set grows."], figure)
 
 
-def _meal_against_nip(results: ComparisonResults, world: str, examples: int) -> Section:
+def _two_parts(
+    results: ComparisonResults, world: str, metric: Metric, minus: Metric, examples: int
+) -> Section:
+    """A metric that is one score minus another, as the first against the second."""
     keys = [key for key in results.keys(world) if key[1] in (None, examples)]
     others = [key for key in keys if key not in (HAND, RANDOM)]
     styles: dict[ControllerKey, tuple[str, str]] = {
@@ -144,42 +174,42 @@ def _meal_against_nip(results: ComparisonResults, world: str, examples: int) -> 
     styles |= {one: (colour(n), MARKERS[n % 5]) for n, one in enumerate(others)}
     with chart(size=(9.5, 4.2)) as (figure, [[axes]]):
         for key in keys:
-            nips, meals = (results.scores(world, key, metric) for metric in ("nip", "meal"))
-            marker_style = {
-                "color": styles[key][0],
-                "marker": styles[key][1],
-                "clip_on": False,
-            }
-            axes.scatter(nips, meals, s=16, alpha=0.4, linewidths=0, **marker_style)
+            xs = results.scores(world, key, minus.name)
+            ys = results.scores(world, key, metric.name) + xs
+            marker_style = {"color": styles[key][0], "marker": styles[key][1], "clip_on": False}
+            axes.scatter(xs, ys, s=16, alpha=0.4, linewidths=0, **marker_style)
             size = 260 if key == HAND else 120
             mean = {"s": size, "edgecolors": style.WHITE, "zorder": 3, "label": key[0]}
-            axes.scatter(nips.mean(), meals.mean(), **mean, **marker_style)
-        top = max(1, *axes.get_xlim(), *axes.get_ylim())
-        axes.plot([0, top], [0, top], color=style.GREY, linewidth=0.8, linestyle="--")
-        axes.set(xlabel="nip", ylabel="meal", xlim=(0, top), ylim=(0, top), aspect=1)
+            axes.scatter(xs.mean(), ys.mean(), **mean, **marker_style)
+        edges = (0, 1, *axes.get_xlim(), *axes.get_ylim())
+        limits = max(min(edges), minus.low), min(max(edges), minus.high)
+        limits = min(limits[0], axes.dataLim.y0), max(limits[1], axes.dataLim.y1)
+        axes.plot(limits, limits, color=style.GREY, linewidth=0.8, linestyle="--")
+        axes.set(xlabel=minus.name, ylabel=metric.event, xlim=limits, ylim=limits, aspect=1)
         axes.legend(loc="upper left", bbox_to_anchor=(1.04, 1), labelspacing=1)
     text = (
-        "Small marks are single runs and large ones their means. The top left corner is perfect. "
-        "A controller on the dashed line reaches small and large things equally often."
+        "Small marks are single runs and large ones their means. "
+        f"On the dashed line {metric.name} is zero, and it grows towards the top left."
     )
-    return Section(f"Meal against nip: {world}", [text], figure)
+    return Section(f"{metric.event.capitalize()} against {minus.name}: {world}", [text], figure)
 
 
-def _drives(comparison: "WorldComparison", results: ComparisonResults) -> Section:
-    examples, goal = (
-        max(comparison.plan.examples),
-        next(iter(results.specs[comparison.world].goals)),
-    )
+def _trajectories(comparison: "WorldComparison", results: ComparisonResults) -> Section:
+    title = f"Sample trajectories: {comparison.world}"
+    try:
+        from sandbox.report.trajectories import trajectories
+    except InputError as error:  # The wrong pygame must not cost the rest of the report.
+        return Section(title, [str(error)])
+    examples, metric = max(comparison.plan.examples), _chief_metric(results, comparison.world)
     pupils = []
     for learner in comparison.learners[:MAX_PICTURED]:
-        scores = results.scores(comparison.world, (learner.label, examples), goal)
-        pupils.append(
-            comparison.pupil(learner, examples, int(np.argsort(scores)[len(scores) // 2]))
-        )
-    *fixed, chance = sorted(comparison.factories, key=lambda factory: factory.label == "random")
-    figure = trajectories(comparison.setup, [*fixed, *pupils, chance], comparison.plan.seed)
-    text = f"Every controller meets the same starts. A learner shows its median run by {goal}."
-    return Section(f"Sample trajectories: {comparison.world}", [text], figure)
+        scores = results.scores(comparison.world, (learner.label, examples), metric)
+        median = int(np.argsort(scores)[len(scores) // 2])
+        pupils.append(comparison.pupil(learner, examples, median))
+    factories = sorted([*comparison.factories, *pupils], key=lambda each: each.label == "random")
+    figure = trajectories(comparison.setup, factories, comparison.plan.seed)
+    text = f"Every controller meets the same starts. A learner shows its median run by {metric}."
+    return Section(title, [text] if figure else [], figure)
 
 
 def _paired(results: ComparisonResults) -> Section:
@@ -199,8 +229,7 @@ def _paired(results: ComparisonResults) -> Section:
     text = (
         "Learners share each run's starts and training set, so they are compared run by run. "
         "The intervals are not widened for the number of pairs: of twenty differences that are "
-        "really nothing, expect one to exclude zero. differences.csv adds hand and random."
+        "really nothing, expect one to exclude zero. differences.csv adds the baselines."
     )
-    return Section(
-        "Paired differences", [text], tables=[Table(t, header, r) for t, r in tables.items()]
-    )
+    shown = [Table(title, header, rows) for title, rows in tables.items()]
+    return Section("Paired differences", [text] if shown else [], tables=shown)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from jinja2 import Environment, FileSystemLoader
 
 from sandbox import style
-from sandbox.results.tables import Table
+from sandbox.results.tables import Table, tables_html
 from sandbox.storage.files import write_text
 
 if TYPE_CHECKING:
@@ -31,11 +31,8 @@ class Section:
 
 def write_report(path: Path, title: str, lead: str, sections: Sequence[Section]) -> None:
     page = TEMPLATES.get_template("page.html")
-    write_text(path, page.render(title=title, lead=lead, sections=sections, style=style, png=_png))
-
-
-def tables_html(tables: Sequence[Table]) -> str:
-    return TEMPLATES.get_template("tables.html").render(tables=tables)
+    tools = {"style": style, "png": _png, "tables_html": tables_html}
+    write_text(path, page.render(title=title, lead=lead, sections=sections, **tools))
 
 
 def _png(figure: "Figure") -> str:

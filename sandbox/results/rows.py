@@ -1,30 +1,17 @@
 """Results: one row for each table, world, controller, metric and number of examples."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from sandbox.results.row import Row
+from sandbox.results.tables import tables_html, tabulate
 
 if TYPE_CHECKING:
     import pandas as pd
 
-
-@dataclass(frozen=True)
-class Row:
-    """Usually built as `Row(world, controller, metric, *estimate)`."""
-
-    world: str
-    controller: str
-    metric: str
-    value: float | None
-    low: float | None
-    high: float | None
-    n: int
-    examples: int | None = None
-    table: str | None = None
-    published: float | None = None
-    verdict: str | None = None
-    margin: float = 0.0  # of the published value
+__all__ = ["Results", "Row"]
 
 
 class Results:
@@ -55,7 +42,4 @@ class Results:
         return str(self.to_frame().to_string(index=False))
 
     def _repr_html_(self) -> str:
-        from sandbox.report.page import tables_html
-        from sandbox.results.tables import tabulate
-
         return tables_html(tabulate(self.rows))

@@ -1,9 +1,11 @@
 """Rows laid out for reading, the same in the terminal, a notebook and a report."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-from sandbox.results.rows import Row
+from sandbox.results.row import Row
 
 
 @dataclass(frozen=True)
@@ -15,12 +17,16 @@ class Table:
     rows: Sequence[Sequence[str]]
 
 
-def number(value: float | None) -> str:
-    if value is None:
+def number(value: float | None, decimals: int = 3, *, trim: bool = False) -> str:
+    """At most `decimals`, and fewer for a large value. With `trim`, a whole number has none."""
+    if value is None or math.isnan(value):
         return "–"
     size = abs(value)
-    text = f"{value:,.{0 if size >= 1000 else 1 if size >= 10 else 2 if size >= 2 else 3}f}"
-    return text.lstrip("-") if not text.strip("-0.") else text
+    if size >= 1000 or (trim and size % 1 == 0):
+        decimals = 0
+    elif size >= 2:
+        decimals = min(decimals, 1 if size >= 10 else 2)
+    return f"{value:z,.{decimals}f}"
 
 
 def with_interval(value: float | None, low: float | None, high: float | None) -> str:
@@ -34,10 +40,16 @@ def tabulate(rows: Iterable[Row]) -> list[Table]:
     groups: dict[str, list[Row]] = {}
     for row in rows:
         numbered = row.table and any(character.isdigit() for character in row.table)
-        groups.setdefault(f"Table {row.table}" if numbered else row.table or row.world, []).append(
-            row
-        )
+        title = f"Table {row.table}" if numbered else row.table or row.world
+        groups.setdefault(title, []).append(row)
     return [table for title, group in groups.items() for table in _tables(title, group)]
+
+
+def tables_html(tables: Sequence[Table]) -> str:
+    from jinja2 import Environment, FileSystemLoader
+
+    templates = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True)
+    return templates.get_template("tables.html").render(tables=tables)
 
 
 def _tables(title: str, rows: list[Row]) -> list[Table]:
@@ -78,14 +90,15 @@ def _beside_published(title: str, rows: list[Row]) -> Table:
 
 
 def _published(row: Row) -> str:
-    is_interval = row.margin > 0.005  # anything less only allows for the last printed digit
-    return number(row.published) + f" ± {number(row.margin)}" * is_interval
+    if row.margin > 0.005:  # Anything less only allows for the last printed digit.
+        return f"{number(row.published)} ± {number(row.margin)}"
+    return number(row.published)
 
 
 def _key_columns(rows: list[Row]) -> list[str]:
     """The controller, and whatever else differs between the rows."""
-    worlds = ["world"] * (len({row.world for row in rows}) > 1)
-    sizes = ["examples"] * (len({row.examples for row in rows} - {None}) > 1)
+    worlds = ["world"] if len({row.world for row in rows}) > 1 else []
+    sizes = ["examples"] if len({row.examples for row in rows} - {None}) > 1 else []
     return [*worlds, "controller", *sizes]
 
 

@@ -1,4 +1,4 @@
-"""A race as a file, or inline in a notebook. No display is needed."""
+"""A session as a file, or inline in a notebook. No display is needed."""
 
 import base64
 import io
@@ -10,15 +10,15 @@ from pathlib import Path
 
 import pygame
 
+from sandbox.drawing.canvas import blank
 from sandbox.names.worlds import Changes
 from sandbox.storage.files import atomic_write, check_writable
 from sandbox.viewer.display import Size, check_size
-from sandbox.viewer.drawing.camera import Camera
-from sandbox.viewer.drawing.canvas import blank
-from sandbox.viewer.drawing.panes import paint_session
 from sandbox.viewer.export.figure import figure
 from sandbox.viewer.export.gif import write_gif
 from sandbox.viewer.export.mp4 import write_mp4
+from sandbox.viewer.panes.camera import Camera
+from sandbox.viewer.panes.cards import paint_session
 from sandbox.viewer.session.config import Controllers, SessionConfig, has_keyboard
 from sandbox.viewer.session.playback import INTERVAL, check_time
 from sandbox.viewer.session.session import Session
@@ -29,7 +29,7 @@ SECONDS = 12  # of play, unless `cycles` is given
 MAX_PICTURES = 10_000
 MAX_CYCLES = 10**7
 FIGURE_CYCLES = (5_000, 100_000)  # the usual and the most
-TRACED = 32  # cycles before each picture that leave a trail; any others are hurried through
+TRACED = 32  # cycles before each picture that leave a trail; any others are played undrawn
 SIZE = (1024, 576)
 FIGURE_SIZE = (1280, 720)
 
@@ -72,17 +72,14 @@ class Film:
                 f"{cycles:,} cycles pass the limit of {MAX_PICTURES:,} pictures or "
                 f"{MAX_CYCLES:,} cycles in a film. Use fewer cycles, or a higher speed."
             )
-        session, camera, canvas = (
-            self._config.session(self.episode),
-            Camera(),
-            blank(self.size or SIZE),
-        )
+        session = self._config.session(self.episode)
+        camera, canvas = Camera(), blank(self.size or SIZE)
         while session.cycles < cycles:
             _play(session, min(session.cycles + stride, cycles))
             camera.aim(session.history[-1].snapshots, seconds)
             paint_session(canvas, session, session.history[-1], camera)
-            pause = 2 if session.cycles == cycles else session.between_episodes / self.speed
-            yield canvas.surface, max(seconds, INTERVAL * pause)
+            pause = INTERVAL / self.speed if session.between_episodes else 0
+            yield canvas.surface, max(seconds, 2 * INTERVAL if session.cycles == cycles else pause)
 
     @cached_property
     def _config(self) -> SessionConfig:

@@ -1,4 +1,4 @@
-"""From the names that a user gives to a race that is ready to run."""
+"""From the names that a user gives to a session that is ready to run."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,7 +14,8 @@ from sandbox.names.labels import by_label, listed
 from sandbox.names.worlds import Changes, WorldSetup, find_world
 from sandbox.reinforcement.learning import learning_factory
 from sandbox.simulation.factories import ControllerFactory
-from sandbox.viewer.session.run import TRAIL, Run
+from sandbox.simulation.trails import TRAIL
+from sandbox.viewer.session.run import Run
 from sandbox.viewer.session.session import Session
 from worlds.errors import InputError
 from worlds.randomness import derive_seed
@@ -26,7 +27,7 @@ Controllers: TypeAlias = "ControllerLike | Sequence[ControllerLike] | Mapping[st
 
 @dataclass(frozen=True)
 class SessionConfig:
-    """Everything for a race, which is the same however often it is run."""
+    """Everything for a session, which is the same however often it is run."""
 
     title: str
     setup: WorldSetup
@@ -47,18 +48,13 @@ class SessionConfig:
             raise InputError(f"Give from 1 to {MAX_RUNS} controllers to watch, not {len(named)}.")
         setup = find_world(world, changes)
         factories = [
-            replace(_driver(given, setup, seed), label=name) for name, given in named.items()
+            replace(_factory(given, setup, seed), label=name) for name, given in named.items()
         ]
         return cls(str(world), setup, factories, derive_seed(seed, "testing"))  # as `evaluate` does
 
     def session(self, episode: int = 0, trail: int = TRAIL) -> Session:
         runs = [
-            Run(
-                self.setup.build(1, self.seed),
-                factory,
-                teacher_of(factory, self.setup),
-                trail,
-            )
+            Run(self.setup.build(1, self.seed), factory, teacher_of(factory, self.setup), trail)
             for factory in self.factories
         ]
         return Session(self.title, runs, episode)
@@ -68,7 +64,7 @@ def has_keyboard(controllers: Controllers) -> bool:
     return KEYBOARD in by_label(listed(controllers)).values()
 
 
-def _driver(given: ControllerLike, setup: WorldSetup, seed: int) -> ControllerFactory:
+def _factory(given: ControllerLike, setup: WorldSetup, seed: int) -> ControllerFactory:
     if given == KEYBOARD:
         return ControllerFactory(KEYBOARD, keyboard_for)
     if isinstance(given, str) and Choice.parse(given).name in ONLINE:

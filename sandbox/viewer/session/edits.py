@@ -1,4 +1,4 @@
-"""Changing a race by hand. A change is made in every lane or in none, so the race stays fair."""
+"""Changing a session with the mouse. A change is made in every run or none, to keep them fair."""
 
 import math
 from collections.abc import Callable
@@ -20,15 +20,15 @@ def grab(run: Run, point: Point, tolerance: float) -> Grip | None:
     handle = run.world.editor.grab(0, point, tolerance)
     if handle is None:
         return None
-    x, y = _centre(run.look().frame, handle, point) or point
+    x, y = _centre(run.snapshot().frame, handle, point) or point
     return Grip(handle, (x - point[0], y - point[1]))
 
 
 def drag(session: Session, grip: Grip, point: Point) -> bool:
     goal = point[0] + grip.offset[0], point[1] + grip.offset[1]
 
-    def back(run: Run) -> bool:  # The lane's snapshot is still from before the change.
-        place = _centre(run.look().frame, grip.handle, goal)
+    def back(run: Run) -> bool:  # The run's snapshot is still from before the change.
+        place = _centre(run.snapshot().frame, grip.handle, goal)
         return place is not None and run.world.editor.drag(0, grip.handle, place)
 
     return _everywhere(session, lambda run: run.world.editor.drag(0, grip.handle, goal), back)
@@ -51,11 +51,11 @@ def turn(session: Session, grip: Grip, angle: float) -> bool:
 
 
 def poke(session: Session, run: Run, point: Point) -> bool:
-    """Every lane is poked from where `point` lies in relation to this lane's focus."""
-    shift = np.subtract(point, run.look().frame.focus or point)
+    """Every run is poked from where `point` lies in relation to this run's focus."""
+    shift = np.subtract(point, run.snapshot().frame.focus or point)
 
     def shove(other: Run) -> bool:
-        x, y = (shift + (other.look().frame.focus or point)).tolist()
+        x, y = (shift + (other.snapshot().frame.focus or point)).tolist()
         return other.world.editor.poke(0, (x, y))
 
     return _everywhere(session, shove, lambda _: False)
@@ -63,7 +63,7 @@ def poke(session: Session, run: Run, point: Point) -> bool:
 
 def _everywhere(session: Session, do: Callable[[Run], bool], undo: Callable[[Run], bool]) -> bool:
     for index, run in enumerate(session.runs):
-        run.look()
+        run.snapshot()
         if not do(run):
             for changed in session.runs[:index]:
                 undo(changed)
@@ -77,8 +77,9 @@ def _everywhere(session: Session, do: Callable[[Run], bool], undo: Callable[[Run
 
 def _centre(frame: Frame, handle: int, near: Point) -> Point | None:
     """Where a thing is; of its images in a wrapping arena, the one that is nearest."""
-    if frame.robot and frame.robot.handle == handle:
-        return frame.robot.position
+    for robot in (frame.robot, *frame.others):
+        if robot and robot.handle == handle:
+            return robot.position
     centres = [
         shape.centre if isinstance(shape, Disc) else tuple(np.mean(shape.points, axis=0).tolist())
         for shape in frame.shapes

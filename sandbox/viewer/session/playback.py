@@ -1,4 +1,4 @@
-"""Time as the watcher has it: paused, slowed, rewound or flat out. The race is none the wiser."""
+"""Pausing, rewinding and changing the speed of a session, none of which changes its course."""
 
 import math
 import time
@@ -29,7 +29,7 @@ class Playback:
     def __init__(self, session: Session, speed: float = 1, until: Finish | None = None) -> None:
         self.session, self.speed, self._until = session, speed, until
         self.paused = False
-        self.lingers = False  # while set, the next episode does not begin
+        self.holds_episode = False  # while set, the next episode does not begin
         self.behind = 0  # moments between the one on show and the present
         self.failure: InputError | None = None  # a controller's; it ends the race
         self._usual_speed = 1.0
@@ -44,14 +44,14 @@ class Playback:
         return self._until is not None and self._until(self.session)
 
     @property
-    def is_flat_out(self) -> bool:
+    def at_top_speed(self) -> bool:
         return math.isinf(self.speed)
 
     def pass_time(self, seconds: float) -> None:
         if self.paused:
             return
         deadline = time.perf_counter() + BUDGET
-        if self.is_flat_out and not self.session.driven:
+        if self.at_top_speed and not self.session.driven:
             self.behind = 0
             while time.perf_counter() < deadline and self._play(seen=False):
                 pass
@@ -61,7 +61,7 @@ class Playback:
         self._due += seconds * pace * min(self.speed, SPEEDS[-2])
         while self._due >= 1 and time.perf_counter() < deadline and self.forward():
             ended = all(snapshot.ending for snapshot in self.moment.snapshots)
-            self._due -= max(ended * INTERVAL * pace, 1)
+            self._due -= max(INTERVAL * pace, 1) if ended else 1
         self._due = min(self._due, 1)  # A slow machine plays slowly, and runs up no debt.
 
     def forward(self) -> bool:
@@ -102,19 +102,22 @@ class Playback:
     def slower(self) -> None:
         self.speed = next((speed for speed in SPEEDS[::-1] if speed < self.speed), self.speed)
 
-    def toggle_flat_out(self) -> None:
-        if self.is_flat_out:
+    def toggle_top_speed(self) -> None:
+        if self.at_top_speed:
             self.speed = self._usual_speed
         else:
             self._usual_speed, self.speed, self.paused = self.speed, math.inf, False
 
     def _play(self, seen: bool) -> bool:
         session = self.session
-        held = session.awaits_keys or (self.lingers and session.between_episodes)
+        held = session.awaits_keys or (self.holds_episode and session.between_episodes)
         if held or self.failure or self.is_over:
             return False
         try:
-            session.step() if seen else session.step_undrawn()
+            if seen:
+                session.step()
+            else:
+                session.step_undrawn()
         except InputError as error:
             self.failure = error
         return not self.failure

@@ -1,4 +1,4 @@
-"""Several lanes on the same starts, and a bounded history of them to rewind through."""
+"""Several runs on the same starts, and a bounded history of them to rewind through."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ class Moment(NamedTuple):
 
 
 class Session:
-    """Lanes begin each episode together, unless one is learning: it cannot wait for the rest."""
+    """Runs begin each episode together, unless one is learning: it cannot wait for the rest."""
 
     def __init__(self, title: str, runs: Sequence[Run], episode: int = 0) -> None:
         if not 0 <= episode <= MAX_EPISODE:
@@ -34,8 +34,9 @@ class Session:
         self.learns = any(run.learns for run in runs)
         for run in runs:
             run.begin(episode)
-        shapes = (shape for run in runs for shape in run.look().frame.shapes)
+        shapes = (shape for run in runs for shape in run.snapshot().frame.shapes)
         points = sum(2 if isinstance(shape, Disc) else 1 + len(shape.points) for shape in shapes)
+        points += sum(2 * len(run.snapshot().frame.others) for run in runs)
         length = min(max(HISTORY_POINTS // max(points, 1), HISTORY[0]), HISTORY[1])
         self.history: deque[Moment] = deque(maxlen=length)
         self.show_present()
@@ -85,10 +86,10 @@ class Session:
         self.show_present()
 
     def show_present(self) -> None:
-        self.history.append(Moment(tuple(run.look() for run in self.runs), self.interfered))
+        self.history.append(Moment(tuple(run.snapshot() for run in self.runs), self.interfered))
 
     def _ended(self) -> list[Run]:
-        """The lanes that are ready for their next episode."""
+        """The runs that are ready for their next episode."""
         ended = [run for run in self.runs if run.ending]
         return ended if self.learns or len(ended) == len(self.runs) else []
 

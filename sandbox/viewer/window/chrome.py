@@ -5,8 +5,8 @@ from typing import NamedTuple
 from pygame import Rect
 
 from sandbox import style
-from sandbox.viewer.drawing.canvas import Canvas, pale
-from sandbox.viewer.drawing.layout import GAP, split
+from sandbox.drawing.canvas import Canvas, pale
+from sandbox.viewer.panes.arrangement import GAP, split
 from sandbox.viewer.session.playback import Playback
 from sandbox.viewer.window.controls import CONTROLS
 
@@ -23,7 +23,9 @@ def paint_bar(canvas: Canvas, playback: Playback) -> Bar:
     gap, height = canvas.px(GAP), canvas.px(FOOTER - 8)
     bar = Rect(gap, canvas.rect.bottom - canvas.px(FOOTER + 1), canvas.rect.width - 2 * gap, height)
     speed = playback.speed
-    rate = "top" if playback.is_flat_out else f"×{speed:g}" if speed >= 1 else f"×1/{1 / speed:.3g}"
+    rate = (
+        "top" if playback.at_top_speed else f"×{speed:g}" if speed >= 1 else f"×1/{1 / speed:.3g}"
+    )
     faces = {",": "◂❙", "space": "▶" if playback.paused else "❚❚", ".": "❙▸"}
     faces |= {"[": "−", "t": rate, "]": "+", "n": "next", "h": "help"}
     buttons, left = {}, bar.left
@@ -33,7 +35,7 @@ def paint_bar(canvas: Canvas, playback: Playback) -> Bar:
             rect.right = bar.right
         else:
             left = rect.right + canvas.px(12 if key in (".", "]") else 3)
-        lit = (key == "space" and playback.paused) or (key == "t" and playback.is_flat_out)
+        lit = (key == "space" and playback.paused) or (key == "t" and playback.at_top_speed)
         canvas.box(rect, style.BLUE if lit else style.WHITE, 6, edge=None if lit else style.FAINT)
         canvas.text(face, rect.center, 13, style.WHITE if lit else style.INK, anchor="center")
         buttons[key] = rect

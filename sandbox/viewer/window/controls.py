@@ -1,17 +1,36 @@
 """Every key, in one table that both the window and its help read."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
-if TYPE_CHECKING:
-    from sandbox.viewer.window.window import Window
+from sandbox.viewer.panes.camera import Camera
+from sandbox.viewer.session.playback import Playback
+from sandbox.viewer.window.mouse import Mouse
+
+
+class Controlled(Protocol):
+    """What the keys need of a window."""
+
+    playback: Playback
+    camera: Camera
+    mouse: Mouse
+
+    def previous_episode(self) -> None: ...
+    def restart(self) -> None: ...
+    def reload(self) -> None: ...
+    def toggle_panels(self) -> None: ...
+    def toggle_full_screen(self) -> None: ...
+    def toggle_help(self) -> None: ...
+    def save_screenshot(self) -> None: ...
+    def save_layout(self) -> None: ...
+    def close(self) -> None: ...
 
 
 class Control(NamedTuple):
     shown: str
     meaning: str
     keys: tuple[str, ...] = ()  # as `pygame.key.name` has them, or as typed
-    do: Callable[["Window"], object] | None = None
+    do: Callable[[Controlled], object] | None = None
     repeats: bool = False  # while the key is held
 
 
@@ -24,7 +43,7 @@ CONTROLS = {
         Control("End", "back to the present", ("end",), lambda w: w.playback.seek(0)),
         Control("↑  ]", "faster", ("up", "]"), lambda w: w.playback.faster()),
         Control("↓  [", "slower", ("down", "["), lambda w: w.playback.slower()),
-        Control("T", "top speed", ("t",), lambda w: w.playback.toggle_flat_out()),
+        Control("T", "top speed", ("t",), lambda w: w.playback.toggle_top_speed()),
         Control("N", "next episode", ("n",), lambda w: w.playback.skip(1)),
         Control("P", "previous episode", ("p",), lambda w: w.previous_episode()),
         Control("Backspace", "start again", ("backspace",), lambda w: w.restart()),
@@ -44,7 +63,7 @@ CONTROLS = {
         Control("wheel", "zoom"),
         Control("hold + wheel", "resize a thing"),
         Control("… + Shift", "turn it"),
-        Control("click", "poke the pole"),
+        Control("click", "give a push"),
     ),
     "Files": (
         Control("R", "reload scene and code", ("r",), lambda w: w.reload()),

@@ -3,11 +3,10 @@
 import math
 from collections.abc import Callable, Sequence
 
-from sandbox.viewer.drawing.camera import Camera, Viewport
+from sandbox.drawing.viewport import Viewport
+from sandbox.viewer.panes.camera import Camera
 from sandbox.viewer.session import edits
 from sandbox.viewer.session.playback import Playback
-
-Pixel = tuple[int, int]
 
 SLOP = 4  # pixels that a click may wander
 REACH = 7  # pixels from which a thing can be taken
@@ -24,14 +23,16 @@ class Mouse:
         self._at = self._pressed_at = (0, 0)
         self._dragged = False
 
-    def press(self, at: Pixel, grabs: bool) -> None:
+    def press(self, at: tuple[int, int], grabs: bool) -> None:
         self._pane, self._at, self._pressed_at, self._dragged = self._pane_at(at), at, at, False
-        self.last_pane = self.last_pane if self._pane is None else self._pane
-        if self._pane is not None and grabs and self._may_edit():
+        if self._pane is None:
+            return
+        self.last_pane = self._pane
+        if grabs and self._may_edit():
             viewport, run = self.viewports[self._pane], self._playback.session.runs[self._pane]
             self.grip = edits.grab(run, viewport.point(at), REACH / viewport.scale)
 
-    def move(self, at: Pixel) -> None:
+    def move(self, at: tuple[int, int]) -> None:
         shift, self._at = (at[0] - self._at[0], at[1] - self._at[1]), at
         self._dragged |= math.dist(at, self._pressed_at) > SLOP
         if self._pane is not None and self._dragged and not self.grip:
@@ -40,7 +41,7 @@ class Mouse:
     def carry(self, moved: bool) -> None:
         """Keep what is held under the pointer: call it for each picture, as the world moves on."""
         playback = self._playback
-        playback.lingers = self.grip is not None
+        playback.holds_episode = self.grip is not None
         if (
             self.grip
             and self._pane is not None
@@ -71,7 +72,7 @@ class Mouse:
             towards = None if pane is None or centred else self.viewports[pane].point(self._at)
             self._camera.magnify(ZOOM**notches, towards)
 
-    def _pane_at(self, at: Pixel) -> int | None:
+    def _pane_at(self, at: tuple[int, int]) -> int | None:
         return next(
             (i for i, viewport in enumerate(self.viewports) if viewport.rect.collidepoint(at)), None
         )
@@ -84,4 +85,5 @@ class Mouse:
     def _report(self, changed: bool) -> None:
         self._playback.behind = 0
         if not changed:
-            self._say("That does not fit" + " in every pane" * (len(self.viewports) > 1) + ".")
+            several = len(self.viewports) > 1
+            self._say("That does not fit in every pane." if several else "That does not fit.")

@@ -40,7 +40,7 @@ def watch(
     check_time(speed, cycles)
     if size:
         check_size(size)
-    find_world(world, changes)  # A misspelt world is better news than a missing display.
+    find_world(world, changes)  # Report a misspelt world before a missing display.
     read = partial(SessionConfig.read, world, controllers, seed, changes)
     advice = (
         "Add --save run.gif (or .png or .mp4) to write a file; in a notebook, use sandbox.film."

@@ -9,11 +9,11 @@ import pygame
 from pygame.event import Event
 
 from sandbox import style
+from sandbox.drawing.canvas import Canvas
 from sandbox.storage.files import atomic_write, check_writable, free_name
 from sandbox.viewer.display import SMALLEST, Size, is_visible, usual_size
-from sandbox.viewer.drawing.camera import Camera
-from sandbox.viewer.drawing.canvas import Canvas
-from sandbox.viewer.drawing.panes import paint_session, pill
+from sandbox.viewer.panes.camera import Camera
+from sandbox.viewer.panes.cards import paint_session, pill
 from sandbox.viewer.session.config import SessionConfig
 from sandbox.viewer.session.playback import Finish, Playback
 from sandbox.viewer.window import chrome
@@ -37,13 +37,15 @@ class Window:
         until: Finish | None = None,
         size: Size | None = None,
     ) -> None:
-        """Without `reread` the run is one of a kind, and cannot be begun again or reloaded."""
+        """Without `reread`, as in a recording, the session cannot be restarted or reloaded."""
         self._config, self._reread, self._first_episode = config, reread, episode
         speed = speed if is_visible() else math.inf
         self.playback: Playback = Playback(config.session(episode), speed, until)
         self.camera: Camera = Camera()
         self.mouse: Mouse = Mouse(self.playback, self.camera, self.say)
-        self.status: Callable[[], str] = str  # a standing message, such as a recording's length
+        self.status: Callable[[], str] = lambda: (
+            ""
+        )  # a standing message, such as a recording's length
         self._panels, self._help, self._open, self._scrubbing = True, False, True, False
         self._full_screen = False
         self._notice, self._notice_ends = "", 0.0
@@ -57,13 +59,14 @@ class Window:
             self.say("It is learning. Press T for top speed.")
 
     def run(self) -> None:
-        """Show the race until it is over or closed. An error still on show is then raised."""
+        """Show the session until it is over or closed. An error still on show is then raised."""
         clock = pygame.Clock()
         try:
             self.paint(0)
             while self._open and not self.playback.is_over:
                 self.tick(min(clock.tick(FPS) / 1000, 0.1))
-                self._open &= is_visible() or not self.playback.failure
+                if self.playback.failure and not is_visible():  # Nobody could close the window.
+                    break
         finally:
             self.destroy()
         if self.playback.failure:
@@ -199,7 +202,7 @@ class Window:
     def _handle_key(self, event: Event) -> None:
         name, keyboard = pygame.key.name(event.key), self.playback.session.keyboard
         repeated, pressed = event.key in self._down, event.type == pygame.KEYDOWN
-        (self._down.add if pressed else self._down.discard)(event.key)
+        self._down = self._down | {event.key} if pressed else self._down - {event.key}
         if keyboard and name in keyboard.keys:
             if not pressed:
                 keyboard.release(name)

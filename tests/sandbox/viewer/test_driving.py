@@ -73,7 +73,7 @@ def test_driving_cannot_be_balanced(animat):
     assert "consecutively" in animat("record", "pursuit", *arguments, code=2).err
 
 
-def test_a_race_starts_at_the_first_key_and_then_goes_on(desk):
+def test_a_session_starts_at_the_first_key_and_then_goes_on(desk):
     desk = desk("pursuit", ["keyboard", "hand"])
     desk.window.tick(0.1)
     assert desk.playback.session.cycles == 0

@@ -64,7 +64,8 @@ def test_a_failing_ffmpeg_leaves_the_old_film(animat, monkeypatch, reading):
 
 def test_plain_pygame_is_named_with_the_fix(animat, monkeypatch):
     monkeypatch.delattr(pygame, "IS_CE")
-    monkeypatch.delitem(sys.modules, "sandbox.viewer")
+    for name in ("sandbox.viewer", "sandbox.drawing", "sandbox.drawing.arena"):
+        monkeypatch.delitem(sys.modules, name)
     assert "pip install pygame-ce" in animat("watch", "pursuit", "--save", "a.gif", code=2).err
 
 

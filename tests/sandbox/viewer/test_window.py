@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from sandbox.names.worlds import find_world
-from sandbox.viewer.drawing.layout import arrange
+from sandbox.viewer.panes.arrangement import arrange
 from sandbox.viewer.window.controls import BY_KEY
 
 ROOM = {

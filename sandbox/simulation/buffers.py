@@ -1,9 +1,9 @@
 """Records of a run that take bounded memory, and whose past states stay valid for rewinding."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 from worlds.arrays import Floats
 
@@ -13,19 +13,19 @@ BINS = 256
 class RingBuffer:
     """The last `length` rows of a series. A `tail` is a view, and is never overwritten."""
 
-    def __init__(self, length: int, columns: int) -> None:
+    def __init__(self, length: int, row_type: DTypeLike) -> None:
         self._length, self._end = length, 0
-        self._rows = np.empty((min(2 * length, 128), columns))
+        self._rows = np.empty(min(2 * length, 128), row_type)
 
-    def append(self, row: Sequence[float] | Floats) -> None:
+    def append(self, row: Any) -> None:
         if self._end == len(self._rows):
             kept = self.tail
-            self._rows, self._end = np.vstack([kept, np.empty_like(kept)]), len(kept)
+            self._rows, self._end = np.concatenate([kept, np.empty_like(kept)]), len(kept)
         self._rows[self._end] = row
         self._end += 1
 
     @property
-    def tail(self) -> Floats:
+    def tail(self) -> NDArray[Any]:
         return self._rows[max(self._end - self._length, 0) : self._end]
 
 

@@ -1,30 +1,32 @@
-"""A race on a canvas: a title bar, and a card for each lane with its counts."""
+"""A session on a canvas: a title bar, and a card for each run with its counts."""
 
-import math
 import re
 from typing import NamedTuple
 
 from pygame import Rect
 
 from sandbox import style
-from sandbox.viewer.drawing.arena import paint_arena
-from sandbox.viewer.drawing.camera import Camera, Viewport
-from sandbox.viewer.drawing.canvas import Canvas, mix
-from sandbox.viewer.drawing.instruments import paint_instruments
-from sandbox.viewer.drawing.layout import GAP, Pane, arrange
+from sandbox.drawing.arena import paint_arena
+from sandbox.drawing.canvas import Canvas, hex_code, mix
+from sandbox.drawing.viewport import Viewport
+from sandbox.results.tables import number
+from sandbox.viewer.panes.arrangement import GAP, Pane, arrange
+from sandbox.viewer.panes.camera import Camera
+from sandbox.viewer.panes.instruments import paint_instruments
 from sandbox.viewer.session.run import Run, Snapshot
 from sandbox.viewer.session.session import Moment, Session
 from worlds.frame import Frame
-from worlds.spec import Metric
+from worlds.spec import Mark, Metric
 
 HEADER = 42  # units
+FIRST_COUNTS = 4  # Type shrinks to make this many fit.
 BACKGROUND = mix(style.PAPER, style.FAINT, 0.4)
 
 
 class Count(NamedTuple):
     name: str
     value: str
-    mark: tuple[str, str] | None = None  # the colour and symbol that it has in the arena
+    mark: Mark | None = None  # as in the arena
 
 
 def run_colour(index: int) -> str:
@@ -45,15 +47,17 @@ def paint_session(
     panels: bool = True,
     held: int | None = None,
 ) -> list[Viewport]:
-    """Paint all but `footer` pixels of the canvas, and return each pane's lens."""
+    """Paint all but `footer` pixels of the canvas, and return each pane's viewport."""
     first = moment.snapshots[0]
     cycle = max(shot.cycle for shot in moment.snapshots if shot.episode == first.episode)
     progress = f"episode {first.episode:,}   cycle {cycle:,}"
     area = paint_header(canvas, session.title, progress, moment.interfered)
     area.height -= footer
     box = (area.left, area.top, area.width, area.height)
-    need = panels * (1.6 if session.learns else 1)  # The plot of trials is the point of learning.
-    panes = arrange(box, len(session.runs), aspect_of(first.frame), canvas.unit, need)
+    need = 1.6 if session.learns else 1  # A learner's plot gets more room.
+    panes = arrange(
+        box, len(session.runs), aspect_of(first.frame), canvas.unit, need if panels else 0
+    )
     viewports = []
     for index, (pane, run, shot) in enumerate(
         zip(panes, session.runs, moment.snapshots, strict=True)
@@ -96,15 +100,9 @@ def paint_card(canvas: Canvas, pane: Pane, run: Run, shot: Snapshot, colour: str
 
 def paint_ending(canvas: Canvas, arena: Rect, shot: Snapshot) -> None:
     if shot.ending:
-        colour, _ = style.MARKS.get(shot.ending, (style.GREY, ""))
-        pill(
-            canvas,
-            shot.ending,
-            (arena.left + canvas.px(8), arena.top + canvas.px(8)),
-            colour,
-            "topleft",
-            14,
-        )
+        mark, margin = shot.trail.marks.get(shot.ending), canvas.px(8)
+        colour = hex_code(mark.colour) if mark else style.GREY
+        pill(canvas, shot.ending, (arena.left + margin, arena.top + margin), colour, "topleft", 14)
 
 
 def pill(
@@ -126,23 +124,24 @@ def counts(run: Run, shot: Snapshot) -> list[Count]:
     metrics = [_count(metric, shot) for metric in run.world.spec.metrics]
     if run.teacher_label:
         share = f"{totals['disagreement'] / cycles:.0%}" if cycles else "–"
-        metrics.insert(3, Count(f"≠ {run.teacher_label}", share, (style.DISAGREEMENT, "o")))
+        differs = Count(f"≠ {run.teacher_label}", share, Mark(style.DISAGREEMENT, "o"))
+        metrics.insert(FIRST_COUNTS - 1, differs)
     if run.learns:
         metrics += [
-            Count("trials", f"{shot.lengths.size:,}"),
+            Count("trials", f"{shot.curve.size:,}"),
             Count("steps in all", f"{cycles:,.0f}"),
         ]
     return metrics
 
 
 def _count(metric: Metric, shot: Snapshot) -> Count:
-    """Half an episode would drag down a mean over episodes, so only the count has it."""
-    by_cycle = metric.per == "cycle"
-    totals = shot.totals if by_cycle or not shot.settled else shot.settled
-    value = metric.measure(totals) if "cycle" in totals else math.nan
-    mark = style.MARKS.get(metric.name)
-    name = f"{metric.name} ×{shot.totals.get(metric.event, 0):.0f}" if mark else metric.name
-    return Count(name, _number(value), mark)
+    """A metric over the finished episodes, as half of one would drag it down; a rate is live."""
+    totals = shot.totals if metric.per == "cycle" or not shot.settled else shot.settled
+    value = number(metric.measure(totals) if "cycle" in totals else None, trim=True)
+    mark = shot.trail.marks.get(metric.event)
+    if not mark or metric.minus:
+        return Count(metric.name, value)
+    return Count(f"{metric.name} ×{shot.totals.get(metric.event, 0):.0f}", value, mark)
 
 
 def _paint_counts(canvas: Canvas, rect: Rect, shown: list[Count], flush_right: bool) -> None:
@@ -151,28 +150,22 @@ def _paint_counts(canvas: Canvas, rect: Rect, shown: list[Count], flush_right: b
     for small, large in ((11, 17), (10, 14)):
         widths = [
             max(
-                canvas.width_of(name, small) + indent * bool(mark),
+                canvas.width_of(name, small) + (indent if mark else 0),
                 canvas.width_of("0" * max(len(value), 4), large, True) - gap // 2,
             )
             for name, value, mark in shown
         ]
-        if sum(widths[:4]) + 3 * gap <= rect.width:
+        if sum(widths[:FIRST_COUNTS]) + (FIRST_COUNTS - 1) * gap <= rect.width:
             break
     while len(widths) > 1 and sum(widths) + gap * (len(widths) - 1) > rect.width:
         widths.pop()
     spare = min((rect.width - sum(widths)) / max(len(widths) - 1, 1), canvas.px(28))
     slack = rect.width - sum(widths) - spare * (len(widths) - 1)
-    left, row = rect.left + slack * flush_right, rect.top + canvas.px(8)
+    left, row = rect.left + slack if flush_right else rect.left, rect.top + canvas.px(8)
     for (name, value, mark), width in zip(shown, widths, strict=False):
         if mark:
-            canvas.symbol(mark[1], (left + canvas.px(4), row), 4 * canvas.unit, mark[0])
-        canvas.text(name, (left + indent * bool(mark), row), small, style.GREY)
+            at = (left + canvas.px(4), row)
+            canvas.symbol(mark.symbol, at, 4 * canvas.unit, hex_code(mark.colour))
+        canvas.text(name, (left + (indent if mark else 0), row), small, style.GREY)
         canvas.text(value, (left, rect.top + canvas.px(26)), large, bold=True)
         left += width + spare
-
-
-def _number(value: float) -> str:
-    if math.isnan(value):
-        return "–"
-    decimals = 0 if value % 1 == 0 else 3 - sum(abs(value) >= step for step in (0.0995, 10, 100))
-    return f"{value:z,.{decimals}f}".replace("-", "−")

@@ -7,12 +7,13 @@ from pygame import Rect
 
 from learners.explanation import Explanation
 from sandbox import style
-from sandbox.viewer.drawing.canvas import Canvas, pale
-from sandbox.viewer.drawing.layout import BELOW, split
-from sandbox.viewer.drawing.plots import TRACK, brief, heading, paint_plot
+from sandbox.drawing.canvas import Canvas, pale
+from sandbox.results.tables import number
+from sandbox.viewer.panes.arrangement import BELOW, split
+from sandbox.viewer.panes.plots import TRACK, paint_plot, paint_title
 from sandbox.viewer.session.run import Run, Snapshot
 from worlds.arrays import Floats
-from worlds.spec import Channel
+from worlds.spec import Channel, Spec
 
 LINE = 17  # the height of a line of text, in units
 METERS = 74  # of the senses and the actions
@@ -38,15 +39,31 @@ def paint_instruments(canvas: Canvas, rect: Rect, run: Run, shot: Snapshot, colo
     spec, decision = run.world.spec, shot.decision
     senses, actions = split(meters, [5, 2], gap, across=True)
     example = np.array(decision.why.example) if decision and decision.why.example else None
-    title = "senses" if example is None else "senses  ▬ example"
-    _paint_meters(
-        canvas, heading(canvas, senses, title), spec.senses, shot.senses, example, style.SKY
-    )
+    _paint_senses(canvas, senses, spec, shot.senses, example)
     done, wanted = (decision.actions, decision.wanted) if decision else (None, None)
-    _paint_meters(canvas, heading(canvas, actions, "action"), spec.actions, done, wanted, colour)
+    _paint_meters(
+        canvas, paint_title(canvas, actions, "action"), spec.actions, done, wanted, colour
+    )
     _paint_why(canvas, why, run, shot, colour)
     if plot:
         paint_plot(canvas, plot, run, shot, colour)
+
+
+def _paint_senses(
+    canvas: Canvas, rect: Rect, spec: Spec, values: Floats, example: Floats | None
+) -> None:
+    """Meters for each group of senses, under its name if there are several."""
+    groups = spec.groups
+    widths = [2 + len(columns) ** 0.8 for columns in groups.values()]  # A lone one needs a title.
+    parts = split(rect, widths, canvas.px(8), across=True)
+    for part, (group, columns) in zip(parts, groups.items(), strict=True):
+        title = group if len(groups) > 1 else "senses"
+        if example is not None and part.width > 120 * canvas.unit:
+            title += "  ▬ example"
+        channels = [spec.senses[column] for column in columns]
+        ticks = None if example is None else example[columns]
+        body = paint_title(canvas, part, title)
+        _paint_meters(canvas, body, channels, values[columns], ticks, style.SKY)
 
 
 def _paint_meters(
@@ -62,8 +79,10 @@ def _paint_meters(
     named = pitch > 15 * canvas.unit
     numbered = pitch > 27 * canvas.unit and values is not None
     label = canvas.px(13)
-    top, height = rect.top + label * numbered, rect.height - label * (1 + numbered)
-    width = max(min(pitch - max(pitch // 5, pitch > 3), 30 * canvas.unit), 1)
+    top = rect.top + label if numbered else rect.top
+    height = rect.bottom - label - top
+    gap = max(pitch // 5, 1) if pitch > 3 else 0
+    width = max(min(pitch - gap, 30 * canvas.unit), 1)
 
     def level(channel: Channel, value: float) -> int:
         share = (value - channel.low) / (channel.high - channel.low or 1)
@@ -78,22 +97,23 @@ def _paint_meters(
             high, low = sorted((level(channel, 0), level(channel, value)))
             canvas.surface.fill(colour, (left, high, width, low - high))
             if numbered:
-                number = f"{value:z.2f}" if value % 1 else f"{value:zg}"
-                canvas.text(number, (middle, rect.top + label / 2 - 1), 10.5, anchor="center")
+                at = (middle, rect.top + label / 2 - 1)
+                canvas.text(number(value, 2, trim=True), at, 10.5, anchor="center")
         if others is not None:
             tick = level(channel, others[index]) - 1
             canvas.surface.fill(style.INK, (left - 1, tick, width + 2, canvas.px(2)))
         if named:
             at = (middle, rect.bottom - label / 2 + 1)
-            canvas.text(brief(channel.name), at, 10.5, style.GREY, anchor="center", room=pitch + 6)
-    if not named:
+            name = channel.label or channel.name
+            canvas.text(name, at, 10.5, style.GREY, anchor="center", room=pitch + 6)
+    if not named and rect.width > 60 * canvas.unit:
         row = rect.bottom - label / 2 + 1
         canvas.text(channels[0].name, (rect.left, row), 10.5, style.GREY)
         canvas.text(channels[-1].name, (rect.right, row), 10.5, style.GREY, anchor="midright")
 
 
 def _paint_why(canvas: Canvas, rect: Rect, run: Run, shot: Snapshot, colour: str) -> None:
-    decision, body = shot.decision, heading(canvas, rect, "why")
+    decision, body = shot.decision, paint_title(canvas, rect, "why")
     if decision is None:
         return
     if decision.wanted is not None:

@@ -1,4 +1,4 @@
-"""Smooth shapes and type on a pygame surface. Places are in pixels; sizes of type in units."""
+"""Smooth shapes and type on a pygame surface. Positions are in pixels; sizes of type in units."""
 
 import cmath
 import math
@@ -15,9 +15,10 @@ from pygame.typing import SequenceLike
 
 from sandbox import style
 from worlds.arrays import Floats
+from worlds.errors import InputError
 from worlds.frame import Point
 
-Place = SequenceLike[float]
+Pixel = SequenceLike[float]
 
 SMALL = 24  # pixels; a disc of up to this radius is painted once, and then copied
 FINENESS = 4  # a symbol is drawn this much too large, and then shrunk
@@ -37,6 +38,15 @@ SYMBOLS: dict[str, Sequence[Point]] = {  # outlines about the origin, y up
     "x": _polar([(0, 0.36), (32, 1.15), (58, 1.15)], 4),
     "dart": [(1.3, 0), (-0.9, 0.72), (-0.45, 0), (-0.9, -0.72)],
 }
+
+
+@lru_cache(maxsize=256)
+def hex_code(colour: str) -> str:
+    """A colour that a world has named, from our palette if it is there."""
+    try:
+        return Color(style.NAMED.get(colour.lower(), colour)).hex[:7]
+    except ValueError:
+        raise InputError(f"'{colour}' is not a colour. Use a name, or a code as #0072B2.") from None
 
 
 @lru_cache(maxsize=4096)
@@ -92,7 +102,7 @@ class Canvas:
         sheet.set_alpha(round(255 * opacity))
         self.surface.blit(sheet)
 
-    def line(self, points: Sequence[Place], colour: str, width: int = 1) -> None:
+    def line(self, points: Sequence[Pixel], colour: str, width: int = 1) -> None:
         if width == 1 and len(points) > 2:
             draw.aalines(self.surface, colour, False, points)
             return
@@ -100,11 +110,11 @@ class Canvas:
         for start, end in pairwise(points):
             draw.aaline(self.surface, ink, start, end, width)
 
-    def polygon(self, points: Sequence[Place], fill: str, edge: str, width: int) -> None:
+    def polygon(self, points: Sequence[Pixel], fill: str, edge: str, width: int) -> None:
         draw.polygon(self.surface, fill, [(round(p[0]), round(p[1])) for p in points])
         self.line([*points, points[0]], edge, width)
 
-    def disc(self, centre: Place, radius: float, fill: str, edge: str, width: int) -> None:
+    def disc(self, centre: Pixel, radius: float, fill: str, edge: str, width: int) -> None:
         if radius > SMALL:
             draw.aacircle(self.surface, edge, centre, radius)
             draw.aacircle(self.surface, fill, centre, radius - width)
@@ -113,13 +123,13 @@ class Canvas:
         corner = int(centre[0]) - half, int(centre[1]) - half
         self.surface.blit(_disc(2 * half + 1, fill, edge, width), corner)
 
-    def ring(self, centre: Place, radius: float, colour: str, width: int) -> None:
+    def ring(self, centre: Pixel, radius: float, colour: str, width: int) -> None:
         draw.aacircle(self.surface, colour, centre, max(radius, 1), width)
 
     def symbol(
         self,
         name: str,
-        centre: Place,
+        centre: Pixel,
         radius: float,
         colour: str,
         angle: float = 0,
@@ -142,7 +152,7 @@ class Canvas:
     def text(
         self,
         words: str,
-        at: Place,
+        at: Pixel,
         size: float = 13,
         colour: str = style.INK,
         *,

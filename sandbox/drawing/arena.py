@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from pygame import Rect, Vector2
 
 from sandbox import style
-from sandbox.viewer.drawing.camera import Viewport, extent, fitted
-from sandbox.viewer.drawing.canvas import Canvas, blank, mix, pale
-from sandbox.viewer.session.run import TRAIL, flagged
+from sandbox.drawing.canvas import Canvas, blank, hex_code, mix, pale
+from sandbox.drawing.viewport import Viewport, extent, fitted
+from sandbox.simulation.trails import TRAIL, Trail
 from worlds.arrays import Floats, Ints
 from worlds.frame import Disc, Frame, Line, Polygon, Pose, Shape
 
@@ -34,7 +34,7 @@ def paint_arena(
     viewport: Viewport,
     frame: Frame,
     colour: str,
-    trail: Floats | None = None,
+    trail: Trail | None = None,
     held: int | None = None,
 ) -> None:
     """`colour` is the robot's and its trail's; `held` is the handle of a thing to highlight."""
@@ -46,9 +46,8 @@ def paint_arena(
             paint_shapes(canvas, viewport, frame.shapes, held)
         if trail is not None:
             paint_marks(canvas, viewport, trail)
-        if frame.robot:
-            disagrees = trail is not None and flagged(trail[-1:], "disagreement").any()
-            paint_robot(canvas, viewport, frame.robot, colour, disagrees)
+        disagrees = trail is not None and len(trail.rows) > 0 and trail.rows["disagreed"][-1]
+        paint_robots(canvas, viewport, frame, colour, disagrees)
 
 
 def paint_floor(canvas: Canvas, viewport: Viewport, frame: Frame) -> Rect:
@@ -72,11 +71,15 @@ def paint_floor(canvas: Canvas, viewport: Viewport, frame: Frame) -> Rect:
     return floor.inflate(canvas.px(3), canvas.px(3))
 
 
+def colour_of(shape: Shape) -> str:
+    return hex_code(shape.colour) if shape.colour else style.ROLES[shape.role]
+
+
 def paint_shapes(
     canvas: Canvas, viewport: Viewport, shapes: Iterable[Shape], held: int | None = None
 ) -> None:
     for shape in shapes:
-        colour = style.ROLES[shape.role]
+        colour = colour_of(shape)
         if isinstance(shape, Line):
             _paint_line(canvas, viewport, shape, colour)
             continue
@@ -90,10 +93,19 @@ def paint_shapes(
             _paint_disc(canvas, viewport, shape, fill, edge, width)
 
 
-def paint_robot(
-    canvas: Canvas, viewport: Viewport, pose: Pose, colour: str, haloed: bool = False
+def paint_robots(
+    canvas: Canvas, viewport: Viewport, frame: Frame, colour: str, haloed: bool = False
 ) -> None:
+    """The robot in focus goes on top. `colour` is for those with none of their own."""
+    for pose in frame.others:
+        _paint_robot(canvas, viewport, pose, pale(colour, 0.35), haloed=False)
+    if frame.robot:
+        _paint_robot(canvas, viewport, frame.robot, colour, haloed)
+
+
+def _paint_robot(canvas: Canvas, viewport: Viewport, pose: Pose, colour: str, haloed: bool) -> None:
     """A disc with two wheels, and a dart that points ahead."""
+    colour = hex_code(pose.colour) if pose.colour else colour
     x, y = viewport.pixel(pose.position)
     centre = Vector2(int(x), int(y))
     least = min(SMALLEST_ROBOT * canvas.unit, min(viewport.rect.size) / 26)
@@ -110,49 +122,45 @@ def paint_robot(
     canvas.symbol("dart", centre + ahead * 0.06, min(radius * 0.58, 40), style.WHITE, pose.heading)
 
 
-def paint_marks(canvas: Canvas, viewport: Viewport, trail: Floats) -> None:
-    for event, (colour, symbol) in style.MARKS.items():
-        if len(rows := trail[flagged(trail, event)]):
-            places = _spaced(viewport, rows, 6 * canvas.unit)
-            canvas.symbols(symbol, places, 5 * canvas.unit, colour, edge=style.WHITE)
+def paint_marks(canvas: Canvas, viewport: Viewport, trail: Trail) -> None:
+    for mark, happened in zip(trail.marks.values(), trail.rows["marked"].T, strict=True):
+        if happened.any():
+            places = _spaced(viewport, trail.positions[happened], 6 * canvas.unit)
+            canvas.symbols(mark.symbol, places, 5 * canvas.unit, hex_code(mark.colour), style.WHITE)
 
 
-def paint_disagreements(canvas: Canvas, viewport: Viewport, trail: Floats, radius: float) -> None:
-    if len(rows := trail[flagged(trail, "disagreement")]):
-        canvas.symbols("o", _spaced(viewport, rows, radius / 2), radius, HIGHLIGHT)
+def paint_disagreements(canvas: Canvas, viewport: Viewport, trail: Trail, radius: float) -> None:
+    if len(positions := trail.positions[trail.rows["disagreed"]]):
+        canvas.symbols("o", _spaced(viewport, positions, radius / 2), radius, HIGHLIGHT)
 
 
-def stretches(trail: Floats) -> list[range]:
-    """The runs of rows that may be joined by a line."""
-    breaks = np.flatnonzero(~flagged(trail, "joined")).tolist()
-    return [range(*ends) for ends in pairwise([0, *breaks, len(trail)]) if ends[1] > ends[0] + 2]
-
-
-def _paint_trail(canvas: Canvas, viewport: Viewport, trail: Floats, colour: str) -> None:
+def _paint_trail(canvas: Canvas, viewport: Viewport, trail: Trail, colour: str) -> None:
     """A line that fades with age, with a dart for the pose now and then."""
-    places, ink = viewport.pixels(trail[:, :2]), mix(colour, style.INK, 0.12)
+    places, ink = viewport.pixels(trail.positions), mix(colour, style.INK, 0.12)
     shades = [pale(ink, 0.1 + 0.5 * age / FADES) for age in range(FADES + 1)]
-    ages = np.minimum(np.arange(len(trail))[::-1] * FADES // TRAIL, FADES)
-    corners = _crossings(viewport, trail, 7 * canvas.unit)  # Shorter segments look ragged.
-    for rows in stretches(trail):
+    ages = np.minimum(np.arange(len(places))[::-1] * FADES // TRAIL, FADES)
+    corners = _crossings(
+        viewport, trail.positions, 7 * canvas.unit
+    )  # Shorter segments look ragged.
+    for rows in trail.stretches():
         inner = corners[(corners > rows[0]) & (corners < rows[-1])].tolist()
         kept = [rows[0], *inner, rows[-1]]
         points = places[kept].tolist()
         for first in range(0, len(kept), 12):
             canvas.line(points[first : first + 13], shades[ages[kept[first]]], canvas.px(2))
     last = [-math.inf, -math.inf]
-    darts = _crossings(viewport, trail, 56 * canvas.unit)
-    darts = darts[flagged(trail, "joined")[darts] & flagged(trail, "joined")[darts + 1]]
+    darts = _crossings(viewport, trail.positions, 56 * canvas.unit)
+    joined, headings = trail.rows["joined"], trail.rows["heading"]
+    darts = darts[joined[darts] & joined[darts + 1]]
     for row, place in zip(darts.tolist(), places[darts].tolist(), strict=True):
         if math.dist(place, last) > 28 * canvas.unit:
-            canvas.symbol(
-                "dart", last := place, 4.8 * canvas.unit, shades[ages[row]], trail[row, 2]
-            )
+            canvas.symbol("dart", place, 4.8 * canvas.unit, shades[ages[row]], headings[row])
+            last = place
 
 
-def _crossings(viewport: Viewport, trail: Floats, pixels: float) -> Ints:
-    """The rows that leave a square of a grid on the floor, which stay put as the trail moves on."""
-    cells = np.floor(trail[:, :2] * 2.0 ** round(math.log2(viewport.scale / pixels)))
+def _crossings(viewport: Viewport, positions: Floats, pixels: float) -> Ints:
+    """Rows about `pixels` apart. A grid on the floor picks them, so they don't flicker."""
+    cells = np.floor(positions * 2.0 ** round(math.log2(viewport.scale / pixels)))
     return np.flatnonzero((cells[1:] != cells[:-1]).any(axis=1))
 
 
@@ -182,14 +190,14 @@ def _paint_disc(
 ) -> None:
     centre, radius = viewport.pixel(disc.centre), min(disc.radius * viewport.scale, 20_000)
     if disc.role == "reach":
-        canvas.ring(centre, radius, pale(style.ROLES[disc.role], 0.35), canvas.px(1.2))
+        canvas.ring(centre, radius, pale(colour_of(disc), 0.35), canvas.px(1.2))
         return
     canvas.disc(centre, radius, fill, edge, width)
     if disc.role == "hazard" and radius > 7 * canvas.unit:  # Colour is never the only cue.
         size = min(radius * 0.34, 13 * canvas.unit)
-        canvas.symbol(style.MARKS["nip"][1], centre, size, pale(fill, 0.6))
+        canvas.symbol("^", centre, size, pale(fill, 0.6))
 
 
-def _spaced(viewport: Viewport, rows: Floats, gap: float) -> Floats:
-    """The places of `rows` on the canvas, less those that the next would all but hide."""
-    return viewport.pixels(rows[[*_crossings(viewport, rows, gap), -1], :2])
+def _spaced(viewport: Viewport, positions: Floats, gap: float) -> Floats:
+    """The `positions` on the canvas, less those that the next would all but hide."""
+    return viewport.pixels(positions[[*_crossings(viewport, positions, gap), -1]])

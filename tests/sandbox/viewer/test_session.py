@@ -4,14 +4,12 @@ import pytest
 import sandbox
 from sandbox.names.worlds import find_world
 from sandbox.reinforcement.learning import untimed
+from sandbox.simulation.buffers import BINS, Curve, RingBuffer
 from sandbox.viewer import watch_learning
-from sandbox.viewer.drawing.arena import stretches
-from sandbox.viewer.drawing.panes import counts
-from sandbox.viewer.session import session as races
-from sandbox.viewer.session.buffers import BINS, Curve, RingBuffer
+from sandbox.viewer.panes.cards import counts
+from sandbox.viewer.session import session as sessions
 from sandbox.viewer.session.config import SessionConfig
 from sandbox.viewer.session.playback import Playback
-from sandbox.viewer.session.run import flagged
 
 
 def played(session, cycles):
@@ -40,7 +38,7 @@ def test_half_an_episode_does_not_drag_down_the_counts():
     ]
 
 
-def test_lanes_wait_for_each_other_and_meet_the_same_starts():
+def test_runs_wait_for_each_other_and_meet_the_same_starts():
     session = SessionConfig.read("conditional-approach", ["hand", "random"]).session()
     played(session, 350)
     starts = [moment.snapshots for moment in session.history if moment.snapshots[0].cycle == 0]
@@ -48,7 +46,7 @@ def test_lanes_wait_for_each_other_and_meet_the_same_starts():
     assert all(hand.frame == chance.frame for hand, chance in starts)
 
 
-def test_rewinding_and_hurrying_leave_a_run_unchanged():
+def test_rewinding_and_undrawn_steps_leave_a_run_unchanged():
     class Counter:
         def __init__(self):
             self.calls = 0
@@ -77,16 +75,16 @@ def test_a_rewound_moment_is_as_it_was():
     playback = Playback(SessionConfig.read("foraging", "hand").session())
     playback.step(20)
     (then,) = playback.moment.snapshots
-    trail, totals = then.trail.copy(), dict(then.totals)
+    trail, totals = then.trail.rows.copy(), dict(then.totals)
     playback.step(300)
     playback.step(-300)
     (again,) = playback.moment.snapshots
     assert (again.cycle, again.totals) == (19, totals)
-    assert np.array_equal(again.trail, trail)
+    assert np.array_equal(again.trail.rows, trail)
 
 
 def test_history_is_bounded(monkeypatch):
-    monkeypatch.setattr(races, "HISTORY", (10, 40))
+    monkeypatch.setattr(sessions, "HISTORY", (10, 40))
     session = SessionConfig.read("cart-pole", "hand").session()
     played(session, 100)
     assert [moment.snapshots[0].cycle for moment in session.history] == list(range(60, 100))
@@ -115,15 +113,15 @@ def test_the_trail_marks_where_a_pupil_parts_from_its_teacher():
         if run.steps > before:
             lesson = session.runs[0].controller.act(percept)
             differences += abs(lesson - pupil.decision.actions).max() > 0.11
-    assert flagged(pupil.trail, "disagreement").sum() == differences > 0
-    assert not flagged(teacher.trail, "disagreement").any()
+    assert pupil.trail.rows["disagreed"].sum() == differences > 0
+    assert not teacher.trail.rows["disagreed"].any()
 
 
 def test_a_trail_is_not_drawn_across_a_wrap():
     (shot,) = played(SessionConfig.read("pursuit", lambda senses: (1, 1)).session(), 400)
-    runs = stretches(shot.trail)
+    runs = shot.trail.stretches()
     assert len(runs) > 2
-    assert all(abs(np.diff(shot.trail[rows, :2], axis=0)).max() < 0.02 for rows in runs)
+    assert all(abs(np.diff(shot.trail.positions[rows], axis=0)).max() < 0.02 for rows in runs)
 
 
 def test_watched_learning_is_the_same_as_unwatched():
@@ -137,16 +135,16 @@ def test_watched_learning_is_the_same_as_unwatched():
 def test_a_learner_does_not_wait_for_a_rule():
     session = SessionConfig.read("cart-pole", ["hand", "actor-critic"]).session()
     hand, learner = played(session, 300)
-    assert hand.episode == 0 < learner.lengths.size
-    assert sum(learner.lengths.totals) + learner.cycle * (not learner.ending) in (299, 300)
+    assert hand.episode == 0 < learner.curve.size
+    assert sum(learner.curve.totals) + learner.cycle * (not learner.ending) in (299, 300)
 
 
-def test_tape_keeps_the_latest_rows():
-    tape = RingBuffer(100, 1)
+def test_a_ring_buffer_keeps_the_latest_rows():
+    buffer = RingBuffer(100, float)
     for number in range(1000):
-        tape.append([number])
-    assert tape.tail[:, 0].tolist() == list(range(900, 1000))
-    assert len(tape.tail.base) <= 200
+        buffer.append(number)
+    assert buffer.tail.tolist() == list(range(900, 1000))
+    assert len(buffer.tail.base) <= 200
 
 
 def test_curve_merges_its_bins():

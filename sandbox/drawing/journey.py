@@ -1,0 +1,66 @@
+"""A robot's whole episode in one picture, as in Thornton's figures: a series of small boxes."""
+
+import math
+from collections.abc import Sequence
+
+from pygame import Vector2
+
+from sandbox import style
+from sandbox.drawing import arena
+from sandbox.drawing.canvas import Canvas, mix, pale
+from sandbox.drawing.viewport import Viewport
+from sandbox.simulation.trails import Trail
+from worlds.arrays import Floats
+from worlds.frame import Frame, Line, Polygon, Shape
+
+BOX = 4.2  # half of a box's length, in units
+
+
+def paint_journey(
+    canvas: Canvas, viewport: Viewport, frames: Sequence[Frame], trail: Trail, colour: str
+) -> None:
+    """The last of `frames`, over the trail and outlines of what moved in the earlier ones."""
+    last, places = frames[-1], viewport.pixels(trail.positions).tolist()
+    with canvas.clipped(arena.paint_floor(canvas, viewport, last)):
+        for shape in dict.fromkeys(shape for frame in frames for shape in frame.shapes):
+            _paint_ghost(canvas, viewport, shape)
+        things = (shape for shape in last.shapes if shape.role not in ("ray", "hit"))
+        arena.paint_shapes(canvas, viewport, things)
+        arena.paint_disagreements(canvas, viewport, trail, 1.9 * BOX * canvas.unit)
+        for rows in trail.stretches():
+            canvas.line(places[rows.start : rows.stop], pale(colour, 0.3), canvas.px(1))
+        _paint_boxes(canvas, places, trail.rows["heading"], colour)
+    x, y = places[0]
+    canvas.ring((x, y), 2.6 * BOX * canvas.unit, style.INK, canvas.px(1))
+    canvas.text("start", (x, y + 2.8 * BOX * canvas.unit), 11, anchor="midtop")
+    arena.paint_robots(canvas, viewport, last, colour)
+    arena.paint_marks(canvas, viewport, trail)
+
+
+def _paint_ghost(canvas: Canvas, viewport: Viewport, shape: Shape) -> None:
+    """The outline of where something was."""
+    if isinstance(shape, Line) or shape.role not in ("moving", "movable"):
+        return
+    colour = pale(arena.colour_of(shape), 0.45)
+    if isinstance(shape, Polygon):
+        canvas.line(viewport.outline([*shape.points, shape.points[0]]), colour, canvas.px(1))
+    else:
+        canvas.ring(
+            viewport.pixel(shape.centre), shape.radius * viewport.scale, colour, canvas.px(1)
+        )
+
+
+def _paint_boxes(canvas: Canvas, places: list[list[float]], headings: Floats, colour: str) -> None:
+    """A box wherever the robot has moved or turned enough for one to be made out."""
+    half, edge = BOX * canvas.unit, mix(colour, style.INK, 0.25)
+    last = ([math.inf, math.inf], 0.0)
+    for place, heading in zip(places, headings.tolist(), strict=True):
+        if math.dist(place, last[0]) < 4 * half and abs(heading - last[1]) < math.pi / 2:
+            continue
+        last = place, heading
+        ahead = Vector2(half, 0).rotate_rad(-heading)
+        aside = ahead.rotate(90) * 0.8
+        box = [ahead * u + aside * v + place for u, v in ((1, 1), (-1, 1), (-1, -1), (1, -1))]
+        tip = [ahead * u + aside * v + place for u, v in ((2.3, 0), (1.2, 0.75), (1.2, -0.75))]
+        canvas.polygon(box, pale(colour, 0.82), edge, canvas.px(1))
+        canvas.polygon(tip, edge, edge, 1)

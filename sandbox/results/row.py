@@ -1,0 +1,21 @@
+"""One result: a metric of a controller in a world."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Row:
+    """Usually built as `Row(world, controller, metric, *estimate)`."""
+
+    world: str
+    controller: str
+    metric: str
+    value: float | None
+    low: float | None
+    high: float | None
+    n: int
+    examples: int | None = None
+    table: str | None = None
+    published: float | None = None
+    verdict: str | None = None
+    margin: float = 0.0  # of the published value

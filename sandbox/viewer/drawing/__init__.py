@@ -1,1 +1,0 @@
-"""Painting frames, panes and instruments."""

@@ -1,0 +1,1 @@
+"""A pane for each run: its card, camera, instruments and plot."""
