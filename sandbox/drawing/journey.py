@@ -1,8 +1,10 @@
-"""A robot's whole episode in one picture, as in Thornton's figures: a series of small boxes."""
+"""A robot's whole episode in one picture: a plain route, or Thornton's series of small boxes."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
+import numpy as np
 from pygame import Vector2
 
 from sandbox import style
@@ -11,9 +13,27 @@ from sandbox.drawing.canvas import Canvas, mix, pale
 from sandbox.drawing.viewport import Viewport
 from sandbox.simulation.trails import Trail
 from worlds.arrays import Floats
-from worlds.frame import Frame, Line, Polygon, Shape
+from worlds.frame import Disc, Frame, Line, Polygon
 
 BOX = 4.2  # half of a box's length, in units
+
+
+def paint_route(
+    canvas: Canvas, viewport: Viewport, frames: Sequence[Frame], trail: Trail, colour: str
+) -> None:
+    """The last frame's things, the trail as a line, and dots where other things have been."""
+    last, places = frames[-1], viewport.pixels(trail.positions).tolist()
+    with canvas.clipped(arena.paint_floor(canvas, viewport, last)):
+        things = (shape for shape in last.shapes if shape.role not in ("ray", "hit", "reach"))
+        arena.paint_shapes(canvas, viewport, things)
+        for shape in _moved(frames):
+            centre = shape.centre if isinstance(shape, Disc) else np.mean(shape.points, axis=0)
+            canvas.symbol("o", viewport.pixel(tuple(centre)), canvas.unit, arena.colour_of(shape))
+        for rows in trail.stretches():
+            canvas.line(places[rows.start : rows.stop], colour, canvas.px(1.6))
+    arena.paint_robots(canvas, viewport, replace(last, robot=None), colour)
+    canvas.disc(places[0], 4 * canvas.unit, style.WHITE, colour, canvas.px(1.4))
+    arena.paint_marks(canvas, viewport, trail)
 
 
 def paint_journey(
@@ -22,13 +42,13 @@ def paint_journey(
     """The last of `frames`, over the trail and outlines of what moved in the earlier ones."""
     last, places = frames[-1], viewport.pixels(trail.positions).tolist()
     with canvas.clipped(arena.paint_floor(canvas, viewport, last)):
-        for shape in dict.fromkeys(shape for frame in frames for shape in frame.shapes):
+        for shape in _moved(frames):
             _paint_ghost(canvas, viewport, shape)
         things = (shape for shape in last.shapes if shape.role not in ("ray", "hit"))
         arena.paint_shapes(canvas, viewport, things)
         arena.paint_disagreements(canvas, viewport, trail, 1.9 * BOX * canvas.unit)
         for rows in trail.stretches():
-            canvas.line(places[rows.start : rows.stop], pale(colour, 0.3), canvas.px(1))
+            canvas.line(places[rows.start : rows.stop], pale(colour, 0.5), canvas.px(1))
         _paint_boxes(canvas, places, trail.rows["heading"], colour)
     x, y = places[0]
     canvas.ring((x, y), 2.6 * BOX * canvas.unit, style.INK, canvas.px(1))
@@ -37,10 +57,15 @@ def paint_journey(
     arena.paint_marks(canvas, viewport, trail)
 
 
-def _paint_ghost(canvas: Canvas, viewport: Viewport, shape: Shape) -> None:
+def _moved(frames: Sequence[Frame]) -> list[Disc | Polygon]:
+    """Everywhere that things which can move have been."""
+    shapes = (shape for frame in frames for shape in frame.shapes)
+    mobile = dict.fromkeys(shape for shape in shapes if shape.role in ("moving", "movable"))
+    return [shape for shape in mobile if not isinstance(shape, Line)]
+
+
+def _paint_ghost(canvas: Canvas, viewport: Viewport, shape: Disc | Polygon) -> None:
     """The outline of where something was."""
-    if isinstance(shape, Line) or shape.role not in ("moving", "movable"):
-        return
     colour = pale(arena.colour_of(shape), 0.45)
     if isinstance(shape, Polygon):
         canvas.line(viewport.outline([*shape.points, shape.points[0]]), colour, canvas.px(1))

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from sandbox import style
 from sandbox.drawing.canvas import blank, hex_code
-from sandbox.drawing.journey import paint_journey
+from sandbox.drawing.journey import paint_route
 from sandbox.drawing.viewport import bounds, extent, fitted
 from sandbox.names.worlds import WorldSetup
 from sandbox.report.charts import chart
@@ -47,7 +47,7 @@ def trajectories(
     with chart(EPISODES, len(factories), size, sharex="row", sharey="row") as (figure, grid):
         for row, episodes in zip(grid, rows, strict=True):
             if opening.robot:
-                _show_journeys(row, episodes, round(side * PIXELS))
+                _show_routes(row, episodes, round(side * PIXELS))
             else:
                 _plot_senses(row, episodes, world.spec)
         for axes, factory in zip(grid[0], factories, strict=True):
@@ -90,15 +90,20 @@ def _plot_senses(row: Sequence[Any], episodes: Sequence[Episode], spec: Spec) ->
         axes.grid(axis="y")
 
 
-def _show_journeys(row: Sequence[Any], episodes: Sequence[Episode], pixels: int) -> None:
-    """Paint the same part of the world for every controller, and key the marks that show."""
+def _show_routes(row: Sequence[Any], episodes: Sequence[Episode], pixels: int) -> None:
+    """Paint the same part of the world for every controller, with empty lines for the legend."""
     box = bounds(np.vstack([extent(each.frames[-1], each.tracer.trail) for each in episodes]))
     for axes, (frames, _, tracer) in zip(row, episodes, strict=True):
-        canvas, trail = blank((pixels, pixels), unit=2.4), tracer.trail
+        canvas, trail = blank((pixels, pixels), unit=3.6), tracer.trail
         canvas.surface.fill(style.WHITE)
-        paint_journey(canvas, fitted(canvas.rect, box), frames, trail, style.BLUE)
+        paint_route(canvas, fitted(canvas.rect, box), frames, trail, style.BLUE)
         axes.imshow(canvas.pixels())
-        axes.set_axis_off()
+        axes.set(xticks=[], yticks=[])
+        axes.spines[:].set(visible=frames[0].boundless, color=style.FAINT)
+        axes.plot([], [], color=style.BLUE, label="path")
+        axes.plot([], [], "o", color=style.BLUE, markerfacecolor="none", label="start")
+        if any(shape.role == "moving" for shape in frames[0].shapes):
+            axes.plot([], [], ":", color=style.ROLES["moving"], label="moving")
         for (event, mark), shows in zip(trail.marks.items(), trail.rows["marked"].T, strict=True):
             if shows.any():
                 axes.plot([], [], mark.symbol, color=hex_code(mark.colour), label=event)
