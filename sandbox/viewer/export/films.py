@@ -11,7 +11,7 @@ from pathlib import Path
 import pygame
 
 from sandbox.drawing.canvas import blank
-from sandbox.names.worlds import Changes
+from sandbox.names.worlds import Changes, WorldLike
 from sandbox.storage.files import atomic_write, check_writable
 from sandbox.viewer.display import Size, check_size
 from sandbox.viewer.export.figure import figure
@@ -109,7 +109,7 @@ class Film:
 
 
 def film(
-    world: str | Path,
+    world: WorldLike,
     controllers: Controllers = "hand",
     *,
     cycles: int | None = None,

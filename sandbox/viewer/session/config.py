@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Self, TypeAlias
 
 from controllers.catalogue import KEYBOARD
@@ -10,8 +9,8 @@ from controllers.keyboard import keyboard_for
 from learners.online.catalogue import ONLINE
 from sandbox.experiments.controllers import ControllerLike, find_controller, teacher_of
 from sandbox.names.choices import Choice
-from sandbox.names.labels import by_label, listed
-from sandbox.names.worlds import Changes, WorldSetup, find_world
+from sandbox.names.labels import by_label, label_of, listed
+from sandbox.names.worlds import Changes, WorldLike, WorldSetup, find_world
 from sandbox.reinforcement.learning import learning_factory
 from sandbox.simulation.factories import ControllerFactory
 from sandbox.simulation.trails import TRAIL
@@ -37,7 +36,7 @@ class SessionConfig:
     @classmethod
     def read(
         cls,
-        world: str | Path,
+        world: WorldLike,
         controllers: Controllers,
         seed: int = 0,
         changes: Changes = None,
@@ -50,7 +49,9 @@ class SessionConfig:
         factories = [
             replace(_factory(given, setup, seed), label=name) for name, given in named.items()
         ]
-        return cls(str(world), setup, factories, derive_seed(seed, "testing"))  # as `evaluate` does
+        return cls(
+            label_of(world), setup, factories, derive_seed(seed, "testing")
+        )  # as `evaluate` does
 
     def session(self, episode: int = 0, trail: int = TRAIL) -> Session:
         runs = [

@@ -7,7 +7,8 @@ import numpy as np
 
 from controllers.catalogue import KEYBOARD
 from controllers.keyboard import keyboard_for
-from sandbox.names.worlds import Changes, find_world
+from sandbox.names.labels import label_of
+from sandbox.names.worlds import Changes, WorldLike, find_world
 from sandbox.simulation.factories import ControllerFactory
 from sandbox.storage.datasets import Dataset, check_dataset_path
 from sandbox.storage.files import save_or_rescue
@@ -23,7 +24,7 @@ from worlds.world import Percept
 
 
 def record_keyboard(
-    world: str | Path,
+    world: WorldLike,
     path: str | Path,
     *,
     examples: int | None = None,
@@ -69,7 +70,7 @@ def record_keyboard(
     factory = ControllerFactory(KEYBOARD, partial(keyboard_for, log=keep))
     with display("Driving by hand needs one; without it, record another controller."):
         window = Window(
-            SessionConfig(str(world), setup, [factory], derive_seed(seed, "recording")),
+            SessionConfig(label_of(world), setup, [factory], derive_seed(seed, "recording")),
             until=after(limit),
         )
         window.status = lambda: f"● {len(rows):,}{f' of {limit:,}' if examples else ''} recorded"

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from sandbox.names.worlds import Changes, find_world
+from sandbox.names.worlds import Changes, WorldLike, find_world
 from sandbox.viewer.display import Size, check_size, display
 from sandbox.viewer.export.films import film
 from sandbox.viewer.session.config import Controllers, SessionConfig, has_keyboard
@@ -12,7 +12,7 @@ from sandbox.viewer.window.window import Window
 
 
 def watch(
-    world: str | Path,
+    world: WorldLike,
     controllers: Controllers = "hand",
     *,
     save: str | Path | None = None,

@@ -1,6 +1,7 @@
 """The viewer and the reports in a world that they have never heard of."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pygame
@@ -118,3 +119,13 @@ def test_a_report_needs_neither_a_hand_nor_a_goal(better, metric):
 )
 def test_numbers_are_written_briefly(value, padded, trimmed):
     assert (number(value), number(value, trim=True)) == (padded, trimmed)
+
+
+def test_an_edited_task_is_reloaded_with_its_new_metric(desk):
+    source = (Path(__file__).parents[3] / "examples" / "own_task.py").read_text()
+    Path("mine.py").write_text(source)
+    desk = desk("mine.py:Herding", "hand")
+    for name in ("herded", "penned"):
+        Path("mine.py").write_text(source.replace("herded", name))
+        desk.type("r", "right")
+        assert counts(desk.playback.session.runs[0], desk.shots[0])[0].name == name
