@@ -31,7 +31,7 @@ class Playback:
         self.paused = False
         self.holds_episode = False  # while set, the next episode does not begin
         self.behind = 0  # moments between the one on show and the present
-        self.failure: InputError | None = None  # a controller's; it ends the race
+        self.failure: InputError | None = None  # a controller's; it halts the session
         self._usual_speed = 1.0
         self._due = 0.0  # cycles
 
