@@ -3,6 +3,7 @@
 import hashlib
 import inspect
 import pickle
+import re
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -14,6 +15,9 @@ import cloudpickle
 import numpy as np
 
 from controllers.user.scripts import Script
+
+# The random name that cloudpickle gives a script's class, which is another in each process.
+CLASS_ID = re.compile(rb"(?<=\x8c\x20)[0-9a-f]{32}(?=\x94Nt)")
 
 
 def listed(given: Any) -> list[Any]:
@@ -65,7 +69,7 @@ def digest_of(source: Any) -> str | None:
     if isinstance(source, Path):
         return hashlib.sha256(source.read_bytes()).hexdigest()
     try:
-        content = cloudpickle.dumps(source)
+        content = CLASS_ID.sub(b"", cloudpickle.dumps(source))
     except (TypeError, pickle.PicklingError):
         return uuid.uuid4().hex  # It cannot be recognised again, so its job cannot be resumed.
     with suppress(OSError, TypeError):  # An importable class or function pickles as its name only.

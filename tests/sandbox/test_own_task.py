@@ -100,6 +100,16 @@ def test_own_settings_travel_to_a_process_that_lacks_the_file():
     assert run.stdout.strip() == b"3.0", run.stderr
 
 
+def test_class_in_a_script_has_one_fingerprint_until_it_is_edited():
+    def digest(task):
+        mine(task)
+        code = Path("mine.py").read_text() + "from sandbox.names.worlds import find_world as f\n"
+        command = [sys.executable, "-c", code + "print(f(Mine).digest)"]
+        return subprocess.run(command, capture_output=True, check=True).stdout
+
+    assert digest("gain = 1") == digest("gain = 1") != digest("gain = 2")
+
+
 def test_class_stands_for_a_world_and_needs_no_hand():
     class Still(Task):
         scene = {"cycles": 4}
