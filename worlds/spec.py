@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -27,6 +28,10 @@ class Channel:
     label: str = ""  # for the viewer, where the name is long or obscure
     bounded: bool = True  # or else the range is only the usual one
     is_rate: bool = False  # a speed, which flickers too much to plot
+
+    def __post_init__(self) -> None:
+        for limit in ("low", "high"):  # JSON cannot hold numpy's numbers.
+            object.__setattr__(self, limit, float(getattr(self, limit)))
 
 
 @dataclass(frozen=True)
@@ -98,13 +103,13 @@ class Spec:
     metrics: tuple[Metric, ...]
     reward: Mapping[str, float] = field(default_factory=dict)  # weights of events, and of "cycle"
     marks: Mapping[str, Mark] = field(default_factory=dict)  # by event
-    choices: tuple[float, ...] = ()  # the values of a single action that is chosen, not dialled
+    choices: tuple[float, ...] = ()  # the values of a single action that has only a few
     robots: int = 1  # that the controller drives in each arena
     pace: Pace = field(default_factory=Pace)
     test_episodes: int = 20  # enough to score one run
     recorded_cycles: int | None = None  # examples come from only this much of each episode
 
-    @property
+    @cached_property
     def sense_names(self) -> tuple[str, ...]:
         return tuple(channel.name for channel in self.senses)
 
@@ -116,7 +121,7 @@ class Spec:
     def action_range(self) -> tuple[Floats, Floats]:
         return ranges(self.actions)
 
-    @property
+    @cached_property
     def groups(self) -> dict[str, list[int]]:
         """The columns of the senses that each kind of sensor fills."""
         groups: dict[str, list[int]] = {}

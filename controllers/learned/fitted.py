@@ -17,12 +17,15 @@ if TYPE_CHECKING:
 class Fitted(Controller):
     """Does the nearest thing to the model's answer that the world allows."""
 
-    def __init__(self, imitator: "Imitator", spec: Spec) -> None:
+    def __init__(self, imitator: "Imitator", spec: Spec, columns: list[int]) -> None:
+        """`columns` are the places of the model's inputs among the world's senses."""
         self._imitator, self._spec = imitator, spec
+        self._names = [spec.sense_names[column] for column in columns]
+        self._columns = slice(None) if columns == sorted(columns) else columns
         self._low, self._high = spec.action_range
 
     def act(self, percept: Percept) -> Floats:
-        wanted = self._imitator.predict(percept.values)
+        wanted = self._imitator.predict(percept.values[:, self._columns])
         if percept.legal is None:
             return np.minimum(np.maximum(wanted, self._low), self._high)
         choices = np.array(self._spec.choices, dtype=float)
@@ -31,5 +34,5 @@ class Fitted(Controller):
         return actions
 
     def explain(self, percept: Percept) -> Explanation:
-        spec = self._spec
-        return self._imitator.explain(percept.values[0], spec.sense_names, spec.action_names)
+        senses = percept.values[0, self._columns]
+        return self._imitator.explain(senses, self._names, self._spec.action_names)

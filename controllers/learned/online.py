@@ -13,28 +13,30 @@ from learners.online.policy import Policy
 from worlds.arrays import Floats
 from worlds.errors import InputError
 from worlds.randomness import RandomStream
+from worlds.settings import Scene
 from worlds.spec import Spec, ranges
 from worlds.world import Outcome, Percept, World
 
 LOOP_PENALTY = -1.0
 
 
-class Course(NamedTuple):
-    """How a task is learned by reinforcement, as in Anderson (1986), chapters 6 and 7."""
+class Reinforcement(NamedTuple):
+    """How a task is learned by reinforcement. By default, from its world's own reward."""
 
-    rewards: tuple[float, float]  # for an ordinary step, and for one that ends the trial
-    penalised: str | None  # an event that earns the loop penalty
-    steps: int  # in a run
-    settings: Mapping[str, Mapping[str, Any]]  # by learner, where they are not its defaults
+    steps: int = 100_000  # in a run
+    rewards: tuple[float, float] | None = None  # for a step, and for one that ends the trial
+    penalised: str | None = None  # an event that earns the loop penalty
+    endures: bool = False  # whether the aim is one long trial
+    settings: Mapping[str, Mapping[str, Any]] = {}  # by learner, where they are not its defaults
 
 
-COURSES = {
-    "cart-pole": Course((0.0, -1.0), None, 500_000, {}),
-    "hanoi": Course(
-        (-0.1, 1.0),
-        "undo",
-        100_000,
-        {
+# As in Anderson (1986), chapters 6 and 7.
+PUBLISHED = {
+    "cart-pole": Reinforcement(steps=500_000, rewards=(0.0, -1.0), endures=True),
+    "hanoi": Reinforcement(
+        rewards=(-0.1, 1.0),
+        penalised="undo",
+        settings={
             "actor-critic-one-layer": {"critic_rate": 0.1, "actor_rate": 0.01, "memory": 2},
             "actor-critic": {
                 "critic_units": 10,
@@ -48,6 +50,10 @@ COURSES = {
         },
     ),
 }
+
+
+def reinforcement_of(scene: Scene) -> Reinforcement:
+    return PUBLISHED.get(scene.task, Reinforcement())
 
 
 def problem_of(spec: Spec) -> Problem:
@@ -68,16 +74,16 @@ class Frozen(Controller):
         self._halves = np.full(self._all_legal.shape, 0.5)
 
     def act(self, percept: Percept) -> Floats:
-        self._last = observation = self._observation(percept)
-        self._decision = self._learner.decide(observation, self._draws(percept))
+        self._last = self._observation(percept)
+        self._decision = self._learner.decide(self._last, self._draws(percept))
         return self._choices.take(self._decision.choices, axis=0)
 
     def explain(self, percept: Percept) -> Explanation:
         first = Observation._make(part[:1] for part in self._observation(percept))
         probabilities, value, *hidden = (part[0].tolist() for part in self._learner.assess(first))
         lines = [
-            f"{self._spec.action_names[0]} {choice:g}: probability {chance:.2f}"
-            for choice, chance, legal in zip(
+            f"{self._spec.action_names[0]} {choice:g}: probability {probability:.2f}"
+            for choice, probability, legal in zip(
                 self._spec.choices, probabilities, first.legal[0], strict=True
             )
             if legal
@@ -99,18 +105,22 @@ class Learning(Frozen):
     def __init__(self, label: str, policies: Sequence[Policy], world: World[Any]) -> None:
         super().__init__(policies, world)
         self.label = label
-        self._course = COURSES[world.scene.task]
-        self._rewards = np.array(self._course.rewards)
+        self._reinforcement = reinforcement_of(world.scene)
+        self._rewards = np.array(self._reinforcement.rewards)
         self._no_penalties = np.zeros(world.size)
         self._random = RandomStream(world.seed, "controller")
 
     def learn(self, percept: Percept, actions: Floats, outcome: Outcome) -> None:
         """`percept` and `actions` are those of the last `act`."""
-        event, ended = self._course.penalised, outcome.terminated
+        event, ended = self._reinforcement.penalised, outcome.terminated
         penalties = (
             np.where(outcome.events[event], LOOP_PENALTY, 0) if event else self._no_penalties
         )
-        transition = Transition(outcome.percept.values, self._rewards.take(ended), penalties, ended)
+        if self._reinforcement.rewards:
+            rewards = self._rewards.take(ended)
+        else:
+            rewards = np.zeros(len(ended)) + self._spec.rewards(outcome.events)
+        transition = Transition(outcome.percept.values, rewards, penalties, ended)
         try:
             self._learner.learn(self._last, self._decision, transition)
         except FloatingPointError as error:

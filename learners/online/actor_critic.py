@@ -133,7 +133,8 @@ def _decide(
         for unit in range(len(sums)):
             sums[unit] = _sum(output, run, unit, z, row)
         if len(sums) == 1:
-            probabilities[row, 1] = _logistic(sums[0])
+            is_free = legal[row, 0] and legal[row, 1]
+            probabilities[row, 1] = _logistic(sums[0]) if is_free else 1.0 * legal[row, 1]
             probabilities[row, 0] = 1 - probabilities[row, 1]
             choices[row] = draws[row, 0] < probabilities[row, 1]
         else:
@@ -146,8 +147,8 @@ def _decide(
 def _compete(sums: Floats, legal: Bools, draws: Floats, probabilities: Floats) -> int:
     """The legal unit whose sum plus exponential noise is largest. This fills in `probabilities`.
 
-    With e_i = exp(s_i − the largest legal s), all the cases of appendix B are
-    P(i) = e_i (1 − (e_j + e_k) / 2 + e_j e_k / 3). It holds for up to three legal units.
+    With e_i = exp(s_i − the largest legal s), P(i) = e_i ∫₀¹ Π_{j≠i} (1 − e_j t) dt. For up to
+    three legal units that is appendix B's e_i (1 − (e_j + e_k) / 2 + e_j e_k / 3).
     """
     winner, best, largest = 0, -math.inf, -math.inf
     for unit in range(len(sums)):
@@ -162,10 +163,31 @@ def _compete(sums: Floats, legal: Bools, draws: Floats, probabilities: Floats) -
             probabilities[unit] = math.exp(sums[unit] - largest)
             pairs += total * probabilities[unit]
             total += probabilities[unit]
+    if np.count_nonzero(legal) > 3:
+        probabilities *= _integrals(probabilities)
+        return winner
     for unit in range(len(sums)):
         others = total - probabilities[unit]
         probabilities[unit] *= 1 - others / 2 + (pairs - probabilities[unit] * others) / 3
     return winner
+
+
+@njit(cache=True)
+def _integrals(e: Floats) -> Floats:
+    """∫₀¹ Π_{j≠i} (1 − e_j t) dt for each i: the mean of the product's Bernstein coefficients.
+
+    These are never negative, so nothing cancels, as it would among powers of t.
+    """
+    integrals, terms = np.empty(len(e)), np.empty(len(e))
+    for i in range(len(e)):
+        terms[:], terms[0], degree = 0.0, 1.0, 0
+        for j in range(len(e)):
+            if j != i:
+                degree += 1
+                for k in range(degree, 0, -1):
+                    terms[k] = ((degree - k) * terms[k] + k * (1 - e[j]) * terms[k - 1]) / degree
+        integrals[i] = terms.mean()
+    return integrals
 
 
 @njit(cache=True)
@@ -191,9 +213,8 @@ def _learn(
     (choices, probabilities, z), (after, rewards, penalties, ended) = decision, transition
     y = np.empty((2, critic_output.shape[2]))  # before and after
     r_hat, errors = np.empty(1), np.empty(actor_output.shape[1])
-    first = probabilities.shape[1] - len(
-        errors
-    )  # A lone unit stands for the second of two choices.
+    # A lone unit stands for the second of two choices.
+    first = probabilities.shape[1] - len(errors)
     largest = 0.0
     for row, run in enumerate(runs):
         for source in range(critic_hidden.shape[2]):

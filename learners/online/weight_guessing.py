@@ -46,9 +46,6 @@ class GuessingLearner(OnlineLearner[WeightGuessing]):
             actors[observation.runs[row]] = rng.normal(size=actors.shape[1])
 
     def assess(self, observation: Observation) -> PolicyOutput:
-        probabilities = self.decide(
-            observation, np.full(observation.legal.shape, 0.5)
-        ).probabilities
-        return PolicyOutput(
-            probabilities, np.zeros(len(probabilities)), probabilities[:, :0], probabilities[:, :0]
-        )
+        draws = np.full(observation.legal.shape, 0.5)
+        probabilities, no_units = self.decide(observation, draws).probabilities, draws[:, :0]
+        return PolicyOutput(probabilities, np.zeros(len(draws)), no_units, no_units)

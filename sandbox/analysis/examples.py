@@ -9,12 +9,13 @@ import numpy as np
 
 from learners.preprocessing.prototypes import MAX_PROTOTYPES, group
 from learners.saved import LARGEST_DATUM
+from sandbox.storage.columns import ASIDE, COUNTERS, find_columns
 from sandbox.storage.datasets import Tabular, read_sheet
 from sandbox.storage.headers import heading
-from sandbox.storage.layouts import ASIDE, COUNTERS, Layout, find_layout, other_measurements
 from sandbox.storage.sheets import Sheet
 from sandbox.storage.table_files import MAX_COLUMNS
 from worlds.arrays import Floats, Ints
+from worlds.columns import Columns
 from worlds.errors import InputError, suggest
 
 LEVELS = 4  # a continuous target is cut into this many
@@ -42,12 +43,13 @@ class Examples:
     groups: Ints  # each row's episode, or else its stretch of the file
     by_episode: bool
     left_out: list[str]
+    sensor_group: str = ""  # if the inputs are all the channels of one
 
 
 def read_examples(source: Tabular, targets: Sequence[str] = ()) -> Examples:
     targets = list(dict.fromkeys(map(heading, targets)))
-    given = read_sheet(source, targets)
-    layout, sheet = find_layout(given)
+    given, notes = read_sheet(source, targets)
+    channels, sheet = find_columns(given, notes)
     renamed = dict(zip(given.header, sheet.header, strict=True))
     targets = [renamed.get(name, name) for name in targets]
     path = sheet.path
@@ -55,12 +57,14 @@ def read_examples(source: Tabular, targets: Sequence[str] = ()) -> Examples:
     for name in targets:
         if name not in named:
             raise InputError(f"{path}: has no column '{name}'. {suggest(name, named)}")
-    inputs, targets = _roles(sheet, layout, targets)
+    inputs, targets = _roles(sheet, channels, targets)
     columns = {name: _values(sheet, name) for name in inputs}
     numeric = _as_numbers(columns, path)
     outcome = _outcome({name: _values(sheet, name) for name in targets}, path)
     episodes = Variable.of("episode", _words(sheet, "episode") if "episode" in named else [])
     by_episode, n = len(episodes.cases) > 1, len(sheet)
+    kinds = {sense.group for sense in channels.senses}
+    all_senses = inputs == [heading(sense.name) for sense in channels.senses]
     return Examples(
         columns,
         list(numeric),
@@ -70,21 +74,22 @@ def read_examples(source: Tabular, targets: Sequence[str] = ()) -> Examples:
         episodes.codes if by_episode else np.arange(n) * min(n, STRETCHES) // n,
         by_episode,
         [name for name in dict.fromkeys(named) if name not in (*inputs, *targets, *COUNTERS)],
+        kinds.pop() if all_senses and len(kinds) == 1 else "",
     )
 
 
-def _roles(sheet: Sheet, layout: Layout | None, targets: list[str]) -> tuple[list[str], list[str]]:
+def _roles(sheet: Sheet, channels: Columns, targets: list[str]) -> tuple[list[str], list[str]]:
     """The inputs and the targets. In a world's dataset, no action is an input."""
-    senses = layout.senses_in(sheet.header) if layout else ()
-    actions = layout.actions if layout and set(layout.actions) <= set(sheet.header) else ()
-    if actions and set(senses) <= set(sheet.header):
-        others = (sheet.header[index] for index in other_measurements(sheet, senses + actions))
-        usable = [*senses, *filter(None, others)]
+    senses, actions = ([heading(channel.name) for channel in side] for side in channels)
+    if not set(actions) <= set(sheet.header):
+        actions = []
+    if actions and senses and set(senses) <= set(sheet.header) and not _is_guess(channels):
+        usable = senses
     else:
         usable = [name for name in sheet.header if _is_data(sheet, name)]
         if len(usable) > 2 and usable[0] == sheet.header[0] and sheet.counts_rows(0):
             del usable[0]
-    targets = targets or list(actions) or usable[-1:]
+    targets = targets or actions or usable[-1:]
     inputs = [name for name in usable if name not in targets]
     if not inputs:
         raise InputError(
@@ -92,6 +97,11 @@ def _roles(sheet: Sheet, layout: Layout | None, targets: list[str]) -> tuple[lis
             "repeated words. Episode, cycle, index and notes columns do not count."
         )
     return inputs, targets
+
+
+def _is_guess(channels: Columns) -> bool:
+    """Whether only an action's name suggests a world. Such a table may have words as inputs."""
+    return not any(sense.group or sense.mirror or sense.bounded for sense in channels.senses)
 
 
 def _is_data(sheet: Sheet, name: str) -> bool:

@@ -3,6 +3,7 @@
 from learners.preprocessing import features
 from sandbox.analysis.examples import Examples
 from worlds.arrays import Ints
+from worlds.columns import FEATURE_MEANINGS
 
 MEANINGS = {
     "count_nonzero": "how many inputs are not zero",
@@ -17,19 +18,12 @@ MEANINGS = {
     "largest": "input number {} in order of size",
     "shifted": "input number {}, counting from the first that is not zero",
 }
-FOR_RAYS = {
-    "count_nonzero": "the width of what is seen (the number of rays that hit)",
-    "max": "the closeness of what is seen (the highest reading)",
-    "min_nonzero": "the closeness of what is seen (the lowest reading of a hit)",
-    "centre_nonzero": "the bearing of what is seen (the mean position of the hits)",
-}
 
 
 def explain(recipes: Ints, examples: Examples) -> list[str]:
     """A sentence on the derived terms in `recipes`, if there are any."""
     names = examples.names
-    rays = names == [f"v{ray + 1}" for ray in range(len(names))] and "d1" in examples.targets
-    meanings = MEANINGS | FOR_RAYS if rays else MEANINGS
+    meanings = MEANINGS | FEATURE_MEANINGS.get(examples.sensor_group, {})
     terms = [term for term in dict.fromkeys(recipes[:, 1:].flat) if term >= len(names)]
     glosses = []
     for name in (features.term_names(names)[term] for term in terms):

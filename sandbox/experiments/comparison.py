@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from controllers.catalogue import CONTROLLERS
-from sandbox.experiments.controllers import ControllerLike, find_controller
+from sandbox.experiments.controllers import ControllerLike, find_controller, has_hand
 from sandbox.experiments.evaluation import play
 from sandbox.experiments.plans import WORLDS, Plan, make_plan
 from sandbox.experiments.summary import ComparisonResults, Record
@@ -168,11 +168,20 @@ def make_comparison(
         replace(find_learner(objects.get(label, label), **method), label=readable(label))
         for label in plan.learners
     ]
+    baselines = ["hand"] if has_hand(setup) else []
+    teacher = plan.teacher
+    if teacher == "hand" and not baselines:
+        if learners:
+            raise InputError(
+                f"{world}: has no hand rule for the learners to copy. Name a --teacher, or score "
+                "controllers alone with animat evaluate."
+            )
+        teacher = "random"  # It has nobody to teach.
     factories = {
         label: replace(
             find_controller(objects.get(label, label), setup, plan.seed), label=readable(label)
         )
-        for label in dict.fromkeys(["hand", plan.teacher, *plan.controllers, "random"])
+        for label in dict.fromkeys([*baselines, teacher, *plan.controllers, "random"])
     }
     for label in plan.controllers:
         if factories[label].model and not isinstance(factories[label].source, Path | Model):
@@ -182,9 +191,8 @@ def make_comparison(
             )
     if both := set(factories) & set(plan.learners):
         raise InputError(f"'{both.pop()}' is both a learner and a controller. Give it as one.")
-    teacher = factories[plan.teacher]
     return WorldComparison(
-        readable(world), setup, plan, teacher, list(factories.values()), learners
+        readable(world), setup, plan, factories[teacher], list(factories.values()), learners
     )
 
 

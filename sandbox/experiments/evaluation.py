@@ -20,7 +20,7 @@ from worlds.errors import InputError, check_count
 from worlds.randomness import derive_seed
 from worlds.spec import Metric
 
-BATCH = 1024  # arenas in lockstep
+BATCH = 1024  # robots in lockstep
 CHUNK = 1024  # episodes in one job
 MAX_EPISODES = 10**8
 
@@ -51,8 +51,8 @@ def evaluate(
     factories = [
         replace(find_controller(given, setup, seed), label=label) for label, given in named
     ]
-    judge = find_controller(teacher, setup, seed) if teacher else None
-    if judge and not any(map(_imitates, factories)):
+    given_teacher = find_controller(teacher, setup, seed) if teacher else None
+    if given_teacher and not any(map(_imitates, factories)):
         raise InputError("--teacher measures the error of a model trained on examples. Give one.")
     workers = Workers(jobs, scheduler, progress)
 
@@ -65,11 +65,11 @@ def evaluate(
         if (
             factory.model
             and _imitates(factory)
-            and (examiner := judge or teacher_of(factory, setup))
+            and (reference := given_teacher or teacher_of(factory, setup))
         ):
             sampling = factory.model.origin.get("sampling", "balanced")
-            fresh = unseen_examples(setup, examiner, sampling, seed)
-            seen = training_senses(factory.model, setup, teacher_of(factory, setup) or examiner)
+            fresh = unseen_examples(setup, reference, sampling, seed)
+            seen = training_senses(factory.model, setup, teacher_of(factory, setup) or reference)
             estimate = error(factory.model, fresh, seen, spec)
             rows.append(Row(str(world), factory.label, "error", *estimate))
     return Results(rows)
@@ -79,7 +79,7 @@ def play(
     setup: WorldSetup, factory: ControllerFactory, episodes: range, seed: int, batch: int = BATCH
 ) -> Tally:
     """Play the numbered episodes, and total the events of each."""
-    quotas = deal(episodes, batch)
+    quotas = deal(episodes, max(batch // setup.spec.robots, 1))
     world, tally = setup.build(len(quotas), seed), Tally(setup.spec, episodes)
     for cycle in Rollout(world, factory.build(world), quotas):
         tally.add(cycle)

@@ -111,7 +111,8 @@ class ComparisonResults(Results):
     def _gap_closed(self, world: str, key: ControllerKey) -> Estimate:
         """0 for `random` and 1 for `hand`, on whichever of the world's goals it does worst."""
         goals, runs = self.specs[world].goals, len(self._runs[world][key])
-        if not all(self._has_gap(world, goal) for goal in goals):
+        has_scale = goals and HAND in self._runs[world]
+        if not (has_scale and all(self._has_gap(world, goal) for goal in goals)):
             return Estimate(None, None, None, runs)
         values, corners = [], []
         for goal in goals:

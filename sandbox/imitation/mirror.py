@@ -1,29 +1,22 @@
 """Examples with left and right exchanged, which cost no labels."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from sandbox.storage.datasets import Dataset
 from worlds.arrays import Floats
-
-# By a world's action names. Each reflects both its senses and its actions.
-REFLECTIONS: dict[tuple[str, ...], Callable[[Floats], Floats]] = {
-    ("d1", "d2"): np.fliplr,
-    ("force",): np.negative,
-}
+from worlds.spec import Channel
 
 
 def with_mirror_images(data: Dataset) -> Dataset:
-    """`data`, and the reflection of each example whose reflected senses it does not hold.
+    """`data`, and the mirror image of each example, unless those senses already have a label.
 
-    A real label so outranks an image. That keeps a swivel to the right when nothing is seen.
+    So a teacher that always turns right when it sees nothing is not contradicted.
     """
-    if data.action_names not in REFLECTIONS:
-        raise ValueError("only the animat and the cart-pole have a mirror image. Leave mirror out.")
-    reflect = REFLECTIONS[data.action_names]
-    senses, actions = reflect(data.senses), reflect(data.actions)
+    senses = _mirrored(data.senses, data.channels.senses)
+    actions = _mirrored(data.actions, data.channels.actions)
     labelled = set(map(tuple, data.senses.tolist()))
     new = [tuple(row) not in labelled for row in senses.tolist()]
     return replace(
@@ -32,3 +25,14 @@ def with_mirror_images(data: Dataset) -> Dataset:
         actions=np.vstack([data.actions, actions[new]]),
         bookkeeping={},
     )
+
+
+def _mirrored(values: Floats, channels: Sequence[Channel]) -> Floats:
+    names, images = [channel.name for channel in channels], np.empty_like(values)
+    for column, channel in enumerate(channels):
+        mirror = channel.mirror or ""
+        if (source := mirror.removeprefix("-")) not in names:
+            raise ValueError(f"{channel.name} has no known mirror image. Leave mirror out.")
+        sign = -1 if mirror.startswith("-") else 1
+        images[:, column] = sign * values[:, names.index(source)]
+    return images

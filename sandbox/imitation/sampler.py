@@ -7,11 +7,11 @@ from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
+from controllers.controller import Controller
 from sandbox.names.worlds import WorldSetup
 from sandbox.simulation.factories import ControllerFactory
-from sandbox.simulation.rollout import Rollout, deal
+from sandbox.simulation.rollout import Cycle, Rollout, deal
 from sandbox.storage.datasets import Dataset
-from sandbox.storage.layouts import COUNTERS
 from sandbox.storage.table_files import MAX_ROWS, check_size
 from worlds.arrays import Bools, Floats, Ints
 from worlds.errors import InputError, check_count, suggest
@@ -24,18 +24,22 @@ EXAMPLES = 80  # Thornton's training set
 POOL = 20_000  # the fewest cycles that a sample is drawn from
 SEARCH = 50  # cycles to play for each example before giving up on a rare situation
 MAX_KINDS = 32  # a teacher with more distinct actions than this counts as continuous
-MAX_LESSON = 10_000  # cycles recorded from one episode
+MAX_CYCLES = 10_000  # recorded from one episode
+MAX_BATCH = 2048  # robots in lockstep
 BLOCK = 8192  # rows; the pool is held in blocks, so that no step copies the whole of it
 
 
-class Rows(NamedTuple):
+class Block(NamedTuple):
+    """Some examples, and where each came from."""
+
     episodes: Ints
     cycles: Ints
+    robots: Ints
     senses: Floats
     actions: Floats
 
-    def take(self, rows: Ints | Bools) -> "Rows":
-        return Rows._make(column[rows] for column in self)
+    def take(self, rows: Ints | Bools) -> "Block":
+        return Block._make(column[rows] for column in self)
 
 
 def sample(
@@ -52,11 +56,11 @@ def sample(
         raise InputError(
             f"sampling cannot be '{sampling}'. {suggest(sampling, get_args(Sampling))}"
         )
-    world, lots = setup.build(1, seed), RandomStream(seed, "sampling")
-    columns = len(world.spec.senses) + len(world.spec.actions) + len(COUNTERS)
+    world, priorities = setup.build(1, seed), RandomStream(seed, "sampling")
+    columns = len(world.spec.senses) + len(world.spec.actions) + (3 if world.spec.robots > 1 else 2)
     check_size(f"a dataset of {examples:,} examples", examples, columns)
     least = examples if sampling == "consecutive" else max(POOL, 2 * examples)
-    pool: list[Rows] = []
+    pool: list[Block] = []
     played, balancing = 0, sampling == "balanced"
     for wave in _waves(setup, teacher, pupil, least, derive_seed(seed, "recording")):
         for block in wave:
@@ -64,14 +68,15 @@ def sample(
             played += len(block.episodes)
         episodes = np.concatenate([block.episodes for block in pool])
         cycles = np.concatenate([block.cycles for block in pool])
+        robots = np.concatenate([block.robots for block in pool])
         kinds = _kinds(world, pool) if balancing else None
         if kinds is None:
             balancing, kinds = False, np.zeros(len(episodes), dtype=np.int64)
 
         if sampling == "consecutive":
-            order = np.lexsort((cycles, episodes))
+            order = np.lexsort((cycles, robots, episodes))
         else:
-            order = np.argsort(lots.uniform(episodes, cycles, 1)[:, 0], kind="stable")
+            order = np.argsort(priorities.uniform(episodes, cycles, 1, robots)[:, 0], kind="stable")
         # Taking each kind's first, then each kind's second and so on evens the kinds out.
         turns = _turns(kinds[order])
         best = np.argsort(turns, kind="stable")[:examples]
@@ -81,20 +86,22 @@ def sample(
         ):
             _keep(pool, order[best])
             break
-        # More rows can only push out the later turns. The first in order serve if balancing stops.
+        # Keep what a larger pool could still choose, whether or not it can be balanced.
         _keep(pool, np.concatenate([order[turns <= turns[best].max()], order[:examples]]))
 
     chosen = _joined(pool)
     pool.clear()
-    chosen = chosen.take(np.lexsort((chosen.cycles, chosen.episodes)))
+    chosen = chosen.take(np.lexsort((chosen.cycles, chosen.robots, chosen.episodes)))
     method = "random" if sampling == "balanced" and not balancing else sampling
     origin = {"teacher": teacher.label, "sampling": method, "seed": seed}
-    return Dataset(
-        world.spec.sense_names,
-        world.spec.action_names,
+    counters = {"episode": chosen.episodes.tolist(), "cycle": chosen.cycles.tolist()}
+    if world.spec.robots > 1:
+        counters["robot"] = chosen.robots.tolist()
+    return Dataset.recorded(
+        world.spec,
         chosen.senses,
         np.clip(chosen.actions, *world.spec.action_range),  # as the world carries them out
-        {"episode": chosen.episodes.tolist(), "cycle": chosen.cycles.tolist()},
+        counters,
         {**origin, "scene": setup.scene.model_dump(mode="json")},
     )
 
@@ -105,34 +112,33 @@ def _waves(
     pupil: ControllerFactory | None,
     wanted: int,
     seed: int,
-) -> Iterator[Iterator[Rows]]:
+) -> Iterator[Iterator[Block]]:
     """Every cycle of one batch of episodes after another, in blocks."""
-    lesson = setup.spec.recorded_cycles or MAX_LESSON
-    size = min(max(math.ceil(wanted / min(lesson, setup.scene.cycles)), 16), 2048)
+    length, robots = setup.spec.recorded_cycles or MAX_CYCLES, setup.spec.robots
+    episodes = math.ceil(wanted / (min(length, setup.scene.cycles) * robots))
+    size = min(max(episodes, 16), max(MAX_BATCH // robots, 1))
     world = setup.build(size, seed)
     controller = (pupil or teacher).build(world)
     # A teacher that is not driving still sees every cycle, in case it has a memory.
     labeller = teacher.build(world) if pupil else None
     for first in count(0, size):
-        cycles = islice(Rollout(world, controller, deal(range(first, first + size), size)), lesson)
-        rows = (
-            Rows(
-                seen.rows.episodes,
-                seen.rows.cycles,
-                seen.values,
-                labeller.act(seen) if labeller else done,
-            )
-            for seen, done, *_ in cycles
-        )
-        yield _blocks(rows, BLOCK // size)
+        rollout = Rollout(world, controller, deal(range(first, first + size), size))
+        cycles = (_labelled(cycle, labeller) for cycle in islice(rollout, length))
+        yield _blocks(cycles, max(BLOCK // (size * robots), 1))
 
 
-def _blocks(cycles: Iterator[Rows], length: int) -> Iterator[Rows]:
+def _labelled(cycle: Cycle, labeller: Controller | None) -> Block:
+    percept, rows = cycle.percept, cycle.percept.rows
+    actions = labeller.act(percept) if labeller else cycle.actions
+    return Block(rows.episodes, rows.cycles, rows.robots, percept.values, actions)
+
+
+def _blocks(cycles: Iterator[Block], length: int) -> Iterator[Block]:
     while parts := list(islice(cycles, length)):
         yield _joined(parts)
 
 
-def _keep(pool: list[Rows], rows: Ints) -> None:
+def _keep(pool: list[Block], rows: Ints) -> None:
     """Thin `pool` to `rows`, which are counted across its blocks."""
     ends = np.cumsum([len(block.episodes) for block in pool])
     wanted = np.zeros(ends[-1], dtype=bool)
@@ -141,7 +147,7 @@ def _keep(pool: list[Rows], rows: Ints) -> None:
         pool[number] = pool[number].take(mask)
 
 
-def _kinds(world: World[Any], pool: list[Rows]) -> Ints | None:
+def _kinds(world: World[Any], pool: list[Block]) -> Ints | None:
     """Each row's situation or, if the task names none, its action. None if actions are many."""
     situations = [world.situations(block.senses, block.actions) for block in pool]
     if named := [kinds for kinds in situations if kinds is not None]:
@@ -150,8 +156,8 @@ def _kinds(world: World[Any], pool: list[Rows]) -> Ints | None:
     return kinds if kinds.max() < MAX_KINDS else None
 
 
-def _joined(parts: list[Rows]) -> Rows:
-    return Rows._make(np.concatenate(columns) for columns in zip(*parts, strict=True))
+def _joined(parts: list[Block]) -> Block:
+    return Block._make(np.concatenate(columns) for columns in zip(*parts, strict=True))
 
 
 def _distinct(actions: Floats) -> Ints:

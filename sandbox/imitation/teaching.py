@@ -40,7 +40,7 @@ def dagger(
     labels that the budget has not paid for.
     """
 
-    def lesson(
+    def ask_teacher(
         labels: int, seed: int, pupil: ControllerFactory | None, known: Dataset | None
     ) -> Dataset:
         if learner.method.ask == "random":
@@ -50,10 +50,11 @@ def dagger(
 
     rounds = min(learner.method.rounds, examples)
     first, *later = (len(part) for part in np.array_split(range(examples), rounds))
-    data = lesson(first, seed, None, None)
+    data = ask_teacher(first, seed, None, None)
     for number, labels in enumerate(later):
         pupil = model_factory(learner.label, learner.fit(data, seed), setup)
-        data = _extended(data, lesson(labels, derive_seed(seed, "round", number), pupil, data))
+        more = ask_teacher(labels, derive_seed(seed, "round", number), pupil, data)
+        data = _extended(data, more)
     return data
 
 

@@ -61,13 +61,14 @@ class LearnerChoice:
     def fit(self, data: Dataset, seed: int) -> Model:
         imitator = Imitator(self.estimator(seed), recode=self.method.recode == "auto")
         try:
-            lesson = with_mirror_images(data) if self.method.mirror else data
-            imitator.fit(lesson.senses, lesson.actions)
+            examples = with_mirror_images(data) if self.method.mirror else data
+            imitator.fit(examples.senses, examples.actions)
             imitator.predict(data.senses[:1])  # Some faults show only in the first prediction.
         except (Exception, SystemExit) as error:
             raise self._failure(error) from None
         origin = {**data.origin, "examples": len(data), "training_seed": seed}
-        return Model(self.label, data.sense_names, data.action_names, imitator, origin)
+        names = self.label, data.sense_names, data.action_names
+        return Model(*names, imitator, origin, data.channels)
 
     def _failure(self, error: BaseException) -> InputError:
         plain = isinstance(self.source, str) and isinstance(error, ValueError)
@@ -94,10 +95,12 @@ def find_learner(given: Any, **method: Any) -> LearnerChoice:
 
 def train(learner: Any, data: Tabular, *, recode: Recode = "none", seed: int = 0) -> Model:
     """Fit `learner`, a name or a scikit-learn estimator, to a dataset, DataFrame or CSV file."""
-    pupil = find_learner(learner, recode=recode)
-    if pupil.method.dagger:
-        raise InputError(f"{pupil.label}: DAgger needs a world and a teacher. Use it with compare.")
-    return pupil.fit(Dataset.load(data), seed)
+    choice = find_learner(learner, recode=recode)
+    if choice.method.dagger:
+        raise InputError(
+            f"{choice.label}: DAgger needs a world and a teacher. Use it with compare."
+        )
+    return choice.fit(Dataset.load(data), seed)
 
 
 def refuse_online(label: str) -> None:

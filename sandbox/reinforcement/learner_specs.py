@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from controllers.learned.online import COURSES, problem_of
+from controllers.learned.online import problem_of, reinforcement_of
 from learners.online.catalogue import ONLINE
 from learners.online.policy import Policy
 from sandbox.names.choices import Choice
@@ -18,11 +18,11 @@ from worlds.randomness import derive_seed
 class OnlineLearnerSpec:
     label: str  # as the user typed it
     template: Policy
-    experienced: bool  # Every run starts with the template's weights, or else with its own.
+    pretrained: bool  # whether every run starts with the template's weights
 
     def policy(self, seed: int, run: int) -> Policy:
         """What a run knows at its start."""
-        if self.experienced:
+        if self.pretrained:
             return self.template
         rng = np.random.default_rng(derive_seed(seed, "weights", run))
         return replace(self.template, weights=self.template.rule.start(self.template.problem, rng))
@@ -38,13 +38,15 @@ def find_online_learner(
             f"'{choice.name}' is not an online learner (train and compare take those that learn "
             f"from examples). {suggest(choice.name, ONLINE)}"
         )
-    if setup.scene.task not in COURSES:
+    if not spec.choices or spec.robots > 1:
         raise InputError(
-            f"{setup.scene.task} gives no reinforcement to learn from. Use {' or '.join(COURSES)}, "
-            "or learn from examples with compare."
+            f"{setup.scene.task}: online learners need one robot with a few actions to choose "
+            "from. Learn this world from examples, with compare."
         )
+    if not spec.reward:
+        raise InputError(f"{setup.scene.task}: has no reward to learn from. Give it one.")
     known, problem = None, problem_of(spec)
-    settings = COURSES[setup.scene.task].settings.get(choice.name, {})
+    settings = reinforcement_of(setup.scene).settings.get(choice.name, {})
     if start_from:
         known = start_from.policy if isinstance(start_from.policy, Policy) else None
         if not known or known.name != choice.name:
@@ -52,7 +54,7 @@ def find_online_learner(
                 f"--from: the model is of {start_from.learner}, so {choice.name} cannot go on "
                 "from it. Give a model that learn saved, and the same learner."
             )
-        start_from.check_fits(spec, "--from")
+        start_from.check_fits(setup, "--from")
         start_from.note_differences(setup.scene, start_from.learner)
         settings = known.rule.model_dump()
         problem = known.problem._replace(choices=problem.choices)  # Its weights need its scaling.
@@ -67,5 +69,5 @@ def find_online_learner(
             raise InputError(f"{label}: is not the size of the --from model. Change only rates.")
         weights = known.weights
     return OnlineLearnerSpec(
-        label, Policy(choice.name, rule, problem, weights), experienced=bool(known)
+        label, Policy(choice.name, rule, problem, weights), pretrained=bool(known)
     )

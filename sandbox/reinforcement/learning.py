@@ -1,5 +1,6 @@
 """Learning by reinforcement, with no teacher."""
 
+import math
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 import joblib
 import numpy as np
 
-from controllers.learned.online import COURSES, Learning
+from controllers.learned.online import PUBLISHED, Learning, reinforcement_of
 from learners.online.policy import Policy
 from sandbox.jobs.workers import Progress, Workers
 from sandbox.names.labels import by_label, listed
@@ -18,6 +19,7 @@ from sandbox.reinforcement.trials import BALANCED, Run, estimates, train_online
 from sandbox.results.rows import Results, Row
 from sandbox.simulation.factories import ControllerFactory
 from sandbox.storage.models import Model
+from worlds.columns import Columns
 from worlds.errors import InputError, check_count
 from worlds.world import World
 
@@ -54,46 +56,48 @@ def learn(
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Learned:
-    """Let each learner practise in `world` for `steps`, or until it has balanced the pole."""
+    """Let each learner learn in `world` for `steps`, or until a trial counts as balanced."""
     setup = find_world(world, untimed(world, changes))
     known = Model.load(start_from) if isinstance(start_from, str | Path) else start_from
     named = by_label(listed(learners)).items()
-    learner_specs = {label: find_online_learner(given, setup, known) for label, given in named}
-    if not learner_specs:
+    checked = {label: find_online_learner(given, setup, known) for label, given in named}
+    if not checked:
         raise InputError("learn needs at least one learner.")
-    steps = COURSES[setup.scene.task].steps if steps is None else steps
+    reinforcement = reinforcement_of(setup.scene)
+    steps = reinforcement.steps if steps is None else steps
     check_count("steps", steps, MAX_STEPS)
     check_count("runs", runs, MAX_RUNS)
 
     # A cycle costs much the same for one run as for dozens, so batches are as large as can be.
-    size = min(-(-runs // (jobs or joblib.cpu_count())), BATCH)
+    size = min(math.ceil(runs / (jobs or joblib.cpu_count())), BATCH)
     batches = [range(first, min(first + size, runs)) for first in range(0, runs, size)]
-    workers, goal = Workers(jobs, scheduler, progress), setup.spec.goals["steps"]
+    workers = Workers(jobs, scheduler, progress)
     rows, histories, models = [], {}, {}
-    for label, learner_spec in learner_specs.items():
+    for label, learner in checked.items():
         if len(batches) == 1 and not scheduler:
-            done = _train_batch(setup, learner_spec, batches[0], steps, seed, progress)
+            done = _train_batch(setup, learner, batches[0], steps, seed, progress)
         else:
-            calls = [(setup, learner_spec, batch, steps, seed) for batch in batches]
+            calls = [(setup, learner, batch, steps, seed) for batch in batches]
             parts = workers.stream(_train_batch, calls, label, ordered=True)
             done = [run for part in parts for run in part]
         scores = [run.score() for run in done]
         for metric, estimate in estimates(scores).items():
             if setup.scene.cycles >= BALANCED or metric not in ("balanced", "failures"):
                 rows.append(Row(str(world), label, metric, *estimate))
-        best = int(np.argmax([goal * score.steps for score in scores]))
+        best = int(np.argmax([score.merit(reinforcement.endures) for score in scores]))
         histories[label] = done
-        models[label] = _model(learner_spec.label, done[best].policy, setup, seed, best)
+        models[label] = _model(learner.label, done[best].policy, setup, seed, best)
     return Learned(rows, histories, models)
 
 
 def untimed(world: str | Path, changes: Changes = None) -> dict[str, Any]:
-    """`changes`, with the task's usual time limit raised so that a trial can count as balanced.
+    """`changes`, with a published task's time limit raised so that a trial can be balanced.
 
     A limit of the user's own is kept.
     """
     setup, asked = find_world(world, changes), dict(changes or {})
-    usual = setup.scene.cycles == find_world(setup.scene.task).scene.cycles
+    task = setup.scene.task
+    usual = task in PUBLISHED and setup.scene.cycles == find_world(task).scene.cycles
     return {"cycles": BALANCED, **asked} if usual else asked
 
 
@@ -101,10 +105,10 @@ class LearningController(Learning):
     """A controller that learns as it drives, and can hand over what it knows."""
 
     def __init__(
-        self, learner_spec: OnlineLearnerSpec, setup: WorldSetup, seed: int, world: World[Any]
+        self, learner: OnlineLearnerSpec, setup: WorldSetup, seed: int, world: World[Any]
     ) -> None:
         super().__init__(
-            learner_spec.label, [learner_spec.policy(seed, run) for run in range(world.size)], world
+            learner.label, [learner.policy(seed, run) for run in range(world.size)], world
         )
         self._setup, self._seed = setup, seed
 
@@ -125,17 +129,18 @@ def learning_factory(
 
 def _train_batch(
     setup: WorldSetup,
-    learner_spec: OnlineLearnerSpec,
+    learner: OnlineLearnerSpec,
     runs: range,
     steps: int,
     seed: int,
     progress: Progress | None = None,
 ) -> list[Run]:
-    policies = [learner_spec.policy(seed, run) for run in runs]
-    return train_online(setup, learner_spec.label, policies, runs, steps, seed, progress)
+    policies = [learner.policy(seed, run) for run in runs]
+    return train_online(setup, learner.label, policies, runs, steps, seed, progress)
 
 
 def _model(label: str, policy: Policy, setup: WorldSetup, seed: int, run: int) -> Model:
     spec = setup.spec
     origin = {"scene": setup.scene.model_dump(mode="json"), "seed": seed, "run": run}
-    return Model(label, spec.sense_names, spec.action_names, policy, origin)
+    channels = Columns(spec.senses, spec.actions)
+    return Model(label, spec.sense_names, spec.action_names, policy, origin, channels)

@@ -23,6 +23,6 @@ class ControllerFactory:
 def model_factory(
     label: str, model: "Model", setup: WorldSetup, source: Any = None
 ) -> ControllerFactory:
-    model.check_fits(setup.spec, label)
+    model.check_fits(setup, label)
     model.note_differences(setup.scene, label)
     return ControllerFactory(label, model.controller, source, model)

@@ -7,21 +7,30 @@ import numpy as np
 
 from sandbox.simulation.rollout import Cycle
 from worlds.arrays import Bools, Floats
-from worlds.spec import Metric, Spec, at_end
+from worlds.spec import Channel, Metric, Spec, at_end
 
 ERROR = Metric("error", high=1)  # what a model trained on examples has, beside the world's metrics
 
 
 def mistakes(answers: Floats, wanted: Floats, spec: Spec) -> Bools:
-    """Which answers count towards `error`: the wrong choice, or any drive off by over 0.1."""
-    return off_target(np.clip(answers, *spec.action_range), wanted, spec.choices)
+    """Which answers count towards `error`, once they are clipped as the world would."""
+    return off_target(np.clip(answers, *spec.action_range), wanted, spec.choices, spec.actions)
 
 
-def off_target(answers: Floats, wanted: Floats, choices: Sequence[float] = ()) -> Bools:
+def off_target(
+    answers: Floats, wanted: Floats, choices: Sequence[float] = (), actions: Sequence[Channel] = ()
+) -> Bools:
+    """Which answers are the wrong choice, or off by over a tenth of any action's full scale."""
     if choices:
         nearest = [abs(actions - choices).argmin(axis=1) for actions in (answers, wanted)]
         return np.asarray(nearest[0] != nearest[1])
-    return np.asarray((abs(answers - wanted) > 0.1 + 1e-9).any(axis=1))
+    scales = np.array([_full_scale(action) for action in actions] or 1.0)
+    return np.asarray((abs(answers - wanted) > 0.1 * scales + 1e-9).any(axis=1))
+
+
+def _full_scale(action: Channel) -> float:
+    """The width of its range or, if that spans zero, of the wider side."""
+    return min(action.high - action.low, max(-action.low, action.high))
 
 
 class Tally:
@@ -29,8 +38,9 @@ class Tally:
 
     def __init__(self, spec: Spec, episodes: range) -> None:
         self.episodes, self._spec = episodes, spec
-        self._final = [metric.event for metric in spec.metrics if metric.per == "end"]
-        self._rewarded = any(metric.event == "reward" for metric in spec.metrics)
+        metrics = [*spec.metrics, *(metric.minus for metric in spec.metrics if metric.minus)]
+        self._final = [metric.event for metric in metrics if metric.per == "end"]
+        self._rewarded = any(metric.event == "reward" for metric in metrics)
         self.totals: dict[str, Floats] = {}
 
     def add(self, cycle: Cycle) -> None:

@@ -4,6 +4,7 @@ import io
 import json
 import logging
 import zipfile
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,12 +19,15 @@ from controllers.learned.fitted import Fitted
 from controllers.learned.online import Frozen
 from learners.online.policy import Policy
 from learners.saved import Arrays
+from sandbox.names.worlds import WorldSetup
+from sandbox.storage.datasets import as_json, describe
 from sandbox.storage.differences import differences
 from sandbox.storage.files import atomic_write, check_writable
+from sandbox.storage.headers import heading
 from worlds.arrays import Floats
+from worlds.columns import Columns
 from worlds.errors import InputError
 from worlds.settings import Scene
-from worlds.spec import Spec
 from worlds.text import MEGABYTE, read_bytes
 from worlds.world import World
 
@@ -47,6 +51,7 @@ class Header(BaseModel):
     actions: tuple[str, ...]
     policy: dict[str, Any]
     origin: dict[str, Any]
+    channels: Columns = Columns()  # The first release wrote only their names.
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +61,11 @@ class Model:
     action_names: tuple[str, ...]
     policy: "Imitator | Policy" = field(repr=False)
     origin: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    channels: Columns = field(default_factory=Columns, repr=False)
+
+    def __post_init__(self) -> None:
+        channels = describe(self.sense_names, self.action_names, self.channels)
+        object.__setattr__(self, "channels", channels)
 
     def predict(self, senses: ArrayLike) -> Floats:
         """Actions (n, actions) for senses (n, senses), heedless of legality and past moves."""
@@ -72,21 +82,32 @@ class Model:
     def controller(self, world: World[Any]) -> Controller:
         if isinstance(self.policy, Policy):
             return Frozen([self.policy] * world.size, world)
-        return Fitted(self.policy, world.spec)
+        offered = list(map(heading, world.spec.sense_names))
+        columns = [offered.index(heading(name)) for name in self.sense_names]
+        return Fitted(self.policy, world.spec, columns)
 
-    def check_fits(self, spec: Spec, name: str) -> None:
+    def check_fits(self, setup: WorldSetup, name: str) -> None:
         """Refuse a world whose channels are not the model's."""
-        if (self.sense_names, self.action_names) == (spec.sense_names, spec.action_names):
-            return
-        count = len(self.sense_names)
-        if self.action_names == spec.action_names == ("d1", "d2"):
-            raise InputError(
-                f"{name}: was trained on {count} rays, but this world has {len(spec.senses)}. "
-                f"Add --set animat.rays.count={count}, or train on data from this world."
-            )
+        spec = setup.spec
+        if self.action_names == spec.action_names:
+            mine, offered = (list(map(heading, each.sense_names)) for each in (self, spec))
+            # A table's columns may have come in any order.
+            if mine == offered or (
+                sorted(mine) == sorted(offered) and not isinstance(self.policy, Policy)
+            ):
+                return
+            for group, count in Counter(each.group for each in self.channels.senses).items():
+                found = len(spec.groups.get(group, ()))
+                if found != count and (key := _count_setting(setup.scene, group)):
+                    raise InputError(
+                        f"{name}: was trained on {count} {group}, but this world has {found}. "
+                        f"Add --set {key}={count}, or train on data from this world."
+                    )
+        side = "sense" if self.sense_names != spec.sense_names else "action"
+        trained, here = (", ".join(getattr(each, f"{side}_names")) for each in (self, spec))
         raise InputError(
-            f"{name}: was trained on the senses {', '.join(self.sense_names)}, but this world has "
-            f"{', '.join(spec.sense_names)}. Use the world that it was trained for."
+            f"{name}: was trained on the {side}s {trained}, but this world has {here}. "
+            "Use the world that it was trained for, or train on data from this one."
         )
 
     def note_differences(self, scene: Scene, name: str) -> None:
@@ -115,7 +136,8 @@ class Model:
             policy=policy,
             origin=dict(self.origin),
         )
-        text = json.dumps(header.model_dump(mode="json"))  # It can escape names that are not UTF-8.
+        fields = header.model_dump(mode="json") | {"channels": as_json(self.channels)}
+        text = json.dumps(fields)  # Unlike pydantic, it can escape names that are not UTF-8.
         content: dict[str, Any] = {METADATA: np.array(text), **arrays}
         with atomic_write(path) as draft:
             np.savez_compressed(draft, **content)
@@ -132,7 +154,16 @@ class Model:
         except ValueError as error:
             fault = str(error).rstrip(".")
             raise InputError(f"{path}: is not a usable model: {fault}. Train it again.") from None
-        return cls(header.learner, header.senses, header.actions, policy, header.origin)
+        names = header.learner, header.senses, header.actions
+        return cls(*names, policy, header.origin, header.channels)
+
+
+def _count_setting(scene: Scene, group: str) -> str | None:
+    """The dotted key that sets how many channels `group` has, if the scene has one."""
+    for section, settings in scene:
+        if isinstance(getattr(getattr(settings, group, None), "count", None), int):
+            return f"{section}.{group}.count"
+    return None
 
 
 def check_model_path(path: Path, force: bool) -> None:

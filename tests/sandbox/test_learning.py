@@ -116,7 +116,7 @@ def test_scores_follow_the_thesis(lengths, timed_out, unfinished, endures, score
         ("cart-pole -l boxes -l ase-ace", "-o takes one learner"),
         ("hanoi -l boxes", "cannot learn hanoi"),
         ("hanoi -l actor-critic-fast", "two opposite choices"),
-        ("pursuit", "no reinforcement"),
+        ("pursuit", "a few actions to choose from"),
     ],
 )
 def test_mistakes_are_explained_and_nothing_is_saved(animat, arguments, message):

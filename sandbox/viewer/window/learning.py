@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import cast
 
-from controllers.learned.online import COURSES
+from controllers.learned.online import reinforcement_of
 from sandbox.names.worlds import Changes, find_world
 from sandbox.reinforcement.learning import MAX_STEPS, LearningController, learning_factory
 from sandbox.reinforcement.trials import BALANCED
@@ -14,7 +14,6 @@ from sandbox.viewer.session.config import SessionConfig
 from sandbox.viewer.session.session import Session
 from sandbox.viewer.window.window import Window
 from worlds.errors import check_count
-from worlds.spec import HIGH
 
 
 def watch_learning(
@@ -31,12 +30,13 @@ def watch_learning(
     config = SessionConfig(
         str(world), setup, [learning_factory(learner, setup, seed, start_from)], seed
     )
-    limit = COURSES[setup.scene.task].steps if steps is None else steps
+    reinforcement = reinforcement_of(setup.scene)
+    limit = reinforcement.steps if steps is None else steps
     check_count("steps", limit, MAX_STEPS)
 
     def is_done(session: Session) -> bool:
         run = session.runs[0]
-        endured = run.ending == "time up" and session.spec.goals["steps"] == HIGH
+        endured = run.ending == "time up" and reinforcement.endures
         return session.cycles >= limit or (endured and setup.scene.cycles >= BALANCED)
 
     with display("Leave out --watch, or film it with: animat watch --save.", ends_unaided=True):

@@ -1,0 +1,79 @@
+"""Which columns of a table are senses, which are actions, and which are bookkeeping."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from sandbox.storage.headers import heading
+from sandbox.storage.sheets import Sheet
+from worlds.columns import UNITS, Columns, usual_columns
+from worlds.errors import InputError
+from worlds.spec import Channel
+
+COUNTERS = ("episode", "cycle", "robot")
+# Names of columns that are never inputs. One that begins with # is the user's way to say so.
+ASIDE = re.compile(r"#.*|episode|cycle|unnamed.*|index|idx|id|row|notes?|comments?|remarks?")
+# What else a log of a world may hold. In another table, these may be data.
+LOGGED = re.compile(
+    r"(t|time|time_?stamp|date|elapsed|seconds)(_?[(\[]?(s|ms|sec)[)\]]?)?"
+    r"|step|frame|run|trial|robot|seed|reward|done|terminated|truncated"
+)
+REMARK = re.compile(r"(\w+?)_?[(\[](.*)[)\]]")  # as in `v7 (right)`
+
+
+def noted_columns(notes: Mapping[str, Any], source: object) -> Columns:
+    """The channels that the JSON file of the dataset `source` lists, if it lists any."""
+    try:
+        return TypeAdapter(Columns).validate_python(notes.get("channels", {}))
+    except ValidationError:
+        raise InputError(
+            f"{source}: the channels in its .json file are damaged. Mend or delete that file."
+        ) from None
+
+
+def find_columns(sheet: Sheet, notes: Mapping[str, Any]) -> tuple[Columns, Sheet]:
+    """The channels that `sheet` should hold, and `sheet` without remarks in their headings.
+
+    A recording's `notes` settle them. Without notes, every further measurement is a sense.
+    """
+    bare = [match[1] if (match := REMARK.fullmatch(name)) else name for name in sheet.header]
+    columns = noted_columns(notes, sheet.path)
+    if not any(heading(action.name) in (*bare, *sheet.header) for action in columns.actions):
+        columns = usual_columns(bare)
+    plain = [_without_remark(name, columns) for name in sheet.header]
+    header = [
+        short if plain.count(short) == 1 else name
+        for name, short in zip(sheet.header, plain, strict=True)
+    ]
+    sheet = replace(sheet, header=header)
+    if columns.actions and not (notes and columns.senses):
+        further = (header[index] for index in other_measurements(sheet, columns))
+        senses = tuple(Channel(name, bounded=False) for name in further if name)
+        columns = Columns(columns.senses + senses, columns.actions)
+    return columns, sheet
+
+
+def other_measurements(sheet: Sheet, columns: Columns) -> list[int]:
+    """The positions of the columns of numbers that are neither channels nor bookkeeping."""
+    known = set(map(heading, columns.by_name))
+    others = [
+        index
+        for index, name in enumerate(sheet.header)
+        if not (name in known or ASIDE.fullmatch(name) or LOGGED.fullmatch(name))
+        and sheet.is_measured(index)
+    ]
+    if 0 in others and (not sheet.header[0] or (len(sheet) > 2 and sheet.counts_rows(0))):
+        others.remove(0)  # It numbers the rows.
+    return others
+
+
+def _without_remark(name: str, columns: Columns) -> str:
+    """`v7 (right)` as `v7`. Brackets that may give another unit, as in `x (cm)`, are kept."""
+    match = REMARK.fullmatch(name)
+    if not (match and (channel := columns.by_name.get(match[1]))):
+        return name
+    harmless = match[2] == UNITS[match[1]].lower() if match[1] in UNITS else channel.bounded
+    return match[1] if harmless else name

@@ -1,0 +1,57 @@
+"""The built-in worlds' channels, told from their names alone: for a table that has no JSON file.
+
+A new sensor or task needs no line here. Its columns are inputs, with no known range or mirror.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from worlds.cartpole.scene import SENSES
+from worlds.spec import Channel
+
+WHEELS = Channel("d1", -1, mirror="d2"), Channel("d2", -1, mirror="d1")
+UNITS = {"force": "N"}  # of actions that other programs write as codes
+# What the features of `analyse` mean, when all the inputs are of one group.
+FEATURE_MEANINGS = {
+    "rays": {
+        "count_nonzero": "the width of what is seen (the number of rays that hit)",
+        "max": "the closeness of what is seen (the highest reading)",
+        "min_nonzero": "the closeness of what is seen (the lowest reading of a hit)",
+        "centre_nonzero": "the bearing of what is seen (the mean position of the hits)",
+    }
+}
+ACTION_NAMES = ("d1", "d2"), ("force",), ("move",)
+
+
+class Columns(NamedTuple):
+    senses: tuple[Channel, ...] = ()
+    actions: tuple[Channel, ...] = ()
+
+    @property
+    def by_name(self) -> dict[str, Channel]:
+        return {channel.name: channel for channel in self.senses + self.actions}
+
+
+def usual_columns(names: Sequence[str]) -> Columns:
+    """The channels that a table with these names should have. None, if it names no action."""
+    if "d1" in names or "d2" in names:
+        rays = _series("v", names)
+        images = zip(rays, reversed(rays), strict=True)
+        senses = (Channel(ray, mirror=image, group="rays") for ray, image in images)
+        return Columns(tuple(senses), WHEELS)
+    if "force" in names:
+        *state, force = (Channel(n, mirror=f"-{n}", bounded=False) for n in (*SENSES, "force"))
+        return Columns(tuple(state), (force,))
+    if "move" in names:
+        return Columns(tuple(map(Channel, _series("x", names))), (Channel("move", 1, 6),))
+    return Columns()
+
+
+def _series(stem: str, names: Sequence[str]) -> list[str]:
+    """`stem` with 1, 2, 3… up to the highest number that it has among `names`."""
+    # Matching loosely lets a misspelt last column be reported as missing.
+    found = (re.fullmatch(rf"{stem}+(\d{{1,4}})\D?", name) for name in names)
+    numbers = [int(match[1]) for match in found if match]
+    count = max(numbers, default=0) + (0 in numbers)  # from v0, the last one will be missing
+    return [f"{stem}{number + 1}" for number in range(count)]
