@@ -77,7 +77,7 @@ class UserTask:
     def _document(self, folder: Path, place: str) -> Document:
         given: Any = self.kind.scene or {}
         if isinstance(given, str | Path):
-            text = textwrap.dedent(str(given))
+            text = textwrap.dedent(str(given).expandtabs(4))
             if text.lower().endswith((".yaml", ".yml")) and ": " not in text:
                 return read_document(folder / text)
             given = {"task": text} if text in WORLDS else parse_value(text, place)

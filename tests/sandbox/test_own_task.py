@@ -100,6 +100,7 @@ def test_own_settings_travel_to_a_process_that_lacks_the_file():
     assert run.stdout.strip() == b"3.0", run.stderr
 
 
+@pytest.mark.slow
 def test_class_in_a_script_has_one_fingerprint_until_it_is_edited():
     def digest(task):
         mine(task)
