@@ -15,7 +15,7 @@ from sandbox.installation import find_room_for_kernels, refuse_hidden_packages
 
 if TYPE_CHECKING:
     from sandbox.analysis import analyse as analyse
-    from sandbox.experiments.comparison import compare as compare
+    from sandbox.experiments.compare import compare as compare
     from sandbox.experiments.contract import check as check
     from sandbox.experiments.evaluation import evaluate as evaluate
     from sandbox.experiments.recording import record as record
@@ -52,7 +52,7 @@ _HOMES = {
     "Results": "sandbox.results.rows",
     "analyse": "sandbox.analysis",
     "check": "sandbox.experiments.contract",
-    "compare": "sandbox.experiments.comparison",
+    "compare": "sandbox.experiments.compare",
     "evaluate": "sandbox.experiments.evaluation",
     "film": "sandbox.viewer",
     "learn": "sandbox.reinforcement.learning",

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from learners.online.policy import Policy
 from sandbox.experiments.controllers import ControllerLike, find_controller, teacher_of
 from sandbox.experiments.unseen import error, training_senses, unseen_examples
 from sandbox.jobs.workers import Progress, Workers
-from sandbox.names.labels import by_label, listed
-from sandbox.names.worlds import Changes, WorldSetup, find_world
+from sandbox.names.labels import by_label, label_of, listed
+from sandbox.names.worlds import Changes, WorldLike, WorldSetup, find_world
 from sandbox.results.intervals import Draws, draw
 from sandbox.results.rows import Results, Row
 from sandbox.simulation.factories import ControllerFactory
@@ -26,7 +25,7 @@ MAX_EPISODES = 10**8
 
 
 def evaluate(
-    world: str | Path,
+    world: WorldLike,
     controllers: "ControllerLike | Sequence[ControllerLike]" = "hand",
     *,
     episodes: int | None = None,
@@ -61,7 +60,7 @@ def evaluate(
         totals = _blocks(setup, factory, episodes, derive_seed(seed, "testing"), batch, workers)
         for metric in spec.metrics:
             estimate = _draws(metric, totals, episodes).estimate()._replace(n=episodes)
-            rows.append(Row(str(world), factory.label, metric.name, *estimate))
+            rows.append(Row(label_of(world), factory.label, metric.name, *estimate))
         if (
             factory.model
             and _imitates(factory)
@@ -71,7 +70,7 @@ def evaluate(
             fresh = unseen_examples(setup, reference, sampling, seed)
             seen = training_senses(factory.model, setup, teacher_of(factory, setup) or reference)
             estimate = error(factory.model, fresh, seen, spec)
-            rows.append(Row(str(world), factory.label, "error", *estimate))
+            rows.append(Row(label_of(world), factory.label, "error", *estimate))
     return Results(rows)
 
 

@@ -1,15 +1,13 @@
 """Recording a training set."""
 
-from pathlib import Path
-
 from sandbox.experiments.controllers import ControllerLike, find_controller
 from sandbox.imitation.sampler import EXAMPLES, Sampling, sample
-from sandbox.names.worlds import Changes, find_world
+from sandbox.names.worlds import Changes, WorldLike, find_world
 from sandbox.storage.datasets import Dataset
 
 
 def record(
-    world: str | Path,
+    world: WorldLike,
     controller: ControllerLike = "hand",
     *,
     examples: int = EXAMPLES,

@@ -12,10 +12,10 @@ import numpy as np
 from controllers.learned.online import PUBLISHED, Learning, reinforcement_of
 from learners.online.policy import Policy
 from sandbox.jobs.workers import Progress, Workers
-from sandbox.names.labels import by_label, listed
-from sandbox.names.worlds import Changes, WorldSetup, find_world
+from sandbox.names.labels import by_label, label_of, listed
+from sandbox.names.worlds import Changes, WorldLike, WorldSetup, find_world
 from sandbox.reinforcement.learner_specs import OnlineLearnerSpec, find_online_learner
-from sandbox.reinforcement.trials import BALANCED, Run, estimates, train_online
+from sandbox.reinforcement.trials import BALANCED, LearningRun, estimates, train_online
 from sandbox.results.rows import Results, Row
 from sandbox.simulation.factories import ControllerFactory
 from sandbox.storage.models import Model
@@ -32,7 +32,10 @@ class Learned(Results):
     """The rows, with each learner's `runs` and the model of its best run."""
 
     def __init__(
-        self, rows: Sequence[Row], runs: Mapping[str, list[Run]], models: Mapping[str, Model]
+        self,
+        rows: Sequence[Row],
+        runs: Mapping[str, list[LearningRun]],
+        models: Mapping[str, Model],
     ) -> None:
         super().__init__(rows)
         self.runs, self.models = runs, models
@@ -44,7 +47,7 @@ class Learned(Results):
 
 
 def learn(
-    world: str | Path,
+    world: WorldLike,
     learners: str | Sequence[str] | Mapping[str, str] = "actor-critic",
     *,
     steps: int | None = None,
@@ -83,14 +86,14 @@ def learn(
         scores = [run.score() for run in done]
         for metric, estimate in estimates(scores).items():
             if setup.scene.cycles >= BALANCED or metric not in ("balanced", "failures"):
-                rows.append(Row(str(world), label, metric, *estimate))
+                rows.append(Row(label_of(world), label, metric, *estimate))
         best = int(np.argmax([score.merit(reinforcement.endures) for score in scores]))
         histories[label] = done
         models[label] = _model(learner.label, done[best].policy, setup, seed, best)
     return Learned(rows, histories, models)
 
 
-def untimed(world: str | Path, changes: Changes = None) -> dict[str, Any]:
+def untimed(world: WorldLike, changes: Changes = None) -> dict[str, Any]:
     """`changes`, with a published task's time limit raised so that a trial can be balanced.
 
     A limit of the user's own is kept.
@@ -134,7 +137,7 @@ def _train_batch(
     steps: int,
     seed: int,
     progress: Progress | None = None,
-) -> list[Run]:
+) -> list[LearningRun]:
     policies = [learner.policy(seed, run) for run in runs]
     return train_online(setup, learner.label, policies, runs, steps, seed, progress)
 

@@ -39,7 +39,7 @@ class Score(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class LearningRun:
     lengths: Ints  # of the trials that ended
     timed_out: tuple[int, ...]  # the positions of those that time ended, which are no failures
     unfinished: int  # steps of the trial that the end of the run cut short
@@ -63,6 +63,9 @@ class Run:
         return Score(len(lengths), last, before - sum(trial < before for trial in self.timed_out))
 
 
+Run = LearningRun
+
+
 def train_online(
     setup: WorldSetup,
     label: str,
@@ -71,7 +74,7 @@ def train_online(
     steps: int,
     seed: int,
     progress: Progress | None = None,
-) -> list[Run]:
+) -> list[LearningRun]:
     """Let each of the numbered `runs` learn for `steps`, from its own policy, in lockstep.
 
     A run stops early if the scene's time limit ends a trial that has balanced.
@@ -111,7 +114,7 @@ def train_online(
     if progress:
         progress(label, steps, steps)
     return [
-        Run(
+        LearningRun(
             np.array(lengths[arena], dtype=np.int64),
             tuple(timed_out[arena]),
             0 if arena in stopped else steps - sum(lengths[arena]),

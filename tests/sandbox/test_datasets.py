@@ -199,6 +199,43 @@ def test_analysis_takes_further_readings_as_inputs():
     assert read_examples(table).names == ["v1", "light1"]
 
 
+def test_further_numbers_are_inputs_in_a_table_alone_and_have_no_mirror_image(read):
+    data = read("robot,light1,v2,v1,bumper1,d1,d2,reward\n3,0.5,0.2,0.1,1,1,0,7\n")
+    assert data.sense_names == ("v1", "v2", "light1", "bumper1")
+    assert (data.senses.tolist(), data.bookkeeping) == ([[0.1, 0.2, 0.5, 1]], {"robot": [3]})
+    with pytest.raises(InputError, match="light1 has no known mirror image"):
+        sandbox.train("tree,mirror=true", data)
+
+
+@pytest.mark.parametrize("notes", ["as recorded", '{"dataset_format": 1}'])
+def test_column_added_to_a_recording_is_no_input(tmp_path, notes):
+    path, data = (
+        tmp_path / "data.csv",
+        sandbox.record("pursuit", examples=5, sampling="consecutive"),
+    )
+    data.save(path)
+    if notes != "as recorded":
+        path.with_suffix(".json").write_text(notes)
+    pd.read_csv(path).assign(score=[5, 3, 8, 1, 2]).to_csv(path, index=False)
+    assert Dataset.load(path).sense_names == data.sense_names
+    assert read_examples(path, ["v1"]).left_out == ["d1", "d2", "score"]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "old", "new", "message"),
+    [
+        (".csv", "v7", "w7", "no column v7. Is it one of w7.*delete the .json"),
+        (".json", '"low": 0.0', '"low": "none"', "channels in its .json file are damaged"),
+    ],
+)
+def test_recording_that_disagrees_with_its_notes_is_refused(tmp_path, suffix, old, new, message):
+    sandbox.record("pursuit", examples=5, sampling="consecutive").save(tmp_path / "data.csv")
+    edited = tmp_path / f"data{suffix}"
+    edited.write_text(edited.read_text().replace(old, new))
+    with pytest.raises(InputError, match=message):
+        Dataset.load(tmp_path / "data.csv")
+
+
 def test_recording_leaves_the_notes_of_a_deleted_dataset_alone(animat):
     animat("record", "pursuit", "-o", "keep.csv")
     Path("keep.csv").unlink()

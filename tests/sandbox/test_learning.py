@@ -10,7 +10,7 @@ import sandbox
 from learners.online.catalogue import ONLINE
 from sandbox.names.worlds import find_world
 from sandbox.reinforcement.learning import learning_factory
-from sandbox.reinforcement.trials import Run, Score
+from sandbox.reinforcement.trials import LearningRun, Score
 from sandbox.simulation.rollout import Rollout
 
 THESIS = "cart-pole,engine=equations,start=random"
@@ -102,7 +102,10 @@ def test_a_time_limit_of_the_users_is_kept_and_is_no_failure():
     ],
 )
 def test_scores_follow_the_thesis(lengths, timed_out, unfinished, endures, score):
-    assert Run(np.array(lengths, dtype=int), timed_out, unfinished, endures, None).score() == score
+    assert (
+        LearningRun(np.array(lengths, dtype=int), timed_out, unfinished, endures, None).score()
+        == score
+    )
 
 
 @pytest.mark.parametrize(

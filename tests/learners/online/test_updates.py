@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from learners.online.actor_critic import OneLayer, TwoLayers
+from learners.online.actor_critic import OneLayer, TwoLayers, _compete
 from learners.online.boxes import AseAce, Boxes, box
 from learners.online.learner import Observation, Problem, Transition
 from learners.online.natural_actor_critic import FAINT_GRADIENT, NaturalActorCritic
@@ -171,3 +171,15 @@ def test_the_fast_learner_learns_the_same_from_a_trial_and_its_mirror_image():
         fast_trial(states, pushes), fast_trial(-states, 1 - pushes), strict=True
     ):
         assert real.any() and real == pytest.approx(mirrored)
+
+
+@pytest.mark.parametrize("n_legal", [1, 2, 3, 4, 5, 60])
+def test_competing_units_win_as_often_as_their_probabilities_say(n_legal):
+    rng = np.random.default_rng(0)
+    sums, legal = rng.normal(size=n_legal + 2) / 2, np.arange(n_legal + 2) >= 2
+    probabilities = np.zeros(len(sums))
+    _compete(sums, legal, rng.random(len(sums)), probabilities)
+    noisy = np.where(legal, sums + rng.exponential(size=(40_000, len(sums))), -np.inf)
+    wins = np.bincount(noisy.argmax(axis=1), minlength=len(sums)) / len(noisy)
+    assert probabilities.sum() == pytest.approx(1)
+    assert probabilities == pytest.approx(wins, abs=0.008)
