@@ -57,6 +57,9 @@ class Learner(BaseEstimator, ABC):
     def restore(self, saved: Saved, n_inputs: int, n_answers: int) -> None:
         """Become fitted from the arrays of `to_arrays`, trusting none of them."""
 
+    @abstractmethod
+    def _restore(self, saved: Saved) -> None: ...
+
     def _checked(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
         table: Floats = validate_data(self, X, reset=False, **TABLE)
@@ -88,9 +91,6 @@ class Classifier(ClassifierMixin, Learner):
     def _learn(self, X: Floats, labels: Ints) -> None:
         """Fit to class numbers, which index `classes_`."""
 
-    @abstractmethod
-    def _restore(self, saved: Saved) -> None: ...
-
 
 class Regressor(MultiOutputMixin, RegressorMixin, Learner):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
@@ -113,9 +113,6 @@ class Regressor(MultiOutputMixin, RegressorMixin, Learner):
     @abstractmethod
     def _learn(self, X: Floats, Y: Floats) -> None:
         """Fit to outputs (n, outputs)."""
-
-    @abstractmethod
-    def _restore(self, saved: Saved) -> None: ...
 
 
 def check_magnitude(*tables: Floats) -> None:

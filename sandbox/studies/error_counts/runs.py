@@ -1,6 +1,6 @@
 """Anderson's two measures (section 2.1.4) and his learning curves, over a learner's runs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -9,17 +9,20 @@ import numpy as np
 from sandbox.names.choices import Choice
 from sandbox.results.intervals import POSITIVE, Estimate, mean
 from sandbox.results.rows import Row
+from sandbox.studies.study import Request
 from worlds.arrays import Floats, Ints
 
 BINS = 100
 LEVEL = 0.99  # of every interval, as in the thesis
+
+Counts = dict[str, Any]  # one run's `mu`, `nu` and `curve`
 
 
 def bin_edges(steps: int) -> Ints:
     return np.linspace(0, steps, min(BINS, steps) + 1).round().astype(np.int64)
 
 
-def score(errors: Floats, answers: Floats, targets: Floats) -> dict[str, Any]:
+def score(errors: Floats, answers: Floats, targets: Floats) -> Counts:
     """One run, from its errors at each step and its final probabilities of answering 1.
 
     ν is a count of patterns. The thesis's formula divides by their number, but its tables don't.
@@ -32,10 +35,19 @@ def score(errors: Floats, answers: Floats, targets: Floats) -> dict[str, Any]:
     }
 
 
-def batches(runs: int, size: int) -> list[range]:
-    """The runs in jobs of about `size`."""
-    size = max(size, 1)
-    return [range(start, min(start + size, runs)) for start in range(0, runs, size)]
+def repeat(
+    label: str, run: Callable[..., Any], calls: Sequence[Any], size: int, request: Request[Any]
+) -> list[list[Any]]:
+    """`run(*call, seed, number)` by call, then by run number. A job makes about `size` runs."""
+    numbers, size = range(request.runs), max(size, 1)
+    batches = [numbers[start : start + size] for start in numbers[::size]]
+    jobs = [(run, (*call, request.seed), batch) for call in calls for batch in batches]
+    done = iter(request.workers.map(label, _job, jobs))
+    return [[result for _ in batches for result in next(done)] for _ in calls]
+
+
+def _job(run: Callable[..., Any], arguments: Sequence[Any], numbers: range) -> list[Any]:
+    return [run(*arguments, number) for number in numbers]
 
 
 @dataclass(frozen=True)
@@ -48,9 +60,7 @@ class ErrorCounts:
     curve: Floats  # (n_bins,): wrong answers a step, averaged over the runs
 
     @classmethod
-    def gather(
-        cls, world: str, label: str, steps: int, scores: Sequence[Mapping[str, Any]]
-    ) -> Self:
+    def gather(cls, world: str, label: str, steps: int, scores: Sequence[Counts]) -> Self:
         mu, nu, curves = (np.array([run[key] for run in scores]) for key in ("mu", "nu", "curve"))
         return cls(world, label, steps, mu, nu, curves.mean(axis=0))
 

@@ -1,6 +1,6 @@
 """Anderson (1986), chapter 2 and appendix A: what new features are good for."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import chain
 from typing import Any
 
@@ -12,7 +12,7 @@ from sandbox.names.choices import Choice
 from sandbox.results.rows import Row
 from sandbox.studies.error_counts.claims import Claims
 from sandbox.studies.error_counts.learners import make_learners
-from sandbox.studies.error_counts.runs import ErrorCounts, batches, score
+from sandbox.studies.error_counts.runs import Counts, ErrorCounts, repeat, score
 from sandbox.studies.error_counts.sweeps import sweep_sections
 from sandbox.studies.features.figures import learning_curves
 from sandbox.studies.features.problems import FeatureSettings, Phase, Problem, problems
@@ -31,9 +31,7 @@ def _protocol(request: Request[FeatureSettings]) -> Findings:
     records: list[dict[str, Any]] = []
     curves, steps = [], {}
     for problem in problems(request.settings):
-        chosen = {
-            each.label: layers[each.label] for each in choices if each.name == problem.learner
-        }
+        chosen = {c.label: layers[c.label] for c in choices if c.name == problem.learner}
         if not chosen:
             continue
         results = _measure(problem, chosen, request)
@@ -52,35 +50,25 @@ def _measure(
     problem: Problem, layers: Mapping[str, SingleLayerRule], request: Request[FeatureSettings]
 ) -> list[list[ErrorCounts]]:
     """For each learner, its runs of each phase."""
-    jobs = batches(request.runs, JOB_SIZE // problem.steps)
-    calls = [(layer, problem, request.seed, job) for layer in layers.values() for job in jobs]
-    done = iter(request.workers.map(problem.name, _job, calls))
-    results = []
-    for label in layers:
-        by_run = [scores for _ in jobs for scores in next(done)]
-        by_phase = zip(problem.phases, zip(*by_run, strict=True), strict=True)
-        results.append(
-            [
-                ErrorCounts.gather(problem.world(phase), label, problem.steps, each)
-                for phase, each in by_phase
-            ]
-        )
-    return results
+    calls = [(layer, problem) for layer in layers.values()]
+    done = repeat(problem.name, _run, calls, JOB_SIZE // problem.steps, request)
+    return [
+        [
+            ErrorCounts.gather(problem.world(phase), label, problem.steps, [run[n] for run in runs])
+            for n, phase in enumerate(problem.phases)
+        ]
+        for label, runs in zip(layers, done, strict=True)
+    ]
 
 
-def _job(
-    layer: SingleLayerRule, problem: Problem, seed: int, runs: Sequence[int]
-) -> list[list[dict[str, Any]]]:
-    return [[_run(layer, problem, phase, seed, run) for phase in problem.phases] for run in runs]
+def _run(layer: SingleLayerRule, problem: Problem, seed: int, run: int) -> list[Counts]:
+    return [_learn(layer, problem, phase, seed, run) for phase in problem.phases]
 
 
-def _run(
-    layer: SingleLayerRule, problem: Problem, phase: Phase, seed: int, run: int
-) -> dict[str, Any]:
+def _learn(layer: SingleLayerRule, problem: Problem, phase: Phase, seed: int, run: int) -> Counts:
     # As in the thesis, representations meet the same order of patterns, but differ in chance.
-    shuffler = np.random.default_rng(
-        derive_seed(seed, problem.name, "order", phase.number or 1, run)
-    )
+    order_seed = derive_seed(seed, problem.name, "order", phase.number or 1, run)
+    shuffler = np.random.default_rng(order_seed)
     rng = np.random.default_rng(derive_seed(seed, problem.world(phase), run))
     n_patterns, n_inputs = phase.inputs.shape
     if problem.in_blocks:

@@ -1,5 +1,7 @@
 """Anderson (1986), chapter 4: eleven ways to train hidden units, on the multiplexer."""
 
+from dataclasses import replace
+
 from learners.hidden_units.catalogue import RULES
 from sandbox.names.choices import Choice
 from sandbox.studies.error_counts.claims import Claims
@@ -23,11 +25,10 @@ LARGER_RUNS = 10
 def _protocol(request: Request[MultiplexerSettings]) -> Findings:
     settings = request.settings
     rules = make_learners(request.learners or [Choice.parse(name) for name in RULES], KINDS)
-    results = measure(rules, settings, request.runs, request.seed, request.workers)
+    results = measure(rules, request)
     rows = [row for runs in results for row in runs.rows("4.11" if runs.plain else "sweep")]
-    claims = CLAIMS.matching(
-        rules, {settings.world: settings.steps} if settings.hidden_units == 4 else {}
-    )
+    steps = {settings.world: settings.steps} if settings.hidden_units == 4 else {}
+    claims = CLAIMS.matching(rules, steps)
     rows = [claims.beside(row) if row.table == "sweep" else row for row in rows]
 
     sections = sweep_sections(rules, rows, claims)
@@ -38,9 +39,8 @@ def _protocol(request: Request[MultiplexerSettings]) -> Findings:
     described = ["rumelhart", "arp-penalty-prediction"] if not request.learners else _best(results)
     sections.append(feature_section({label: rules[label] for label in described}, request))
     if whole_table:
-        larger = measure(
-            rules, LARGER, min(request.runs, LARGER_RUNS), request.seed, request.workers
-        )
+        fewer = min(request.runs, LARGER_RUNS)
+        larger = measure(rules, replace(request, settings=LARGER, runs=fewer))
         rows += [row for runs in larger for row in runs.rows("beyond")]
         sections.append(report.larger_task(results, larger, LARGER))
         results += larger

@@ -1,15 +1,14 @@
 """How one rule is trained on the multiplexer and scored."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 from pydantic import Field
 
 from learners.hidden_units.network import HiddenUnitRule, TwoLayerNet
 from learners.hidden_units.training_set import TrainingSet, shuffled_blocks
-from sandbox.jobs.workers import Workers
-from sandbox.studies.error_counts.runs import ErrorCounts, batches, score
+from sandbox.studies.error_counts.runs import Counts, ErrorCounts, repeat, score
+from sandbox.studies.study import Request
 from worlds.arrays import Floats
 from worlds.errors import InputError
 from worlds.multiplexer import Multiplexer
@@ -35,42 +34,31 @@ def train(
 ) -> tuple[TwoLayerNet, Floats]:
     """The final network and each step's error. A shorter run is the start of a longer one."""
     multiplexer = Multiplexer(settings.address_bits)
-    shuffler, rng = (
-        np.random.default_rng(derive_seed(seed, use, run)) for use in ("order", "rule")
-    )
+    shuffler = np.random.default_rng(derive_seed(seed, "order", run))
+    rng = np.random.default_rng(derive_seed(seed, "rule", run))
     order = shuffled_blocks(len(multiplexer.inputs), settings.steps, shuffler)
     network = rule.start(multiplexer.inputs.shape[1], settings.hidden_units, rng)
-    return network, rule.learn(
-        network, TrainingSet(multiplexer.inputs, multiplexer.targets, order), rng
-    )
+    data = TrainingSet(multiplexer.inputs, multiplexer.targets, order)
+    return network, rule.learn(network, data, rng)
 
 
 def measure(
-    rules: Mapping[str, HiddenUnitRule],
-    settings: MultiplexerSettings,
-    runs: int,
-    seed: int,
-    workers: Workers,
+    rules: Mapping[str, HiddenUnitRule], request: Request[MultiplexerSettings]
 ) -> list[ErrorCounts]:
     """Every rule meets the same patterns in the same order, run for run."""
-    jobs = batches(runs, JOB_SIZE // (settings.steps * settings.hidden_units))
-    calls = [(label, rule, settings, seed, job) for label, rule in rules.items() for job in jobs]
-    scores: dict[str, list[Any]] = {label: [] for label in rules}
-    for (label, *_), done in zip(calls, workers.map(settings.world, _job, calls), strict=True):
-        scores[label] += done
-    return [
-        ErrorCounts.gather(settings.world, label, settings.steps, scores[label]) for label in rules
-    ]
+    settings = request.settings
+    calls = [(label, rule, settings) for label, rule in rules.items()]
+    size = JOB_SIZE // (settings.steps * settings.hidden_units)
+    done = zip(rules, repeat(settings.world, _run, calls, size, request), strict=True)
+    return [ErrorCounts.gather(settings.world, label, settings.steps, runs) for label, runs in done]
 
 
-def _job(
-    label: str, rule: HiddenUnitRule, settings: MultiplexerSettings, seed: int, runs: range
-) -> list[dict[str, Any]]:
+def _run(
+    label: str, rule: HiddenUnitRule, settings: MultiplexerSettings, seed: int, run: int
+) -> Counts:
     multiplexer = Multiplexer(settings.address_bits)
     try:
-        return [
-            score(errors, rule.answer(network, multiplexer.inputs), multiplexer.targets)
-            for network, errors in (train(rule, settings, seed, run) for run in runs)
-        ]
+        network, errors = train(rule, settings, seed, run)
+        return score(errors, rule.answer(network, multiplexer.inputs), multiplexer.targets)
     except FloatingPointError as error:  # Its errors would mean nothing, so the study stops.
         raise InputError(f"{label}: learning blew up ({error}). Try smaller values.") from None
