@@ -27,8 +27,8 @@ def paint_route(
         things = (shape for shape in last.shapes if shape.role not in ("ray", "hit", "reach"))
         arena.paint_shapes(canvas, viewport, things)
         for shape in _moved(frames):
-            centre = shape.centre if isinstance(shape, Disc) else np.mean(shape.points, axis=0)
-            canvas.symbol("o", viewport.pixel(tuple(centre)), canvas.unit, arena.colour_of(shape))
+            x, y = shape.centre if isinstance(shape, Disc) else np.mean(shape.points, axis=0)
+            canvas.symbol("o", viewport.pixel((x, y)), canvas.unit, arena.colour_of(shape))
         for rows in trail.stretches():
             canvas.line(places[rows.start : rows.stop], colour, canvas.px(1.6))
     arena.paint_robots(canvas, viewport, replace(last, robot=None), colour)

@@ -5,21 +5,19 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import cycle
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from matplotlib.ticker import PercentFormatter
 
 from sandbox import style
-from sandbox.experiments.plans import Plan
+from sandbox.experiments.comparison import WorldComparison
 from sandbox.experiments.summary import HAND, RANDOM, ComparisonResults, ControllerKey
-from sandbox.imitation.training import LearnerChoice, Method
-from sandbox.names.worlds import WorldSetup
+from sandbox.imitation.training import Method
 from sandbox.report.charts import MARKERS, chart, colour, line_style, log_scale
 from sandbox.report.page import Section, write_report
 from sandbox.results.rows import Row
 from sandbox.results.tables import Table, tabulate, with_interval
-from sandbox.simulation.factories import ControllerFactory
 from sandbox.simulation.metrics import ERROR
 from worlds.errors import InputError
 from worlds.spec import Metric
@@ -28,24 +26,8 @@ GAP = "gap_closed"
 MAX_PICTURED = 6  # worlds, and learners in each, that get trajectories
 
 
-class Comparison(Protocol):
-    """What the report needs of one world's comparison."""
-
-    @property
-    def world(self) -> str: ...
-    @property
-    def setup(self) -> WorldSetup: ...
-    @property
-    def plan(self) -> Plan: ...
-    @property
-    def factories(self) -> Sequence[ControllerFactory]: ...
-    @property
-    def learners(self) -> Sequence[LearnerChoice]: ...
-    def pupil(self, learner: LearnerChoice, examples: int, run: int, /) -> ControllerFactory: ...
-
-
 def write_comparison_report(
-    path: Path, comparisons: Sequence[Comparison], results: ComparisonResults
+    path: Path, comparisons: Sequence[WorldComparison], results: ComparisonResults
 ) -> None:
     plan = comparisons[0].plan
     sizes = ", ".join(map(str, sorted(plan.examples)))
@@ -210,7 +192,7 @@ def _two_parts(
     return Section(f"{metric.event.capitalize()} against {minus.name}: {world}", [text], figure)
 
 
-def _trajectories(comparison: Comparison, results: ComparisonResults) -> Section:
+def _trajectories(comparison: WorldComparison, results: ComparisonResults) -> Section:
     title = f"Sample trajectories: {comparison.world}"
     try:
         from sandbox.report.trajectories import trajectories

@@ -21,12 +21,13 @@ METERS = 74  # of the senses and the actions
 
 def paint_instruments(canvas: Canvas, rect: Rect, run: Run, shot: Snapshot, colour: str) -> None:
     gap, height = canvas.px(12), rect.height / canvas.unit
-    plot = None
+    spec, decision, plot = run.world.spec, shot.decision, None
+    more = min(len(spec.groups) - 1, 3)  # Further groups of senses widen the meters.
     if height < 50:
         _paint_caption(canvas, rect, shot)
         return
     if rect.width > 2.8 * rect.height:
-        weights = [3, 2.2, 5] if run.learns else [3.4, 3, 2.6]
+        weights = [3 + more, 2.2, 5] if run.learns else [3.4 + more, 3, 2.6]
         meters, why, plot = split(rect, weights, 2 * gap, across=True)
     elif height > BELOW[0] + 70 or run.learns:
         tall = min(height / 4, 130) if height > 4 * METERS else METERS
@@ -36,8 +37,7 @@ def paint_instruments(canvas: Canvas, rect: Rect, run: Run, shot: Snapshot, colo
     else:
         meters, why = split(rect, [METERS, height - METERS], gap // 2, across=False)
 
-    spec, decision = run.world.spec, shot.decision
-    senses, actions = split(meters, [5, 2], gap, across=True)
+    senses, actions = split(meters, [5 + 1.2 * more, 2], gap, across=True)
     example = np.array(decision.why.example) if decision and decision.why.example else None
     _paint_senses(canvas, senses, spec, shot.senses, example)
     done, wanted = (decision.actions, decision.wanted) if decision else (None, None)
@@ -54,7 +54,7 @@ def _paint_senses(
 ) -> None:
     """Meters for each group of senses, under its name if there are several."""
     groups = spec.groups
-    widths = [2 + len(columns) ** 0.8 for columns in groups.values()]  # A lone one needs a title.
+    widths = [4 + len(columns) ** 0.5 for columns in groups.values()]  # A lone one needs a title.
     parts = split(rect, widths, canvas.px(8), across=True)
     for part, (group, columns) in zip(parts, groups.items(), strict=True):
         title = group if len(groups) > 1 else "senses"

@@ -1,11 +1,11 @@
 """Watching one online learner, in the very run that `learn` would make unwatched."""
 
 from contextlib import suppress
-from pathlib import Path
 from typing import cast
 
 from controllers.learned.online import reinforcement_of
-from sandbox.names.worlds import Changes, find_world
+from sandbox.names.labels import label_of
+from sandbox.names.worlds import Changes, WorldLike, find_world
 from sandbox.reinforcement.learning import MAX_STEPS, LearningController, learning_factory
 from sandbox.reinforcement.trials import BALANCED
 from sandbox.storage.models import Model
@@ -17,7 +17,7 @@ from worlds.errors import check_count
 
 
 def watch_learning(
-    world: str | Path,
+    world: WorldLike,
     learner: str,
     *,
     seed: int = 0,
@@ -27,9 +27,8 @@ def watch_learning(
 ) -> Model:
     """What `learner` knows after `steps`, or once it has balanced, or when the window closes."""
     setup = find_world(world, changes)
-    config = SessionConfig(
-        str(world), setup, [learning_factory(learner, setup, seed, start_from)], seed
-    )
+    factory = learning_factory(learner, setup, seed, start_from)
+    config = SessionConfig(label_of(world), setup, [factory], seed)
     reinforcement = reinforcement_of(setup.scene)
     limit = reinforcement.steps if steps is None else steps
     check_count("steps", limit, MAX_STEPS)

@@ -9,6 +9,8 @@ import pytest
 
 from controllers.keyboard import keyboard_for
 from sandbox.drawing.canvas import blank
+from sandbox.experiments import report
+from sandbox.experiments.summary import ComparisonResults
 from sandbox.names.worlds import find_world
 from sandbox.results.tables import number
 from sandbox.simulation.factories import ControllerFactory
@@ -19,7 +21,7 @@ from sandbox.viewer.session.run import Run
 from sandbox.viewer.session.session import Session
 from worlds.errors import InputError
 from worlds.frame import Disc, Frame, Pose
-from worlds.spec import Channel, Mark, Metric
+from worlds.spec import Channel, Mark, Metric, Spec
 
 
 def disguised(name, changes=None, events=dict, **spec):
@@ -93,6 +95,22 @@ def test_shapes_and_other_robots_have_their_own_colours():
     assert red > green
     with pytest.raises(InputError, match="'rde' is not a colour"):
         paint(replace(frame, shapes=(replace(disc, colour="rde"),)))
+
+
+@pytest.mark.parametrize(("better", "metric"), [(1, "tidy"), (None, "error")])
+def test_a_report_needs_neither_a_hand_nor_a_goal(better, metric):
+    specs = {"room": Spec((), (), (Metric("tidy", high=1, better=better),))}
+    records = [
+        {"world": "room", "controller": name, "examples": size, "episodes": 4}
+        | {"tidy": score / 9, "error": score / 20}
+        for name, size in (("random", None), ("tree", 10), ("tree", 20))
+        for score in (1, 2, 3)
+    ]
+    results = ComparisonResults(records, specs)
+    assert report._common_scale(results, 20).figure is None
+    (axes,) = report._learning_curves(results).figure.axes
+    assert axes.get_ylabel() == metric
+    assert axes.lines[0].get_ydata() == pytest.approx([2 / 9 if better else 0.1] * 2)
 
 
 @pytest.mark.parametrize(
