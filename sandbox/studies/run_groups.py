@@ -49,7 +49,8 @@ class RunGroup:
     def records(self) -> list[dict[str, Any]]:
         return [
             {"world": self.world, "controller": self.label, "run": run}
-            | {key: None if value == math.inf else value for key, value in score._asdict().items()}
+            | {"trials": score.trials, "steps": score.steps}
+            | {"failures": None if score.failures == math.inf else score.failures}
             for run, score in enumerate(self.scores)
         ]
 
