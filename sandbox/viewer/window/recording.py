@@ -43,22 +43,14 @@ def record_keyboard(
     rows: list[tuple[int, int, Floats, Floats]] = []
 
     def keep(percept: Percept, actions: Floats) -> None:
-        rows.append(
-            (
-                int(percept.batch.episodes[0]),
-                int(percept.batch.cycles[0]),
-                percept.values[0],
-                actions[0],
-            )
-        )
+        episode, cycle = percept.batch.episodes.item(0), percept.batch.cycles.item(0)
+        rows.append((episode, cycle, percept.values[0], actions[0]))
 
     def save(interfered: bool) -> Dataset:
         episodes, cycles, senses, actions = map(list, zip(*rows, strict=True))
-        spec = setup.spec
         origin = {"teacher": KEYBOARD, "sampling": "consecutive", "seed": seed}
-        data = Dataset(
-            spec.sense_names,
-            spec.action_names,
+        data = Dataset.recorded(
+            setup.spec,
             np.array(senses),
             np.array(actions),
             {"episode": episodes, "cycle": cycles},
