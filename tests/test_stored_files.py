@@ -47,6 +47,15 @@ def test_model_gives_the_answers_that_it_gave_when_saved(path):
     np.testing.assert_allclose(Model.load(path).predict(senses), saved["actions"], atol=1e-6)
 
 
+@pytest.mark.parametrize(
+    ("kind", "name"), [(Dataset, "datasets/Herding.csv"), (Model, "models/herding-tree.npz")]
+)
+def test_file_keeps_its_channels(kind, name):
+    senses = kind.load(FIXTURES / "format-1-channels" / name).channels.senses
+    assert (senses[0].name, senses[0].group, senses[0].mirror) == ("v1", "rays", "v7")
+    assert (senses[7].name, senses[7].group, senses[7].low) == ("puck", "bearings", -np.pi)
+
+
 @each("scenes/*.yaml")
 def test_scene_opens_with_every_setting(path):
     assert holds(load_scene(path).model_dump(mode="json"), yaml.safe_load(path.read_bytes()))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sandbox.results.rows import Results, Row
-from sandbox.results.tables import Table
+from sandbox.results.tables import Table, tables_html
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,4 @@ class Analysis(Results):
         super().__init__(rows, ("table", "outcome", "rule", "repeats"))
 
     def _repr_html_(self) -> str:
-        from sandbox.report.page import tables_html
-
         return tables_html([table for part in self.parts for table in part.tables])

@@ -1,0 +1,35 @@
+"""The sandbox reads each world's spec, and names no task, sensor or metric."""
+
+import ast
+from pathlib import Path
+
+from sandbox.names.worlds import find_world
+from worlds.catalogue import WORLDS
+
+SANDBOX = Path(__file__).parents[1] / "sandbox"
+# These words are also the sandbox's own.
+ALLOWED = {
+    "experiments/plans.py": set(WORLDS),  # the default plan
+    "reinforcement/trials.py": {"steps"},  # a measure of every learning run
+    "reinforcement/learning.py": {"steps"},  # the option
+    "viewer/window/learning.py": {"steps"},
+}
+
+
+def names_in_specs():
+    names = set(WORLDS)
+    for spec in (find_world(world).spec for world in WORLDS):
+        names |= {*spec.sense_names, *spec.action_names, *spec.groups, *spec.reward, *spec.marks}
+        names |= {name for metric in spec.metrics for name in (metric.name, metric.event)}
+    return names - {"cycle", "x", "force"}  # Every world has cycles, a plot an x, a Frame forces.
+
+
+def test_only_studies_name_a_task_a_sensor_or_a_metric():
+    names, found = names_in_specs(), []
+    for path in SANDBOX.rglob("*.py"):
+        place = path.relative_to(SANDBOX).as_posix()
+        if not place.startswith("studies/"):
+            nodes = ast.walk(ast.parse(path.read_bytes()))
+            texts = {node.value for node in nodes if isinstance(node, ast.Constant)}
+            found += [(place, name) for name in texts & names - ALLOWED.get(place, set())]
+    assert not found
