@@ -9,7 +9,7 @@ import numpy as np
 
 from learners.online.policy import Policy
 from sandbox.names.worlds import WorldSetup
-from sandbox.reinforcement.trials import Run, Score, estimates, train_online
+from sandbox.reinforcement.trials import LearningRun, Score, estimates, train_online
 from sandbox.report.charts import DASHES, colour, log_scale
 from sandbox.results.intervals import Estimate
 from sandbox.results.rows import Row
@@ -36,7 +36,7 @@ class Experiment(NamedTuple):
 class RunGroup:
     world: str
     label: str
-    runs: Sequence[Run]
+    runs: Sequence[LearningRun]
 
     @property
     def scores(self) -> list[Score]:
@@ -49,8 +49,10 @@ class RunGroup:
     def records(self) -> list[dict[str, Any]]:
         return [
             {"world": self.world, "controller": self.label, "run": run}
-            | {"trials": score.trials, "steps": score.steps}
-            | {"failures": None if score.failures == math.inf else score.failures}
+            | {
+                key: _blank_if_endless(getattr(score, key))
+                for key in ("trials", "steps", "failures")
+            }
             for run, score in enumerate(self.scores)
         ]
 
@@ -66,6 +68,10 @@ class RunGroup:
             lengths[len(run.lengths) :] += score.steps if score.trials else run.unfinished
         means = np.add.reduceat(lengths, edges[:-1]) / np.diff(edges) / len(self.runs)
         return np.sqrt((edges[:-1] + 1) * edges[1:]), means
+
+
+def _blank_if_endless(count: float | None) -> float | None:
+    return None if count == math.inf else count
 
 
 def train_groups(
@@ -91,10 +97,10 @@ def _job(experiment: Experiment, steps: int, seed: int) -> list[dict[str, Any]]:
     return [{**vars(run), "policy": run.policy.weights} for run in runs]
 
 
-def _run(record: Mapping[str, Any], first: Policy) -> Run:
+def _run(record: Mapping[str, Any], first: Policy) -> LearningRun:
     learned = record["policy"]
     weights = {name: np.reshape(learned[name], old.shape) for name, old in first.weights.items()}
-    return Run(
+    return LearningRun(
         np.array(record["lengths"], dtype=np.int64),
         tuple(record["timed_out"]),
         record["unfinished"],

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import sandbox
-from sandbox.reinforcement.trials import Run
+from sandbox.reinforcement.trials import LearningRun
 from sandbox.studies.hanoi import _with_new_disk
 from sandbox.studies.hanoi.figures import _place
 from sandbox.studies.run_groups import RunGroup
@@ -40,7 +40,10 @@ def test_a_study_takes_learners_with_settings(animat):
 
 
 def test_a_curve_extends_a_run_at_the_length_of_its_last_trial():
-    runs = [Run(np.array([2, 4, 6]), (), 0, True, None), Run(np.array([10]), (), 30, True, None)]
+    runs = [
+        LearningRun(np.array([2, 4, 6]), (), 0, True, None),
+        LearningRun(np.array([10]), (), 30, True, None),
+    ]
     assert RunGroup("", "", runs).curve(3)[1].tolist() == [6, 17, 18]
 
 
