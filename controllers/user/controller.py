@@ -51,6 +51,7 @@ class UserController(Controller):
             )
         self._label, self._seconds = label, seconds
         self._spec, self._seed = world.spec, world.seed
+        self._groups = world.spec.groups
         self._robots: dict[int, tuple[Steer, Senses]] = {}
 
     def act(self, percept: Percept) -> Floats:
@@ -91,8 +92,11 @@ class UserController(Controller):
             answers.append(steer(senses))
 
     def _new_robot(self, percept: Percept, row: int) -> tuple[Steer, Senses]:
-        seed = derive_seed(self._seed, "user", int(percept.rows.episodes[row]))
-        senses = Senses(self._spec.sense_names, seed)
+        rows = percept.rows
+        seed = derive_seed(self._seed, "user", int(rows.episodes[row]))
+        if number := int(rows.robots[row]):
+            seed = derive_seed(seed, "robot", number)
+        senses = Senses(self._spec.sense_names, seed, self._groups)
         if not self._draws:
             return self._start(), senses
         chance = Chance(derive_seed(seed, "generators"))

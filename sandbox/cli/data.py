@@ -108,5 +108,7 @@ def _mistakes(model: "Model", data: "Dataset") -> str:
     if len(data) > SEARCHES and hasattr(getattr(model.policy, "estimator", None), "kneighbors"):
         rows = np.random.default_rng(0).choice(len(data), SEARCHES, replace=False)
         checked = f"a random {SEARCHES}"
-    wrong = off_target(model.predict(data.senses[rows]), data.actions[rows], data.choices).sum()
+    actions = data.channels.actions if all(each.bounded for each in data.channels.actions) else ()
+    answers = model.predict(data.senses[rows])
+    wrong = off_target(answers, data.actions[rows], data.choices, actions).sum()
     return f"It gets {wrong} of {checked} wrong."

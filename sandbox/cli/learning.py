@@ -25,7 +25,7 @@ def learn(
     ] = None,
     steps: Annotated[
         int | None,
-        Option(min=1, metavar="N", help="In each run. [default: cart-pole 500000; hanoi 100000]"),
+        Option(min=1, metavar="N", help="In each run. [default: 100000; cart-pole 500000]"),
     ] = None,
     runs: Annotated[int, Option(min=1, metavar="N", help="Independent repeats.")] = 1,
     start_from: Annotated[
@@ -42,7 +42,7 @@ def learn(
     scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
-    """Learn the cart-pole or Hanoi by trial and error, with no teacher.
+    """Learn a world of choices, such as the cart-pole or Hanoi, by trial and error.
 
     A cart-pole run stops once it has balanced, which means one trial of 100,000 steps. For the
     thesis's hard starts, add --set start=random.

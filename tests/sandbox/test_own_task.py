@@ -141,6 +141,11 @@ def test_subclass_of_a_built_in_task_has_its_scene_and_its_hand():
     assert ours == built_in
 
 
+def test_rule_reads_the_tasks_own_sense_apart_from_the_rays():
+    rule = "def hand(senses): assert (len(senses.rays), senses.nose) == (7, [0]); return 1, 1"
+    assert sandbox.check(mine(rule))
+
+
 def test_scene_may_be_a_file_beside_the_task_or_a_built_in(animat):
     assert find_world(mine("scene = 'foraging'")).scene.cycles == 600
     Path("lab").mkdir()
