@@ -9,7 +9,7 @@ import numpy as np
 
 from learners.preprocessing.prototypes import MAX_PROTOTYPES, group
 from learners.saved import LARGEST_DATUM
-from sandbox.storage.columns import ASIDE, COUNTERS, find_columns
+from sandbox.storage.columns import COUNTERS, NEVER_INPUT, find_columns
 from sandbox.storage.datasets import Tabular, read_sheet
 from sandbox.storage.headers import heading
 from sandbox.storage.sheets import Sheet
@@ -106,7 +106,7 @@ def _is_guess(channels: Columns) -> bool:
 
 def _is_data(sheet: Sheet, name: str) -> bool:
     """Whether a column is neither bookkeeping nor free text."""
-    if not name or ASIDE.fullmatch(name):
+    if not name or NEVER_INPUT.fullmatch(name):
         return False
     if sheet.is_numeric(name):
         return True
@@ -136,7 +136,7 @@ def _as_numbers(columns: dict[str, Floats | list[str]], path: Path) -> dict[str,
     for name, values in columns.items():
         if isinstance(values, list):
             cases, codes = Variable.of(name, values)
-            first = int(len(cases) == 2)  # Of two words, one says it all.
+            first = int(len(cases) == 2)  # Two words need only one column.
             numeric |= {f"({cases[n]})": 1.0 * (codes == n) for n in range(first, len(cases))}
         else:
             numeric[name] = values

@@ -56,7 +56,7 @@ class WorldComparison:
         return records
 
     def pupil(self, learner: LearnerChoice, examples: int, run: int) -> ControllerFactory:
-        """The very model that `run` trained."""
+        """The model that `run` trained, made again."""
         sampling, seed = self.plan.sampling, self._seed(run)
         model = teach(self.setup, learner, self.teacher, examples, sampling, seed)
         return model_factory(learner.label, model, self.setup)

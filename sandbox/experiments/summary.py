@@ -116,9 +116,9 @@ class ComparisonResults(Results):
             return Estimate(None, None, None, runs)
         values, corners = [], []
         for goal in goals:
-            trio = [self._draws(world, one, goal) for one in (key, HAND, RANDOM)]
-            values.append(_closed(*(one.value for one in trio)))
-            ends = product(*((one.lows, one.highs) for one in trio))
+            draws = [self._draws(world, one, goal) for one in (key, HAND, RANDOM)]
+            values.append(_closed(*(one.value for one in draws)))
+            ends = product(*((one.lows, one.highs) for one in draws))
             corners.append([_closed(*corner) for corner in ends])
         lows, highs = np.min(corners, axis=(0, 1)), np.max(corners, axis=1).min(axis=0)
         return Draws(float(np.min(values)), lows, highs, runs).estimate()
@@ -142,6 +142,6 @@ class ComparisonResults(Results):
         return Pair(*names, mean, low, high, *share(wins))
 
 
-def _closed(own: Any, hand: Any, chance: Any) -> Any:
+def _closed(own: Any, hand: Any, random: Any) -> Any:
     with np.errstate(divide="ignore", invalid="ignore"):
-        return np.divide(own - chance, hand - chance)
+        return np.divide(own - random, hand - random)

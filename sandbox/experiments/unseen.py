@@ -44,7 +44,7 @@ def error(model: "Model", fresh: Dataset, seen: Floats, spec: Spec) -> Estimate:
 def training_senses(model: "Model", setup: WorldSetup, teacher: ControllerFactory) -> Floats:
     """What a model was trained on, recorded again as its origin describes, since it keeps no copy.
 
-    Where the origin does not say, as for a table typed by hand, the teacher's examples in `scene`
+    Where the origin does not say, as for a table typed by hand, the teacher's examples in `setup`
     stand in.
     """
     origin = model.origin

@@ -62,8 +62,8 @@ def sample(
     least = examples if sampling == "consecutive" else max(POOL, 2 * examples)
     pool: list[Block] = []
     played, balancing = 0, sampling == "balanced"
-    for wave in _waves(setup, teacher, pupil, least, derive_seed(seed, "recording")):
-        for block in wave:
+    for blocks in _batches(setup, teacher, pupil, least, derive_seed(seed, "recording")):
+        for block in blocks:
             pool.append(block)
             played += len(block.episodes)
         episodes = np.concatenate([block.episodes for block in pool])
@@ -78,8 +78,8 @@ def sample(
         else:
             order = np.argsort(priorities.uniform(episodes, cycles, 1, robots)[:, 0], kind="stable")
         # Taking each kind's first, then each kind's second and so on evens the kinds out.
-        turns = _turns(kinds[order])
-        best = np.argsort(turns, kind="stable")[:examples]
+        ranks = _ranks(kinds[order])
+        best = np.argsort(ranks, kind="stable")[:examples]
         sizes = np.unique_counts(kinds).counts
         if played >= least and (
             sizes.min() * len(sizes) >= examples or played >= SEARCH * examples
@@ -87,7 +87,7 @@ def sample(
             _keep(pool, order[best])
             break
         # Keep what a larger pool could still choose, whether or not it can be balanced.
-        _keep(pool, np.concatenate([order[turns <= turns[best].max()], order[:examples]]))
+        _keep(pool, np.concatenate([order[ranks <= ranks[best].max()], order[:examples]]))
 
     chosen = _joined(pool)
     pool.clear()
@@ -106,7 +106,7 @@ def sample(
     )
 
 
-def _waves(
+def _batches(
     setup: WorldSetup,
     teacher: ControllerFactory,
     pupil: ControllerFactory | None,
@@ -139,7 +139,7 @@ def _blocks(cycles: Iterator[Block], length: int) -> Iterator[Block]:
 
 
 def _keep(pool: list[Block], rows: Ints) -> None:
-    """Thin `pool` to `rows`, which are counted across its blocks."""
+    """Drop from `pool` all but `rows`, which are counted across its blocks."""
     ends = np.cumsum([len(block.episodes) for block in pool])
     wanted = np.zeros(ends[-1], dtype=bool)
     wanted[rows] = True
@@ -169,9 +169,9 @@ def _distinct(actions: Floats) -> Ints:
     return np.asarray(np.unique_inverse(kinds).inverse_indices, dtype=np.int64)
 
 
-def _turns(kinds: Ints) -> Ints:
+def _ranks(kinds: Ints) -> Ints:
     """How many rows of the same kind come before each row."""
-    turns = np.empty_like(kinds)
+    ranks = np.empty_like(kinds)
     for kind in np.unique(kinds):
-        turns[kinds == kind] = np.arange(np.count_nonzero(kinds == kind))
-    return turns
+        ranks[kinds == kind] = np.arange(np.count_nonzero(kinds == kind))
+    return ranks

@@ -36,8 +36,8 @@ def dagger(
 ) -> Dataset:
     """DAgger (Ross, Gordon and Bagnell 2011): label the states that the learner gets into.
 
-    The teacher drives the first round. States are never balanced, because that would peek at
-    labels that the budget has not paid for.
+    The teacher drives the first round. States are never balanced, because that would use
+    labels beyond the budget.
     """
 
     def ask_teacher(
@@ -63,7 +63,7 @@ def disputed(
 ) -> Ints:
     """The rows of `states` to ask about: where learners of resampled examples disagree.
 
-    This is known as query by bagging. With no examples yet, it spreads out.
+    This is known as query by bagging. With no examples yet, it picks states far apart.
     """
     rng = np.random.default_rng(derive_seed(seed, "asking"))
     if known is None:

@@ -70,5 +70,5 @@ class Rollout(Iterator[Cycle]):
 
 
 def deal(episodes: range, arenas: int) -> list[range]:
-    """Share `episodes` among at most `arenas` quotas, like cards."""
+    """Share `episodes` among at most `arenas` quotas, in rotation."""
     return [episodes[first::arenas] for first in range(min(arenas, len(episodes)))]

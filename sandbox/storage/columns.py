@@ -14,8 +14,8 @@ from worlds.errors import InputError
 from worlds.spec import Channel
 
 COUNTERS = ("episode", "cycle", "robot")
-# Names of columns that are never inputs. One that begins with # is the user's way to say so.
-ASIDE = re.compile(r"#.*|episode|cycle|unnamed.*|index|idx|id|row|notes?|comments?|remarks?")
+# A heading that begins with # is the user's way to leave a column out.
+NEVER_INPUT = re.compile(r"#.*|episode|cycle|unnamed.*|index|idx|id|row|notes?|comments?|remarks?")
 # What else a log of a world may hold. In another table, these may be data.
 LOGGED = re.compile(
     r"(t|time|time_?stamp|date|elapsed|seconds)(_?[(\[]?(s|ms|sec)[)\]]?)?"
@@ -62,7 +62,7 @@ def other_measurements(sheet: Sheet, columns: Columns) -> list[int]:
     others = [
         index
         for index, name in enumerate(sheet.header)
-        if not (name in known or ASIDE.fullmatch(name) or LOGGED.fullmatch(name))
+        if not (name in known or NEVER_INPUT.fullmatch(name) or LOGGED.fullmatch(name))
         and sheet.is_measured(index)
     ]
     if 0 in others and (not sheet.header[0] or (len(sheet) > 2 and sheet.counts_rows(0))):

@@ -68,7 +68,7 @@ class Model:
         object.__setattr__(self, "channels", channels)
 
     def predict(self, senses: ArrayLike) -> Floats:
-        """Actions (n, actions) for senses (n, senses), heedless of legality and past moves."""
+        """Actions (n, actions) for senses (n, senses), ignoring legality and past moves."""
         try:
             named: Any = senses  # A DataFrame's columns are taken by name.
             table = named[list(self.sense_names)] if hasattr(named, "columns") else senses

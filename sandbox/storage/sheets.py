@@ -17,7 +17,7 @@ from worlds.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
-GLANCE = 1000  # cells enough to tell what a column holds
+SAMPLE_CELLS = 1000  # cells enough to tell what a column holds
 THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[,.]\d{3}")  # 1,234: a fraction, or over a thousand?
 SWALLOWED_ROW = re.compile(r"\n[-\d.,]+[,;\t|]")  # inside a cell whose quote was left open
 SUMMARY = re.compile(
@@ -76,7 +76,7 @@ class Sheet:
 
     def is_measured(self, index: int) -> bool:
         """Whether the column at `index` has a number, or true or false, in most rows."""
-        cells = [_text(cell).lower() for cell in self.cells.iloc[:GLANCE, index]]
+        cells = [_text(cell).lower() for cell in self.cells.iloc[:SAMPLE_CELLS, index]]
         measured = [cell in ("true", "false") or not math.isnan(to_number(cell)) for cell in cells]
         return sum(measured) > len(cells) / 2
 
@@ -128,7 +128,7 @@ class Sheet:
             raise self.error(self.column(name).index(cell), name, fault)
 
     def _refuse_closing_average(self) -> None:
-        """Know an average or a total by its numbers, since its label may be in any language."""
+        """Refuse a last row that averages or totals the others, whatever its label's language."""
         if len(self) <= 5:
             return
         averages, totals = [], []
@@ -174,7 +174,7 @@ def _is_parsed(cells: "pd.Series") -> bool:
 
 
 def _mostly_numbers(cells: "pd.Series") -> bool:
-    filled = [text for text in map(_text, cells.iloc[:GLANCE]) if text]
+    filled = [text for text in map(_text, cells.iloc[:SAMPLE_CELLS]) if text]
     return sum(not math.isnan(to_number(text)) for text in filled) > len(filled) / 2
 
 
