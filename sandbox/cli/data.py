@@ -77,10 +77,10 @@ def train(
     if curve:
         check_curve_path(curve, force)
     data = sandbox.Dataset.load(dataset)
-    requested_action: Any = recode
+    recoding: Any = recode  # `train` checks the word
     if output:
         check_savable(learner, find_learner(learner).estimator(seed), len(data))
-    model = sandbox.train(learner, data, recode=requested_action, seed=seed)
+    model = sandbox.train(learner, data, recode=recoding, seed=seed)
     if output:
         save_or_rescue(model.save, output, force)
 

@@ -73,9 +73,9 @@ def _play(setup: WorldSetup, factory: ControllerFactory, arenas: int) -> dict[in
 
 def _check_spec(cycle: Cycle, spec: Spec) -> None:
     values, (low, high) = cycle.percept.values, ranges(spec.senses)
-    outside = ((values < low - 1e-9) | (values > high + 1e-9)).any(axis=0).tolist()
-    for channel, is_outside in zip(spec.senses, outside, strict=True):
-        if is_outside and channel.bounded:
+    outside = (values < low - 1e-9) | (values > high + 1e-9)
+    for channel, column in zip(spec.senses, outside.T, strict=True):
+        if channel.bounded and column.any():
             raise _Broken(f"'{channel.name}' leaves its range. Clip it, or widen the Channel.")
     for name, amounts in cycle.outcome.events.items():
         if amounts.shape != (len(values),) or not np.isfinite(amounts).all():
