@@ -16,11 +16,8 @@ class Senses:
     cycle: int
     why: str = ""  # set it, and the viewer shows it
 
-    def __init__(
-        self, names: tuple[str, ...], seed: int, groups: Mapping[str, list[int]] | None = None
-    ) -> None:
-        self._names, self._seed = names, seed
-        self._groups = groups or {"rays": list(range(len(names)))}
+    def __init__(self, names: tuple[str, ...], seed: int, groups: Mapping[str, list[int]]) -> None:
+        self._names, self._seed, self._groups = names, seed, groups
         self.legal = []
 
     @property

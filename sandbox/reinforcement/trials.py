@@ -63,9 +63,6 @@ class LearningRun:
         return Score(len(lengths), last, before - sum(trial < before for trial in self.timed_out))
 
 
-Run = LearningRun
-
-
 def train_online(
     setup: WorldSetup,
     label: str,
