@@ -10,8 +10,10 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+import sandbox
 from sandbox.experiments.plans import make_plan
 from sandbox.names.worlds import find_world
+from worlds.catalogue import SENSORS, WORLDS, Entry
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -84,3 +86,16 @@ def test_notebook_runs_and_shows_tables_and_a_film(tmp_path):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_architecture_page_adds_a_task_and_a_sensor(tmp_path, monkeypatch):
+    (tmp_path / "added.py").write_text("\n".join(blocks("docs/architecture.md", "python")))
+    (tmp_path / "homing.yaml").write_text(blocks("docs/architecture.md", "yaml")[0])
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr("worlds.loading.SCENES", tmp_path)
+    monkeypatch.setitem(WORLDS, "homing", Entry("", "added:Homing"))
+    monkeypatch.setitem(SENSORS, "tachometer", Entry("", "added:Tachometer"))
+    changes = {"animat.sensors": [{"type": "tachometer"}]}
+    data = sandbox.record("homing", "random", examples=5, sampling="consecutive", changes=changes)
+    assert data.senses[1:, -2:].tolist() == data.actions[:-1].tolist()
+    assert sandbox.evaluate("homing", "random", changes=changes).rows[0].value > 0

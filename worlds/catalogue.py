@@ -1,4 +1,4 @@
-"""The built-in worlds by name. Each has a scene of the same name in `scenes/`."""
+"""The built-in worlds and sensors by name."""
 
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ class Entry(NamedTuple):
         return resolve_name(self.path)
 
 
-# Each is an animat's `Task`, or else a whole `World`.
+# Each is an animat's `Task`, or else a whole `World`, and has a scene in `scenes/`.
 WORLDS = {
     "conditional-approach": Entry(
         "Close in on small objects and stand clear of large ones.",
@@ -40,4 +40,9 @@ WORLDS = {
         "Move a tower of disks to the third peg, never a larger onto a smaller.",
         "worlds.hanoi:Hanoi",
     ),
+}
+
+# The types that a scene can list under `animat.sensors`.
+SENSORS = {
+    "rays": Entry("Range finders in a fan.", "worlds.animat.sensors.rays:RaySensor"),
 }

@@ -101,7 +101,7 @@ def _blocks(
     firsts = range(0, episodes, CHUNK)
     calls = [(setup, factory, range(n, min(n + CHUNK, episodes)), seed, batch) for n in firsts]
     tallies: Iterator[Tally] = workers.stream(play, calls, label=factory.label, ordered=True)
-    blocks = next(tallies).totals
+    blocks = dict(next(tallies).totals)
     for tally in tallies:
         for event, amounts in tally.totals.items():
             blocks[event][: len(amounts)] += amounts

@@ -41,23 +41,37 @@ class Tally:
         metrics = [*spec.metrics, *(metric.minus for metric in spec.metrics if metric.minus)]
         self._final = [metric.event for metric in metrics if metric.per == "end"]
         self._rewarded = any(metric.event == "reward" for metric in metrics)
-        self.totals: dict[str, Floats] = {}
+        self._totals: dict[str, Floats] = {}
+        # The episodes under way are totalled apart, which spares indexing in every cycle.
+        self._playing = np.zeros(0, dtype=np.int64)
+        self._running: dict[str, Floats] = {}
 
     def add(self, cycle: Cycle) -> None:
-        rows, robots = cycle.percept.batch.episodes - self.episodes.start, self._spec.robots
+        episodes, robots = cycle.percept.batch.episodes, self._spec.robots
         events: dict[str, Any] = cycle.outcome.events
         if robots > 1:
             events = {name: each.reshape(-1, robots).mean(axis=1) for name, each in events.items()}
         events = {**events, "cycle": 1.0, "episode": cycle.ended}
         if self._rewarded:
             events["reward"] = self._spec.rewards(events)
-        if not self.totals:
+        if not self._totals:
             names = (*events, *map(at_end, self._final))
-            self.totals = {name: np.zeros(len(self.episodes)) for name in names}
+            self._totals = {name: np.zeros(len(self.episodes)) for name in names}
+        if episodes is not self._playing:
+            rows = episodes - self.episodes.start
+            self._running = {name: totals[rows] for name, totals in self.totals.items()}
+            self._playing = episodes
         for name, amounts in events.items():
-            self.totals[name][rows] += amounts
+            self._running[name] += amounts
         for name in self._final:
-            self.totals[at_end(name)][rows] = events[name]
+            self._running[at_end(name)][:] = events[name]
+
+    @property
+    def totals(self) -> dict[str, Floats]:
+        """Each event's total (episodes,)."""
+        for name, amounts in self._running.items():
+            self._totals[name][self._playing - self.episodes.start] = amounts
+        return self._totals
 
     def sums(self) -> dict[str, float]:
         return {name: float(amounts.sum()) for name, amounts in self.totals.items()}

@@ -18,10 +18,9 @@ from sandbox.names.worlds import find_world
 from sandbox.simulation.metrics import mistakes
 from sandbox.simulation.rollout import Rollout, deal
 from worlds import loading
-from worlds.animat.sensors.catalogue import SENSORS
 from worlds.animat.sensors.sensor import Sensor
 from worlds.animat.tasks.task import Task
-from worlds.catalogue import WORLDS, Entry
+from worlds.catalogue import SENSORS, WORLDS, Entry
 from worlds.frame import Disc, Frame
 from worlds.randomness import RandomStream
 from worlds.spec import HIGH, Channel, Metric, Spec

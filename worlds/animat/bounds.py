@@ -3,9 +3,12 @@
 from itertools import product
 
 import numpy as np
+from numba import njit
 
 from worlds.animat.scene import Arena
 from worlds.arrays import Bools, Floats
+
+ABSENT = 1e12  # the coordinates of what is not yet placed, or is eaten: out of every query's reach
 
 
 class Bounds:
@@ -16,10 +19,10 @@ class Bounds:
         # Where everything repeats: just (0, 0), unless the arena wraps.
         self.wrap_offsets: Floats = np.array(list(product(shifts, shifts))) * self.extent
 
-    def wrap(self, points: Floats, where: Bools | bool = True) -> None:
-        """Bring `points` back into a wrapping arena, in place."""
+    def wrap(self, points: Floats) -> None:
+        """Bring `points` (…, 2) back into a wrapping arena, in place. The absent stay absent."""
         if self.wraps:
-            np.mod(points, self.extent, out=points, where=where)
+            _wrap(points, self.extent)
 
     def shortest(self, offsets: Floats) -> Floats:
         """The same offsets, taken the short way round if the arena wraps."""
@@ -29,3 +32,10 @@ class Bounds:
 
     def contains(self, points: Floats) -> Bools:
         return np.asarray(((points >= 0) & (points <= self.extent)).all(axis=-1))
+
+
+@njit(cache=True)
+def _wrap(points: Floats, extent: Floats) -> None:
+    for index in np.ndindex(points.shape):
+        if not 0 <= points[index] < extent[index[-1]] and points[index] != ABSENT:
+            points[index] %= extent[index[-1]]

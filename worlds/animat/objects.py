@@ -7,12 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from worlds.animat import geometry
-from worlds.animat.bounds import Bounds
+from worlds.animat.bounds import ABSENT, Bounds
 from worlds.animat.scene import AnimatScene, Arena, Object
 from worlds.arrays import Bools, Floats, Ints
 from worlds.frame import Point, Role
 
-ABSENT = 1e12  # the coordinates of what is not yet placed, or is eaten: out of every query's reach
 OVAL_CORNERS = 64  # pymunk has no ellipse; this polygon is within 0.12% of one
 UNIT_BOX = np.array([(1.0, 1.0), (-1, 1), (-1, -1), (1, -1)])
 _TURNS = np.linspace(0, math.tau, OVAL_CORNERS, endpoint=False)
@@ -52,7 +51,7 @@ class Objects:
         self.taking_room: Ints = np.flatnonzero([each.takes_room for each in self.types])
 
         self._as_written = np.array([_row(each.settings) for each in self.types]).reshape(-1, 5)
-        bounds.wrap(self._as_written[:, :2], where=self._as_written[:, :1] < ABSENT)
+        bounds.wrap(self._as_written[:, :2])
         self.table: Floats = np.tile(self._as_written, (size, 1, 1))
         self.boxes = np.array([each.settings.shape == "box" for each in self.types], dtype=bool)
         self.movable = np.array([each.settings.movable for each in self.types], dtype=bool)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from worlds.animat.objects import ABSENT
+from worlds.animat.bounds import ABSENT
 from worlds.animat.physics.overlap import find_overlap
 from worlds.animat.robots import Robots
 from worlds.animat.state import State

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from worlds.animat.objects import ABSENT
+from worlds.animat.bounds import ABSENT
 from worlds.animat.scene import Animat
 from worlds.animat.state import MAX_CONTACTS, Hits, State
 from worlds.arrays import Bools, Floats, Ints
@@ -138,7 +138,7 @@ class Robots:
         """Move the objects called `name` to `places` (rows, objects, 2), or to the same in all."""
         objects, indices = self.state.objects, self.team.named(name)
         points = np.array(np.broadcast_to(places, (len(self), len(indices), 2)), dtype=float)
-        self.state.bounds.wrap(points, where=points < ABSENT)
+        self.state.bounds.wrap(points)
         moved = (points != self.places(name)).any(axis=(1, 2))
         objects.positions[self.arenas[moved, None], indices] = points[moved]
         if any(objects.types[index].solid for index in indices):

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, SerializeAsAny, model_validator
 
-from worlds.animat.sensors.catalogue import SENSORS
+from worlds.catalogue import SENSORS
 from worlds.errors import suggest
 from worlds.settings import Scene, Settings, Share, one_of, or_word
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from worlds.animat.bounds import Bounds
-from worlds.animat.objects import ABSENT, Objects, ObjectType
+from worlds.animat.bounds import ABSENT, Bounds
+from worlds.animat.objects import Objects, ObjectType
 from worlds.animat.scene import AnimatScene
 from worlds.arrays import Bools, Floats, Ints
 

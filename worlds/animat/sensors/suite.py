@@ -9,9 +9,9 @@ import numpy as np
 
 from worlds.animat.robots import Robots, Team
 from worlds.animat.scene import SensorSettings
-from worlds.animat.sensors.catalogue import SENSORS
 from worlds.animat.sensors.sensor import Sensor
 from worlds.arrays import Floats
+from worlds.catalogue import SENSORS
 from worlds.frame import Shape
 from worlds.spec import Channel
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from worlds.animat.objects import ABSENT
+from worlds.animat.bounds import ABSENT
 from worlds.animat.placement import Placement
 from worlds.animat.robots import Robots, Team
 from worlds.animat.tasks.task import Task
