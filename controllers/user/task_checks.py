@@ -13,7 +13,7 @@ from controllers.user.chance import borrowed_generators, position
 from controllers.user.errors import definition, describe_error
 from controllers.user.timing import Timer
 from worlds.animat.robots import Robots
-from worlds.animat.scene import SensorSettings
+from worlds.animat.scene.robots import SensorSettings
 from worlds.animat.sensors.sensor import Sensor
 from worlds.animat.tasks.task import Task
 from worlds.animat.world import AnimatWorld

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 from numba import njit
 
-from worlds.animat.scene import Arena
+from worlds.animat.scene.objects import Arena
 from worlds.arrays import Bools, Floats
 
 ABSENT = 1e12  # the coordinates of what is not yet placed, or is eaten: out of every query's reach

@@ -7,7 +7,8 @@ import numpy as np
 
 from worlds.animat.picture import ANIMAT
 from worlds.animat.placement import find_fault
-from worlds.animat.scene import AnimatScene, degrees, rounded
+from worlds.animat.scene import AnimatScene
+from worlds.animat.scene.values import degrees, rounded
 from worlds.animat.state import State
 from worlds.animat.tasks.task import Task
 from worlds.arrays import Floats

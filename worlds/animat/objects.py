@@ -8,7 +8,8 @@ import numpy as np
 
 from worlds.animat import geometry
 from worlds.animat.bounds import ABSENT, Bounds
-from worlds.animat.scene import AnimatScene, Arena, Object
+from worlds.animat.scene import AnimatScene
+from worlds.animat.scene.objects import Arena, Object
 from worlds.arrays import Bools, Floats, Ints
 from worlds.frame import Point, Role
 

@@ -7,21 +7,24 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from worlds.animat.bounds import ABSENT
-from worlds.animat.scene import Animat
+from worlds.animat.scene import ANIMAT
 from worlds.animat.state import MAX_CONTACTS, Hits, State
 from worlds.arrays import Bools, Floats, Ints
 from worlds.errors import suggest
-from worlds.randomness import RandomStream
+from worlds.randomness import RandomStream, derive_seed
 from worlds.world import Batch
 
 
 class Team:
     """The robots of one kind, in all arenas."""
 
-    def __init__(self, state: State, settings: Animat) -> None:
-        self.state, self.settings = state, settings
-        self.count = 1  # in each arena
-        self.seed = state.seed
+    def __init__(self, state: State, name: str = ANIMAT) -> None:
+        teams = state.scene.robots
+        self.state, self.name, self.settings = state, name, teams[name]
+        self.count = self.settings.count  # in each arena
+        # The number of its first robot among those of an arena.
+        self.first = sum(each.count for each in list(teams.values())[: list(teams).index(name)])
+        self.seed = state.seed if name == ANIMAT else derive_seed(state.seed, "team", name)
         self._streams: dict[str, RandomStream] = {}
         self._named: dict[str, Ints] = {}
 
@@ -61,6 +64,8 @@ class Robots:
         self.team, self.state, self.batch = team, team.state, batch
         self.arenas, self.episodes, self.cycles, self.numbers, self.slots = batch.rows(team.count)
         self.bodies = self.slots  # their rows in the state
+        if team.count < len(self.state.radii):
+            self.bodies = self.arenas * len(self.state.radii) + team.first + self.numbers
 
     def __len__(self) -> int:
         return len(self.arenas)
@@ -128,7 +133,7 @@ class Robots:
 
     def cast(self, fan: Floats, reach: float) -> Hits:
         """Cast rays from each centre. `fan` (2, rays) holds their angles' cosines and sines."""
-        return self.state.cast(self.poses, self.arenas, fan, float(reach))
+        return self.state.cast(self.poses, self.bodies, fan, float(reach))
 
     def random(self, columns: int, purpose: str = "task") -> Floats:
         """Numbers in [0, 1), (rows, columns), fixed by the purpose, episode, cycle and robot."""

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from worlds.animat import crowd
 from worlds.animat.bounds import ABSENT, Bounds
 from worlds.animat.objects import Objects, ObjectType
 from worlds.animat.scene import AnimatScene
@@ -18,7 +19,7 @@ class Hits(NamedTuple):
     """What rays met, (n, rays). Where they met nothing, the length is their reach."""
 
     lengths: Floats
-    things: Ints  # an object's index, or `geometry.NOTHING`
+    things: Ints  # or `geometry.NOTHING`
 
 
 class Contacts:
@@ -36,7 +37,11 @@ class Contacts:
 
 
 class State:
-    """Robots' arrays have a row for each *body*: every robot of arena 0, then of arena 1…"""
+    """Robots' arrays have a row for each *body*: every robot of arena 0, then of arena 1…
+
+    Rays and contacts name a *thing* by its number: first an arena's objects, then from
+    `first_robot` its robots, team by team.
+    """
 
     def __init__(
         self, scene: AnimatScene, size: int, seed: int, own: Sequence[ObjectType] = ()
@@ -44,7 +49,10 @@ class State:
         self.scene, self.size, self.seed = scene, size, seed
         self.bounds = Bounds(scene.arena)
         self.objects = Objects(scene, self.bounds, size, own)
-        self.radii = np.array([scene.animat.length / 2])  # of the robots of one arena
+        self.first_robot = len(self.objects.types)
+        teams = scene.robots.values()
+        # One for each robot of an arena.
+        self.radii = np.repeat([team.length / 2 for team in teams], [team.count for team in teams])
         bodies = size * len(self.radii)
         self.poses = np.zeros((bodies, 3))
         self.previous_poses = np.zeros((bodies, 3))  # before the last move
@@ -76,17 +84,21 @@ class State:
         for listener in self.on_rearrangement:
             listener(arenas)
 
-    def cast(
-        self, origins: Floats, arenas: Ints, fan: Floats, reach: float, among: Ints | None = None
-    ) -> Hits:
-        """Cast a `fan` (2, rays) from each pose, at the objects `among` or else all visible."""
-        among = self.objects.visible if among is None else among
-        return Hits(*self.objects.cast(origins, arenas, among, fan, reach))
+    def cast(self, origins: Floats, bodies: Ints, fan: Floats, reach: float) -> Hits:
+        """Cast a `fan` (2, rays) from each pose, at all that the robots `bodies` could see."""
+        robots = len(self.radii)
+        arenas = bodies if robots == 1 else bodies // robots
+        hits = Hits(*self.objects.cast(origins, arenas, self.objects.visible, fan, reach))
+        if robots > 1:
+            layout = self.poses, self.radii, self.first_robot, self.bounds.wrap_offsets
+            crowd.cast(origins, bodies, *layout, fan, *hits)
+        return hits
 
-    def are_in_sight(self, origins: Floats, arenas: Ints, distances: Floats, solid: Ints) -> Bools:
-        """Whether each pose has `distances` ahead of it that are free of the `solid` objects."""
-        hits = self.cast(origins, arenas, np.array([[1.0], [0.0]]), distances.max() + 1e-6, solid)
-        return np.asarray(hits.lengths[:, 0] > distances - 1e-9)
+    def are_in_sight(self, origins: Floats, arenas: Ints, distances: Floats) -> Bools:
+        """Whether each pose has `distances` ahead of it with nothing solid but robots."""
+        ahead, reach = np.array([[1.0], [0.0]]), distances.max() + 1e-6
+        lengths, _ = self.objects.cast(origins, arenas, self.objects.solid, ahead, reach)
+        return np.asarray(lengths[:, 0] > distances - 1e-9)
 
     def are_clear_of_solids(self, points: Floats, arenas: Ints, room: float) -> Bools:
         """Whether each point surely has `room` from everything solid but the robots."""

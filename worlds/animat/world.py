@@ -25,7 +25,7 @@ class AnimatWorld(World[AnimatScene]):
     def __init__(self, scene: AnimatScene, size: int, seed: int, task: type[Task]) -> None:
         super().__init__(scene, size, seed)
         self.state = State(scene, size, seed, task.own_objects(scene))
-        self.team = Team(self.state, scene.animat)
+        self.team = Team(self.state)
         self.physics = Kinematic(self.state)
         self.sensors = SensorSuite(self.team, task.sensors)
         self.task = task(self.team)

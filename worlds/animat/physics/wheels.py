@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numba import njit
 
-from worlds.animat.scene import Animat
+from worlds.animat.scene.robots import Animat
 from worlds.arrays import Floats
 
 

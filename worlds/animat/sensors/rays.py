@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 
 from worlds.animat.robots import Robots, Team
-from worlds.animat.scene import Rays
+from worlds.animat.scene.robots import Rays
 from worlds.animat.sensors.sensor import Sensor
 from worlds.arrays import Floats
 from worlds.frame import Line, Shape

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from worlds.animat.robots import Robots, Team
-from worlds.animat.scene import SensorSettings
+from worlds.animat.scene.robots import SensorSettings
 from worlds.arrays import Floats
 from worlds.frame import Shape
 from worlds.spec import Channel

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from worlds.animat.robots import Robots, Team
-from worlds.animat.scene import SensorSettings
+from worlds.animat.scene.robots import SensorSettings
 from worlds.animat.sensors.sensor import Sensor
 from worlds.arrays import Floats
 from worlds.catalogue import SENSORS

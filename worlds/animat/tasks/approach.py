@@ -8,7 +8,9 @@ from pydantic import Field, model_validator
 
 from worlds.animat.objects import ObjectType
 from worlds.animat.robots import Robots, Team
-from worlds.animat.scene import AnimatScene, Length, Object, Position, rounded
+from worlds.animat.scene import AnimatScene
+from worlds.animat.scene.objects import Object
+from worlds.animat.scene.values import Length, Position, rounded
 from worlds.animat.tasks.task import Task
 from worlds.arrays import Bools, Floats, Ints
 from worlds.errors import InputError
@@ -122,7 +124,7 @@ class ConditionalApproach(Task):
         arrived = gaps <= target.reach
         if state.objects.listed and arrived.any():  # but not through a wall
             poses[:, 2] = np.arctan2(offsets[:, 1], offsets[:, 0])
-            arrived &= state.are_in_sight(poses, robots.arenas, gaps, state.objects.solid)
+            arrived &= state.are_in_sight(poses, robots.arenas, gaps)
         still_for = np.where(_are_still(robots.drives), self._still_for[robots.slots] + 1, 0)
         self._still_for[robots.slots] = still_for
 

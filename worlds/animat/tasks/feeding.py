@@ -38,7 +38,7 @@ class Feeding(Task):
             starts, moves, robots.arenas, self._edible, radius
         )
         if len(rows):
-            reached = state.are_in_sight(poses, robots.arenas[rows], gaps, objects.solid)
+            reached = state.are_in_sight(poses, robots.arenas[rows], gaps)
             for index in np.unique(indices[reached]).tolist():
                 eaters = rows[reached & (indices == index)]
                 eaters = eaters[np.unique(robots.arenas[eaters], return_index=True)[1]]  # one each

@@ -9,7 +9,9 @@ from pydantic import Field, model_validator
 from worlds.animat.objects import ObjectType
 from worlds.animat.physics.wheels import wheel_moves
 from worlds.animat.robots import Robots, Team
-from worlds.animat.scene import Angle, AnimatScene, Coordinate, Length, Object, degrees, rounded
+from worlds.animat.scene import AnimatScene
+from worlds.animat.scene.objects import Object
+from worlds.animat.scene.values import Angle, Coordinate, Length, degrees, rounded
 from worlds.animat.tasks.task import Task
 from worlds.arrays import Floats, Ints
 from worlds.settings import Settings, Share, or_word

@@ -1,0 +1,49 @@
+"""What an animat scene may say."""
+
+import math
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, SerializeAsAny, model_validator
+
+from worlds.animat.scene.objects import MAX_OBJECTS, Arena, Object
+from worlds.animat.scene.robots import Animat
+from worlds.settings import Scene, Settings
+
+ANIMAT = "animat"  # the name of the team that the controller drives
+
+
+class Physics(Settings):
+    skip_free_motion: bool = Field(True, description="ask pymunk only when the outcome is in doubt")
+    clearance: float = Field(0.05, ge=0, le=1000, description="room left around random places")
+
+
+class AnimatScene(Scene):
+    arena: Arena = Arena()
+    animat: Animat = Animat()
+    objects: tuple[Object, ...] = Field(
+        (), description="also: angle_degrees, count, movable, role (food, hazard or goal), name"
+    )
+    physics: Physics = Physics()
+
+    @property
+    def robots(self) -> dict[str, Animat]:
+        """Each team's settings, by name. The animats come first."""
+        return {ANIMAT: self.animat}
+
+    @model_validator(mode="after")
+    def _is_possible(self) -> Self:
+        arena, animat = self.arena, self.animat
+        if (count := sum(each.count for each in self.objects)) > MAX_OBJECTS:
+            raise ValueError(f"has {count} objects; the limit is {MAX_OBJECTS}")
+        reach = max(animat.rays.range, animat.length * (animat.speed + 1))
+        if arena.boundary == "wrap" and reach > min(arena.width, arena.height):
+            raise ValueError(
+                "the animat would see or step right round this wrapping arena; "
+                "enlarge it, or cut animat.rays.range or animat.speed"
+            )
+        for index, each in enumerate(self.objects):
+            if each.movable and min(each.half_size) < animat.length / 20:
+                raise ValueError(
+                    f"objects.{index} is too thin to push; the least is a tenth of animat.length"
+                )
+        return self
