@@ -18,6 +18,8 @@ ROLES: dict[Role, str] = {
     "food": GREEN,
     "hazard": VERMILION,
     "goal": GREEN,
+    "light": "#FFC629",
+    "marking": "#3A404C",
     "moving": PURPLE,
     "agent": BLUE,
     "pole": ORANGE,

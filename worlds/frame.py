@@ -15,6 +15,8 @@ Role = Literal[
     "food",
     "hazard",
     "goal",  # a place to reach
+    "light",  # a lamp, which glows
+    "marking",  # paint on the floor
     "moving",  # what moves by itself, so that its path is traced
     "agent",  # what the controller moves: a cart, a disk
     "pole",
@@ -47,9 +49,48 @@ class Line:
     role: Role
     points: tuple[Point, ...]
     colour: str | None = None
+    width: float = 0.0  # with round ends; without one, the painter chooses
 
 
 Shape = Disc | Polygon | Line
+
+
+@dataclass(frozen=True, slots=True)
+class Region:
+    """An area that may have holes: all that lies inside an odd number of its closed outlines."""
+
+    role: Role
+    outlines: tuple[tuple[Point, ...], ...]
+    colour: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Scenery:
+    """What never moves, back to front. Build it once: painters keep its picture by identity."""
+
+    parts: tuple[Region | Line, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Arc:
+    """A reading on the rim of the robot in focus, such as a bumper's or an eye's."""
+
+    bearing: float  # of its middle, anticlockwise from straight ahead
+    span: float
+    level: float  # from 0, when it is pale, to 1, when it has its full colour
+    colour: str = "red"
+
+
+@dataclass(frozen=True, slots=True)
+class Patch:
+    """A reading taken at a point, such as of the floor. It is drawn over the robot."""
+
+    centre: Point
+    level: float  # from 0, when it is white, to 1, when it has its full colour
+    colour: str = "black"
+
+
+Reading = Arc | Patch
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,3 +114,5 @@ class Frame:
     robot: Pose | None = None  # the one in focus
     boundless: bool = False  # things may leave the view, so a camera should frame them instead
     others: tuple[Pose, ...] = ()  # the rest of the robots
+    scenery: Scenery | None = None  # under the shapes
+    readings: tuple[Reading, ...] = ()  # of the robot in focus

@@ -28,6 +28,9 @@ class Channel:
     label: str = ""  # for the viewer, where the name is long or obscure
     bounded: bool = True  # or else the range is only the usual one
     is_rate: bool = False  # a speed, which flickers too much to plot
+    # Set if it is one colour of a pixel. A group of such channels is shown as a strip of pixels:
+    # the first red, green and blue make the leftmost.
+    primary: Literal["red", "green", "blue"] | None = None
 
     def __post_init__(self) -> None:
         for limit in ("low", "high"):  # JSON cannot hold numpy's numbers.

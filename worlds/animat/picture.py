@@ -1,6 +1,6 @@
 """An animat's arena as a `Frame`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,12 +8,14 @@ import numpy as np
 from worlds.animat.bounds import Bounds
 from worlds.animat.objects import Objects
 from worlds.animat.state import State
-from worlds.frame import Disc, Frame, Line, Polygon, Pose, Role, Shape
+from worlds.frame import Disc, Frame, Line, Polygon, Pose, Reading, Role, Shape
 
 ANIMAT = -1  # its handle; an object's handle is its index
 
 
-def picture(state: State, arena: int, roles: Mapping[int, Role], extras: Iterable[Shape]) -> Frame:
+def picture(
+    state: State, arena: int, roles: Mapping[int, Role], extras: Sequence[Shape | Reading]
+) -> Frame:
     """`roles` overrides those of some objects, and `extras` are drawn over them all."""
     objects, boundary = state.objects, state.scene.arena.boundary
     width, height = state.bounds.extent.tolist()
@@ -26,11 +28,18 @@ def picture(state: State, arena: int, roles: Mapping[int, Role], extras: Iterabl
     shapes = (
         *_with_repeats(things, state.bounds),
         Line("wall" if boundary == "walls" else "guide", border),
-        *_with_repeats(extras, state.bounds),
+        *_with_repeats((each for each in extras if isinstance(each, Shape)), state.bounds),
     )
     x, y, heading = state.by_arena(state.poses)[arena, 0].tolist()
     robot = Pose((x, y), heading, float(state.radii[0]), ANIMAT)
-    return Frame((0, 0, width, height), shapes, (x, y), robot, boundless=boundary == "open")
+    return Frame(
+        (0, 0, width, height),
+        shapes,
+        (x, y),
+        robot,
+        boundless=boundary == "open",
+        readings=tuple(each for each in extras if isinstance(each, Reading)),
+    )
 
 
 def _shape(objects: Objects, arena: int, index: int, role: Role) -> Shape:
