@@ -39,7 +39,7 @@ class Document:
         return next((self.origins[at] for at in holders if at in self.origins), self.name)
 
     def fill_in(self, defaults: Mapping[str, Any]) -> None:
-        self.content = _merged(defaults, self.content)
+        self.content = merged(defaults, self.content)
 
     def set(self, key: str, value: Any) -> None:
         """Change one value by its dotted key, as `--set` does."""
@@ -97,6 +97,9 @@ def write_document(settings: Settings, indent: str = "") -> str:
         elif isinstance(value, tuple) and value and isinstance(value[0], Settings):
             entries = (item.model_dump(mode="json", exclude_defaults=True) for item in value)
             below = "".join(f"{indent}  - {_inline(entry)}\n" for entry in entries)
+        elif isinstance(value, dict) and value and isinstance(next(iter(value.values())), Settings):
+            for key, item in value.items():
+                below += f"{indent}  {key}:\n{write_document(item, indent + '    ')}"
         else:
             head += f" {_inline(plain[name])}"
         lines.append(f"{head:<33} # {info.description}" if info.description else head)
@@ -109,12 +112,13 @@ def _inline(value: Any) -> str:
     return listed.strip()[1:-1]
 
 
-def _merged(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
-    merged = dict(defaults)
+def merged(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """The `defaults` with what is `given` laid over them, at every depth."""
+    result = dict(defaults)
     for key, value in given.items():
-        both = isinstance(value, dict) and isinstance(merged.get(key), dict)
-        merged[key] = _merged(merged[key], value) if both else value
-    return merged
+        both = isinstance(value, dict) and isinstance(result.get(key), dict)
+        result[key] = merged(result[key], value) if both else value
+    return result
 
 
 def _without_tabs(text: str, name: str) -> str:

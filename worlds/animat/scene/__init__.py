@@ -3,13 +3,13 @@
 import math
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, SerializeAsAny, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, SerializeAsAny, model_validator
 
 from worlds.animat.scene.objects import MAX_OBJECTS, Arena, Object
-from worlds.animat.scene.robots import Animat
+from worlds.animat.scene.robots import MAX_ROBOTS, Animat
+from worlds.animat.scene.teams import ANIMAT as ANIMAT
+from worlds.animat.scene.teams import MAX_TEAMS, OtherTeam, check_names, inherit
 from worlds.settings import Scene, Settings
-
-ANIMAT = "animat"  # the name of the team that the controller drives
 
 
 class Physics(Settings):
@@ -20,6 +20,9 @@ class Physics(Settings):
 class AnimatScene(Scene):
     arena: Arena = Arena()
     animat: Animat = Animat()
+    teams: Annotated[dict[str, OtherTeam], AfterValidator(check_names)] = Field(
+        {}, max_length=MAX_TEAMS, description="other robots, by name, with any key of animat"
+    )
     objects: tuple[Object, ...] = Field(
         (), description="also: angle_degrees, count, movable, role (food, hazard or goal), name"
     )
@@ -28,7 +31,26 @@ class AnimatScene(Scene):
     @property
     def robots(self) -> dict[str, Animat]:
         """Each team's settings, by name. The animats come first."""
-        return {ANIMAT: self.animat}
+        return {ANIMAT: self.animat, **self.teams}
+
+    def seen_by(self, team: str) -> Self:
+        """The scene as a team's controller is shown it, with that team's settings as `animat`."""
+        settings = self.teams[team].model_dump(exclude={"controller"})
+        return self.model_copy(update={ANIMAT: Animat.model_validate(settings)})
+
+    @model_validator(mode="before")
+    @classmethod
+    def _teams_inherit(cls, given: Any) -> Any:
+        return inherit(given)
+
+    @model_validator(mode="after")
+    def _teams_fit(self) -> Self:
+        if (count := sum(team.count for team in self.robots.values())) > MAX_ROBOTS:
+            raise ValueError(f"has {count} robots in all; the limit is {MAX_ROBOTS}")
+        for each in self.objects:
+            if taken := self.teams.keys() & {each.name, each.role}:
+                raise ValueError(f"has a team and an object called '{min(taken)}'; rename one")
+        return self
 
     @model_validator(mode="after")
     def _is_possible(self) -> Self:
