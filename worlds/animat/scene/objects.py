@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from worlds.animat.scene.colours import AUTO, Colour
 from worlds.animat.scene.values import Angle, Length, Position
 from worlds.settings import Settings, one_of
 
@@ -31,6 +32,7 @@ class Object(Settings):
     count: int = Field(1, ge=0, le=MAX_OBJECTS)
     movable: bool = False
     role: Annotated[Purpose, BeforeValidator(one_of(Purpose))] = "obstacle"
+    colour: Colour = AUTO
     name: str = ""  # by which a task finds it
 
     @property

@@ -1,24 +1,31 @@
 """What a scene may say of a robot. The defaults are Thornton's animat."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, SerializeAsAny
+from pydantic import BeforeValidator, Field, SerializeAsAny, model_validator
 
+from worlds.animat.scene.colours import AUTO, Colour
 from worlds.animat.scene.values import Angle, Length, Position
 from worlds.catalogue import SENSORS
 from worlds.errors import suggest
 from worlds.settings import Settings, Share, one_of
 
 MAX_RAYS = 360
+MAX_DELAY = 100
 MAX_ROBOTS = 2000
 
 Contact = Literal["slide", "stop"]
+Sight = Literal["all", "robots"]
+Angles = Annotated[tuple[Annotated[float, Field(ge=-360, le=360)], ...], Field(max_length=MAX_RAYS)]
+Delay = Annotated[int, Field(ge=0, le=MAX_DELAY)]
 
 
 class SensorSettings(Settings):
     """What every sensor's entry in a scene has."""
 
     type: str
+    noise: Share = Field(0.0, description="a reading is off by up to this share of its range")
+    delay: Delay = Field(0, description="readings are this many cycles old")
 
 
 def _sensor(given: Any) -> Any:
@@ -33,12 +40,45 @@ def _sensor(given: Any) -> Any:
 
 
 class Rays(SensorSettings):
-    type: Literal["rays"] = "rays"
-    count: int = Field(7, ge=1, le=MAX_RAYS, description="v1 is the leftmost")
+    type: Literal["rays"]
+    count: int = Field(7, ge=0, le=MAX_RAYS, description="v1 is the leftmost; 0 for none")
     arc_degrees: float = Field(100, gt=0, le=360, description="from the first ray to the last")
+    angles_degrees: Angles = Field((), description="or each ray's own angle, to the left of ahead")
     range: Length = Field(1.0, description="a hit reads 1 at the body's centre, near 0 out here")
     noise: Share = Field(0.1, description="a hit's distance is off by up to this share")
     decimals: int = Field(2, ge=1, le=12, description="readings are rounded to this many")
+    dead: tuple[int, ...] = Field((), description="rays that always read 0; [2] is v2")
+    sees: Annotated[Sight, BeforeValidator(one_of(Sight))] = Field(
+        "all", description="all, or robots: whatever else a ray meets reads 0"
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_implied_keys(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        angles = given.get("angles_degrees")
+        count = {"count": len(angles)} if angles and isinstance(angles, list | tuple) else {}
+        return {"type": "rays", **count, **given}
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        listed = len(self.angles_degrees)
+        if listed and self.count not in (0, listed):
+            raise ValueError(
+                f"has a count of {self.count} but {listed} angles_degrees. "
+                f"Set count to {listed}, or angles_degrees to [] for an even fan"
+            )
+        if not all(1 <= ray <= self.count for ray in self.dead):
+            raise ValueError(
+                f"has {self.count} rays, numbered from 1, so dead cannot be {list(self.dead)}"
+            )
+        return self
+
+
+class Motors(Settings):
+    noise: Share = Field(0.0, description="each drive is off by up to this share of itself")
+    delay: Delay = Field(0, description="drives reach the wheels this many cycles late")
 
 
 class Animat(Settings):
@@ -54,9 +94,11 @@ class Animat(Settings):
     contact: Annotated[Contact, BeforeValidator(one_of(Contact))] = Field(
         "slide", description="slide along what it hits, or stop: the move is undone"
     )
-    rays: Rays = Rays()
+    colour: Colour = Field(AUTO, description="a name such as red, or a hex code in quotes")
+    motors: Motors = Motors()
+    rays: Rays = Rays(type="rays")
     sensors: tuple[Annotated[SerializeAsAny[SensorSettings], BeforeValidator(_sensor)], ...] = (
-        Field((), description="more senses, each with a type")
+        Field((), description="like [{type: light}]; `animat list` has the types")
     )
 
     @property

@@ -7,6 +7,7 @@ from numba import njit
 
 from worlds.animat.robots import Robots, Team
 from worlds.animat.scene.robots import Rays
+from worlds.animat.sensors.directions import mirrors, ray_ends, unit_vectors
 from worlds.animat.sensors.sensor import Sensor
 from worlds.arrays import Floats
 from worlds.frame import Line, Shape
@@ -14,7 +15,9 @@ from worlds.spec import Channel
 
 
 def ray_angles(rays: Rays) -> Floats:
-    """Each ray's angle from the heading, leftmost first."""
+    """Each ray's angle from the heading: as listed, or else leftmost first."""
+    if rays.angles_degrees:
+        return np.radians(rays.angles_degrees[: rays.count])
     # All the way round, the first and last rays would coincide.
     gaps = rays.count if rays.arc_degrees == 360 else max(rays.count - 1, 1)
     return ((rays.count - 1) / 2 - np.arange(rays.count)) * math.radians(rays.arc_degrees) / gaps
@@ -26,23 +29,36 @@ class RaySensor(Sensor):
 
     def __init__(self, team: Team, settings: Rays) -> None:
         super().__init__(team, settings)
-        self._angles, count = ray_angles(settings), settings.count
-        self._fan = np.array([np.cos(self._angles), np.sin(self._angles)])
-        self.channels = [Channel(f"v{ray + 1}", mirror=f"v{count - ray}") for ray in range(count)]
+        self._angles = ray_angles(settings)
+        self._fan = unit_vectors(self._angles)
+        self._dead = [ray - 1 for ray in settings.dead]
+        # A dead ray cannot stand in for a live one.
+        live = self._fan.T * [[ray not in self._dead] for ray in range(settings.count)]
+        images = enumerate(mirrors("v", live), start=1)
+        self.channels = [Channel(f"v{ray}", mirror=image) for ray, image in images]
 
     def read(self, robots: Robots) -> Floats:
+        return self.read_with_noise(robots, np.full((len(robots), len(self._angles)), 0.5))
+
+    def read_with_noise(self, robots: Robots, draws: Floats) -> Floats:
+        """The noise is in the distance, as Thornton has it, so a miss stays a miss."""
         rays = self.settings
-        lengths = robots.cast(self._fan, rays.range).lengths
-        draws = robots.random(rays.count, "noise")
-        return _proximities(lengths, draws, rays.range, rays.noise, 10**rays.decimals)
+        lengths, things = robots.cast(self._fan, rays.range)
+        readings = _proximities(lengths, draws, rays.range, rays.noise, 10**rays.decimals)
+        if rays.sees == "robots":
+            first = robots.state.first_robot
+            readings[(things < first) | (things >= first + len(robots.state.radii))] = 0
+        if self._dead:
+            readings[:, self._dead] = 0
+        return readings
 
     def shapes(self, robots: Robots) -> list[Shape]:
-        ((x, y, heading),), reach = robots.poses.tolist(), self.settings.range
-        lengths, angles = robots.cast(self._fan, reach).lengths[0], heading + self._angles
-        tips = np.column_stack([x + lengths * np.cos(angles), y + lengths * np.sin(angles)])
+        lengths = robots.cast(self._fan, self.settings.range).lengths[0]
+        rays = zip(ray_ends(robots.poses[0], self._angles, lengths), self.read(robots)[0], strict=True)
         return [
-            Line("hit" if length < reach else "ray", ((x, y), (u, v)))
-            for length, (u, v) in zip(lengths.tolist(), tips.tolist(), strict=True)
+            Line("hit" if reading else "ray", ends)
+            for ray, (ends, reading) in enumerate(rays)
+            if ray not in self._dead
         ]
 
 

@@ -4,10 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
+import numpy as np
+
+from worlds.animat.imperfections import with_noise
 from worlds.animat.robots import Robots, Team
 from worlds.animat.scene.robots import SensorSettings
 from worlds.arrays import Floats
-from worlds.frame import Shape
+from worlds.frame import Reading, Shape
 from worlds.spec import Channel
 
 
@@ -16,14 +19,25 @@ class Sensor(ABC):
 
     settings_type: ClassVar[type[SensorSettings]] = SensorSettings  # its keys in a scene
     channels: Sequence[Channel]
+    is_on_off = False  # every reading is 0 or 1, so noise flips it
+    # A task's own sensor has no entry in the scene, so its class sets these two.
+    noise: ClassVar[float] = 0.0
+    delay: ClassVar[int] = 0
 
     def __init__(self, team: Team, settings: Any) -> None:
         self.team, self.settings = team, settings
 
     @abstractmethod
     def read(self, robots: Robots) -> Floats:
-        """The readings (rows, channels). This must change nothing: it may be asked twice."""
+        """The true readings (rows, channels). Asked twice in a cycle, it must give the same."""
 
-    def shapes(self, robots: Robots) -> Sequence[Shape]:
+    def read_with_noise(self, robots: Robots, draws: Floats) -> Floats:
+        """The readings with the noise of its settings. `draws` has a number in [0, 1) for each."""
+        readings, noise = self.read(robots), self.settings.noise
+        if self.is_on_off:
+            return np.where(draws < noise, 1 - readings, readings)
+        return with_noise(readings, self.channels, draws, noise)
+
+    def shapes(self, robots: Robots) -> Sequence[Shape | Reading]:
         """What to draw for the one robot in `robots`."""
         return ()

@@ -2,17 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from worlds.animat.imperfections import DelayLine
 from worlds.animat.robots import Robots, Team
-from worlds.animat.scene.robots import SensorSettings
+from worlds.animat.scene.robots import Rays, SensorSettings
 from worlds.animat.sensors.sensor import Sensor
 from worlds.arrays import Floats
 from worlds.catalogue import SENSORS
-from worlds.frame import Shape
+from worlds.errors import InputError
+from worlds.frame import Reading, Shape
+from worlds.settings import check
 from worlds.spec import Channel
 
 
@@ -21,18 +24,46 @@ class SensorSuite:
 
     def __init__(self, team: Team, own: Sequence[type[Sensor]] = ()) -> None:
         animat = team.settings
-        listed = [animat.rays, *animat.sensors]
+        listed = [
+            each for each in (animat.rays, *animat.sensors) if not isinstance(each, Rays) or each.count
+        ]
         self._sensors: list[Sensor] = [SENSORS[each.type].load()(team, each) for each in listed]
-        self._sensors += [kind(team, SensorSettings(type=_snake_case(kind))) for kind in own]
+        self._sensors += [kind(team, _own_settings(kind)) for kind in own]
+        if not self._sensors:
+            raise InputError(
+                f"{team.name} has no senses. Raise its rays.count, or give it sensors such as "
+                "[{type: bumper}]."
+            )
         self.channels = _unique_channels(self._sensors)
+        self._readers = [_reader(sensor, number) for number, sensor in enumerate(self._sensors)]
 
     def read(self, robots: Robots) -> Floats:
-        if len(self._sensors) == 1:
-            return self._sensors[0].read(robots)
-        return np.hstack([sensor.read(robots) for sensor in self._sensors], dtype=float)
+        if len(self._readers) == 1:
+            return self._readers[0](robots)
+        return np.concatenate([read(robots) for read in self._readers], axis=1, dtype=float)
 
-    def shapes(self, robots: Robots) -> list[Shape]:
+    def shapes(self, robots: Robots) -> list[Shape | Reading]:
         return [shape for sensor in self._sensors for shape in sensor.shapes(robots)]
+
+
+def _reader(sensor: Sensor, number: int) -> Callable[[Robots], Floats]:
+    """What reads a sensor with the noise and delay of its settings."""
+    columns, delay = len(sensor.channels), sensor.settings.delay
+    purpose = f"noise {number}" if number else "noise"  # No two sensors share their errors.
+
+    def read_with_noise(robots: Robots) -> Floats:
+        return sensor.read_with_noise(robots, robots.random(columns, purpose))
+
+    read = read_with_noise if sensor.settings.noise else sensor.read
+    if not delay:
+        return read
+    line = DelayLine(sensor.team, delay, columns)
+    return lambda robots: line.exchange(robots, read(robots))
+
+
+def _own_settings(kind: type[Sensor]) -> SensorSettings:
+    given = {"type": _snake_case(kind), "noise": kind.noise, "delay": kind.delay}
+    return check(SensorSettings, given, lambda _: kind.__name__)
 
 
 def _snake_case(kind: type) -> str:
