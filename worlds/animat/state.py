@@ -1,6 +1,7 @@
 """Where everything is, in every arena. Physics writes it; sensors and tasks read it."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from worlds.animat import crowd
 from worlds.animat.bounds import ABSENT, Bounds
 from worlds.animat.objects import Objects, ObjectType
 from worlds.animat.scene import AnimatScene
+from worlds.animat.scene.colours import rgb
 from worlds.arrays import Bools, Floats, Ints
 
 MAX_CONTACTS = 8  # that are kept for one robot in one cycle
@@ -62,6 +64,14 @@ class State:
         # Told of arenas in which something other than the engine has moved a solid thing.
         self.on_rearrangement: list[Callable[[Ints], None]] = []
         self._memories = [self.drives, self.crashed, self.contacts.counts]
+
+    @cached_property
+    def colours(self) -> Floats:
+        """The red, green and blue (things, 3) that a camera sees, each from 0 to 1."""
+        objects = [rgb(each.settings.colour, each.role) for each in self.objects.types]
+        teams = self.scene.robots.values()
+        robots = [rgb(team.colour, "agent") for team in teams for _ in range(team.count)]
+        return np.array([*objects, *robots])
 
     def memory(self, rows: int, shape: Sequence[int], dtype: DTypeLike) -> NDArray[Any]:
         """An array with `rows` for each arena, which are zeroed whenever it starts an episode."""

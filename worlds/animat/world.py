@@ -3,6 +3,7 @@
 import numpy as np
 
 from worlds.animat.editor import AnimatEditor
+from worlds.animat.imperfections import Motors
 from worlds.animat.physics.kinematic import Kinematic
 from worlds.animat.picture import picture
 from worlds.animat.placement import Placement, find_fault
@@ -28,6 +29,7 @@ class AnimatWorld(World[AnimatScene]):
         self.team = Team(self.state)
         self.physics = Kinematic(self.state)
         self.sensors = SensorSuite(self.team, task.sensors)
+        self.motors = Motors(self.team)
         self.task = task(self.team)
         self.editor = AnimatEditor(self.state, self.task)
         self._placement = Placement(self.state)
@@ -50,7 +52,7 @@ class AnimatWorld(World[AnimatScene]):
 
     def advance(self, batch: Batch, actions: Floats) -> tuple[Events, Bools]:
         robots = self._sensed if self._sensed.batch is batch else Robots(self.team, batch)
-        self.state.drives[robots.bodies] = actions
+        self.state.drives[robots.bodies] = self.motors.drives(robots, actions)
         self.physics.move(batch)
         events: Events = {"crash": robots.crashed}
         for rules in self._rules:

@@ -54,7 +54,9 @@ class RaySensor(Sensor):
 
     def shapes(self, robots: Robots) -> list[Shape]:
         lengths = robots.cast(self._fan, self.settings.range).lengths[0]
-        rays = zip(ray_ends(robots.poses[0], self._angles, lengths), self.read(robots)[0], strict=True)
+        rays = zip(
+            ray_ends(robots.poses[0], self._angles, lengths), self.read(robots)[0], strict=True
+        )
         return [
             Line("hit" if reading else "ray", ends)
             for ray, (ends, reading) in enumerate(rays)

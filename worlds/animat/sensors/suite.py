@@ -25,7 +25,9 @@ class SensorSuite:
     def __init__(self, team: Team, own: Sequence[type[Sensor]] = ()) -> None:
         animat = team.settings
         listed = [
-            each for each in (animat.rays, *animat.sensors) if not isinstance(each, Rays) or each.count
+            each
+            for each in (animat.rays, *animat.sensors)
+            if not isinstance(each, Rays) or each.count
         ]
         self._sensors: list[Sensor] = [SENSORS[each.type].load()(team, each) for each in listed]
         self._sensors += [kind(team, _own_settings(kind)) for kind in own]
