@@ -1,7 +1,8 @@
 """The contract of every world: many arenas in lockstep, and arrays with a row for each robot."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar, Generic, NamedTuple, TypeVar
+from collections.abc import Mapping
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -72,6 +73,7 @@ class World(ABC, Generic[SceneT]):
 
     scene_type: ClassVar[type[Scene]] = Scene
     spec: Spec
+    teams: Mapping[str, Any] = {}  # a `TeamView` for each team beside the one that the loop drives
 
     def __init__(self, scene: SceneT, size: int, seed: int) -> None:
         self.scene = scene

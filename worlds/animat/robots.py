@@ -27,6 +27,7 @@ class Team:
         self.seed = state.seed if name == ANIMAT else derive_seed(state.seed, "team", name)
         self._streams: dict[str, RandomStream] = {}
         self._named: dict[str, Ints] = {}
+        self._others = {name: self}
 
     def memory(self, shape: Sequence[int] = (), dtype: DTypeLike = float) -> NDArray[Any]:
         """An array with a row of `shape` for each robot, zeroed at the start of each episode.
@@ -41,23 +42,36 @@ class Team:
         return self._streams[purpose]
 
     def named(self, name: str) -> Ints:
-        """The indices of the objects with this name or role. There must be some."""
-        objects = self.state.objects
+        """The thing numbers of a team, or of the objects with this name or role."""
         if name not in self._named:
-            if not len(objects.named(name)):
-                known = (each.settings.name or each.role for each in objects.types)
-                raise LookupError(
-                    f"the scene has no object called '{name}'. {suggest(name, known)}"
-                )
-            self._named[name] = objects.named(name)
+            self._named[name] = self._find(name)
         return self._named[name]
+
+    def other(self, name: str) -> "Team":
+        """The team called `name` in the same arenas."""
+        if name not in self._others:
+            if name not in (teams := self.state.scene.robots):
+                raise LookupError(f"the scene has no team called '{name}'. {suggest(name, teams)}")
+            self._others[name] = Team(self.state, name)
+        return self._others[name]
+
+    def _find(self, name: str) -> Ints:
+        objects, teams = self.state.objects, self.state.scene.robots
+        if len(found := objects.named(name)):
+            return found
+        if name in teams:
+            team = self.other(name)
+            return self.state.first_robot + team.first + np.arange(team.count)
+        known = [*(each.settings.name or each.role for each in objects.types), *teams]
+        raise LookupError(f"the scene has no object called '{name}'. {suggest(name, known)}")
 
 
 class Robots:
     """One team's robots in a batch of arenas. Every array has a row for each of them.
 
     `arenas`, `episodes`, `cycles`, `numbers` (within the arena) and `slots` say who each row is.
-    Objects are called by their `name` in the scene, or by their role.
+    Objects are called by their `name` in the scene, or by their role. A team's name stands for
+    its robots in the same way; a robot's own team includes itself.
     """
 
     def __init__(self, team: Team, batch: Batch) -> None:
@@ -95,9 +109,16 @@ class Robots:
         """Whether the last move ran into something that did not give way."""
         return self.state.crashed.take(self.bodies)
 
+    def of(self, team: str) -> "Robots":
+        """The robots of another team in the same arenas, with a row for each of those."""
+        return Robots(self.team.other(team), self.batch)
+
     def places(self, name: str) -> Floats:
         """The centres (rows, objects, 2) of the objects called `name`, in each row's arena."""
-        return self.state.objects.positions[self.arenas[:, None], self.team.named(name)]
+        state, things = self.state, self.team.named(name)
+        if things[0] < state.first_robot:
+            return state.objects.positions[self.arenas[:, None], things]
+        return state.by_arena(state.poses)[self.arenas[:, None], things - state.first_robot, :2]
 
     def offsets(self, name: str) -> Floats:
         """How far ahead and to the left (rows, objects, 2) the objects called `name` are."""
@@ -121,7 +142,7 @@ class Robots:
         """Which objects called `name` (rows, objects) have their centre in one called `area`."""
         places = self.places(name)
         points, arenas = places.reshape(-1, 2), self.arenas.repeat(places.shape[1])
-        outside = self.state.objects.are_clear(points, arenas, self.team.named(area), 0.0)
+        outside = self.state.objects.are_clear(points, arenas, self._objects(area), 0.0)
         return np.asarray(~outside.reshape(places.shape[:2]) & (places[..., 0] < ABSENT))
 
     def touching(self, name: str) -> Bools:
@@ -141,7 +162,7 @@ class Robots:
 
     def put(self, name: str, places: ArrayLike) -> None:
         """Move the objects called `name` to `places` (rows, objects, 2), or to the same in all."""
-        objects, indices = self.state.objects, self.team.named(name)
+        objects, indices = self.state.objects, self._objects(name)
         points = np.array(np.broadcast_to(places, (len(self), len(indices), 2)), dtype=float)
         self.state.bounds.wrap(points)
         moved = (points != self.places(name)).any(axis=(1, 2))
@@ -156,3 +177,11 @@ class Robots:
         moved = (wanted != self.poses).any(axis=1)
         self.state.poses[self.bodies] = wanted
         self.state.rearranged(self.arenas[moved])
+
+    def _objects(self, name: str) -> Ints:
+        if (things := self.team.named(name))[0] >= self.state.first_robot:
+            raise LookupError(
+                f"'{name}' is a team, and this needs an object. "
+                f"To move a team, use robots.of('{name}').move_to(poses)."
+            )
+        return things

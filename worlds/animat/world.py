@@ -1,58 +1,58 @@
 """The animat's one world, composed of physics, sensors and a task."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from worlds.animat.editor import AnimatEditor
-from worlds.animat.imperfections import Motors
 from worlds.animat.physics.kinematic import Kinematic
 from worlds.animat.picture import picture
 from worlds.animat.placement import Placement, find_fault
 from worlds.animat.robots import Robots, Team
 from worlds.animat.scene import AnimatScene
-from worlds.animat.sensors.suite import SensorSuite
 from worlds.animat.state import State
 from worlds.animat.tasks.feeding import Feeding
 from worlds.animat.tasks.task import Task
+from worlds.animat.teams import TeamView, TeamWorld
 from worlds.arrays import Bools, Floats, Ints
 from worlds.errors import InputError
 from worlds.frame import Frame
-from worlds.spec import CRASH, Channel, Metric, Spec
-from worlds.world import Batch, Events, Percept, World
+from worlds.spec import CRASH, Metric, Spec
+from worlds.world import Batch, Events
 
 CHECKED_STARTS = 2  # A task may alternate between two kinds of episode.
 
 
-class AnimatWorld(World[AnimatScene]):
+class AnimatWorld(TeamWorld):
+    """The loop drives the animats. Any other `teams` act within each step."""
+
     def __init__(self, scene: AnimatScene, size: int, seed: int, task: type[Task]) -> None:
-        super().__init__(scene, size, seed)
-        self.state = State(scene, size, seed, task.own_objects(scene))
-        self.team = Team(self.state)
+        super().__init__(scene, Team(State(scene, size, seed, task.own_objects(scene))), task)
+        self.teams: dict[str, TeamView] = {name: TeamView(self, name, task) for name in scene.teams}
         self.physics = Kinematic(self.state)
-        self.sensors = SensorSuite(self.team, task.sensors)
-        self.motors = Motors(self.team)
         self.task = task(self.team)
         self.editor = AnimatEditor(self.state, self.task)
         self._placement = Placement(self.state)
         feeds = task.feeds or any(each.is_edible for each in scene.objects)
         self._rules = [Feeding(self.team), self.task] if feeds else [self.task]
         self.spec = self._describe()
-        self._sensed: Robots  # kept, as the next step is nearly always of the same robots
 
     def start(self, batch: Batch) -> None:
-        robots = Robots(self.team, batch)
-        self.state.clear(batch.arenas)
+        robots, state = Robots(self.team, batch), self.state
+        state.clear(batch.arenas)
         self._placement.place_robots(robots)
+        for view in self.teams.values():
+            self._placement.place_robots(view.robots(batch))
         self.task.place(robots)
         self._placement.place_objects(batch)
-        self.state.previous_poses[robots.bodies] = robots.poses
-
-    def sense(self, batch: Batch) -> Percept:
-        self._sensed = Robots(self.team, batch)
-        return Percept(batch, self.sensors.read(self._sensed))
+        poses = state.by_arena(state.poses)[batch.arenas]
+        state.by_arena(state.previous_poses)[batch.arenas] = poses
 
     def advance(self, batch: Batch, actions: Floats) -> tuple[Events, Bools]:
-        robots = self._sensed if self._sensed.batch is batch else Robots(self.team, batch)
-        self.state.drives[robots.bodies] = self.motors.drives(robots, actions)
+        for view in self.teams.values():
+            view.act(batch)
+        robots = self.robots(batch)
+        self.set_drives(robots, actions)
         self.physics.move(batch)
         events: Events = {"crash": robots.crashed}
         for rules in self._rules:
@@ -84,16 +84,10 @@ class AnimatWorld(World[AnimatScene]):
         for rules in reversed(self._rules):
             metrics |= {each.name: each for each in rules.metrics if each.name not in metrics}
         marks = {event: mark for rules in self._rules for event, mark in rules.marks.items()}
-        lowest = -1 if self.scene.animat.reverse else 0
-        return Spec(
-            senses=self.sensors.channels,
-            actions=(
-                Channel("d1", lowest, 1, mirror="d2", label="left"),
-                Channel("d2", lowest, 1, mirror="d1", label="right"),
-            ),
+        return replace(
+            self.spec,
             metrics=tuple(metrics.values()),
             reward=dict(self.task.reward),
             marks=marks | {"crash": marks.get("crash", CRASH)},
-            robots=self.team.count,
             test_episodes=self.task.test_episodes,
         )

@@ -1,9 +1,8 @@
 """What an animat scene may say."""
 
-import math
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, SerializeAsAny, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from worlds.animat.scene.objects import MAX_OBJECTS, Arena, Object
 from worlds.animat.scene.robots import MAX_ROBOTS, Animat

@@ -26,6 +26,7 @@ class Task:
     scene_type: ClassVar[type[AnimatScene]] = AnimatScene  # a subclass adds the task's own keys
     metrics: Sequence[Metric] = ()
     reward: Mapping[str, float] = {}  # what each event, and each "cycle", is worth
+    team_rewards: Mapping[str, Mapping[str, float]] = {}  # the same for each other team, by name
     marks: Mapping[str, Mark] = {}  # the events to show on trails
     sensors: Sequence[type[Sensor]] = ()  # its own, beside the scene's
     test_episodes = 20  # enough to score one run
