@@ -24,7 +24,7 @@ ROLES: dict[Role, str] = {
     "agent": BLUE,
     "pole": ORANGE,
     "force": VERMILION,
-    "ray": FAINT,
+    "ray": "#9AA3B1",
     "hit": SKY,
     "reach": BLUE,
 }

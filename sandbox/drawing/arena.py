@@ -1,24 +1,24 @@
 """Painting a `Frame`: floor, shapes by role, trail, robot and marks."""
 
 import math
-from collections.abc import Iterable
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
-from pygame import Rect, Vector2
+from pygame import Rect
 
 from sandbox import style
 from sandbox.drawing.canvas import Canvas, blank, hex_code, mix, pale
+from sandbox.drawing.robots import HIGHLIGHT, paint_robots
+from sandbox.drawing.scenery import paint_scenery
+from sandbox.drawing.shapes import paint_glows, paint_shapes
 from sandbox.drawing.viewport import Viewport, extent, fitted
 from sandbox.simulation.trails import TRAIL, Trail
 from worlds.arrays import Floats, Ints
-from worlds.frame import Disc, Frame, Line, Polygon, Pose, Shape
+from worlds.frame import Frame
 
 FLOOR = style.WHITE
 GRID = pale(style.FAINT, 0.62)
-HIGHLIGHT = pale(style.DISAGREEMENT, 0.3)
-SMALLEST_ROBOT = 8.5  # its radius in units; a smaller one is drawn this large
+MARK = 4.5  # a mark's radius in units
 FADES = 5
 
 
@@ -42,7 +42,7 @@ def paint_arena(
         with canvas.clipped(paint_floor(canvas, viewport, frame)):
             if trail is not None and frame.robot:
                 paint_disagreements(canvas, viewport, trail, canvas.unit * 5)
-                _paint_trail(canvas, viewport, trail, colour)
+                _paint_trail(canvas, viewport, trail, colour_in_focus(frame, colour))
             paint_shapes(canvas, viewport, frame.shapes, held)
         if trail is not None:
             paint_marks(canvas, viewport, trail)
@@ -68,65 +68,28 @@ def paint_floor(canvas: Canvas, viewport: Viewport, frame: Frame) -> Rect:
         canvas.surface.fill(GRID, (column, floor.top, 1, floor.height))
     for row in np.arange(floor.top + (y - floor.top) % step, floor.bottom, step).tolist():
         canvas.surface.fill(GRID, (floor.left, row, floor.width, 1))
+    with canvas.clipped(floor):
+        paint_glows(canvas, viewport, frame.shapes)
+        if frame.scenery:
+            paint_scenery(canvas, viewport, frame.scenery)
     return floor.inflate(canvas.px(3), canvas.px(3))
 
 
-def colour_of(shape: Shape) -> str:
-    return hex_code(shape.colour) if shape.colour else style.ROLES[shape.role]
-
-
-def paint_shapes(
-    canvas: Canvas, viewport: Viewport, shapes: Iterable[Shape], held: int | None = None
-) -> None:
-    for shape in shapes:
-        colour = colour_of(shape)
-        if isinstance(shape, Line):
-            _paint_line(canvas, viewport, shape, colour)
-            continue
-        chosen = held is not None and shape.handle == held
-        fill = pale(colour, 0.1 if shape.role in ("wall", "agent", "pole", "force") else 0.4)
-        edge = style.INK if chosen else mix(colour, style.INK, 0.2)
-        width = canvas.px(3 if chosen else 1.6)
-        if isinstance(shape, Polygon):
-            canvas.polygon(viewport.outline(shape.points), fill, edge, width)
-        else:
-            _paint_disc(canvas, viewport, shape, fill, edge, width)
-
-
-def paint_robots(
-    canvas: Canvas, viewport: Viewport, frame: Frame, colour: str, haloed: bool = False
-) -> None:
-    """The robot in focus goes on top. `colour` is for those with none of their own."""
-    for pose in frame.others:
-        _paint_robot(canvas, viewport, pose, pale(colour, 0.35), haloed=False)
-    if frame.robot:
-        _paint_robot(canvas, viewport, frame.robot, colour, haloed)
-
-
-def _paint_robot(canvas: Canvas, viewport: Viewport, pose: Pose, colour: str, haloed: bool) -> None:
-    """A disc with two wheels, and a dart that points ahead."""
-    colour = hex_code(pose.colour) if pose.colour else colour
-    x, y = viewport.pixel(pose.position)
-    centre = Vector2(int(x), int(y))
-    least = min(SMALLEST_ROBOT * canvas.unit, min(viewport.rect.size) / 26)
-    radius = min(max(pose.radius * viewport.scale, least), 5000)
-    ahead = Vector2(radius, 0).rotate_rad(-pose.heading)
-    aside = ahead.rotate(90)
-    if haloed:  # It would hide the highlighter where it stands still.
-        canvas.disc(centre, radius + canvas.px(6), HIGHLIGHT, HIGHLIGHT, 1)
-    canvas.disc(centre, radius, colour, mix(colour, style.INK, 0.45), canvas.px(1.2))
-    for side in (aside, -aside):
-        corners = ((-0.45, 0.8), (0.45, 0.8), (0.45, 1.02), (-0.45, 1.02))
-        wheel = [centre + ahead * along + side * out for along, out in corners]
-        canvas.polygon(wheel, style.INK, style.INK, 1)
-    canvas.symbol("dart", centre + ahead * 0.06, min(radius * 0.58, 40), style.WHITE, pose.heading)
+def colour_in_focus(frame: Frame, colour: str) -> str:
+    """The own colour of the robot in focus, or else `colour`."""
+    return hex_code(frame.robot.colour) if frame.robot and frame.robot.colour else colour
 
 
 def paint_marks(canvas: Canvas, viewport: Viewport, trail: Trail) -> None:
+    """Each kind of mark, less those that would touch an earlier one of the kind."""
+    radius = MARK * canvas.unit
     for mark, happened in zip(trail.marks.values(), trail.rows["marked"].T, strict=True):
-        if happened.any():
-            places = _spaced(viewport, trail.positions[happened], 6 * canvas.unit)
-            canvas.symbols(mark.symbol, places, 5 * canvas.unit, hex_code(mark.colour), style.WHITE)
+        places, kept = viewport.pixels(trail.positions[happened]), []
+        while len(places):
+            kept.append(places[0])
+            places = places[np.hypot(*(places - places[0]).T) > 4 * radius]
+        if kept:
+            canvas.symbols(mark.symbol, np.array(kept), radius, hex_code(mark.colour), style.WHITE)
 
 
 def paint_disagreements(canvas: Canvas, viewport: Viewport, trail: Trail, radius: float) -> None:
@@ -162,40 +125,6 @@ def _crossings(viewport: Viewport, positions: Floats, pixels: float) -> Ints:
     """Rows about `pixels` apart. A grid on the floor picks them, so they don't flicker."""
     cells = np.floor(positions * 2.0 ** round(math.log2(viewport.scale / pixels)))
     return np.flatnonzero((cells[1:] != cells[:-1]).any(axis=1))
-
-
-def _paint_line(canvas: Canvas, viewport: Viewport, line: Line, colour: str) -> None:
-    points = viewport.outline(line.points)
-    if line.role == "guide":
-        for start, end in pairwise(points):
-            _paint_dashes(canvas, viewport.rect.clipline(start, end), pale(colour, 0.3))
-    elif line.role == "hit":
-        canvas.line(points, colour, canvas.px(1.4))
-        canvas.symbol("o", points[-1], 2.4 * canvas.unit, mix(colour, style.BLUE, 0.7))
-    elif line.role == "ray":
-        canvas.line(points, mix(colour, style.GREY, 0.12))
-    else:
-        canvas.line(points, colour, canvas.px(3))
-
-
-def _paint_dashes(canvas: Canvas, ends: tuple[tuple[int, int], ...], colour: str) -> None:
-    if ends:
-        count = 2 * round(math.dist(*ends) / (12 * canvas.unit)) + 2
-        for dash in np.linspace(ends[0], ends[1], count).reshape(-1, 2, 2).tolist():
-            canvas.line(dash, colour)
-
-
-def _paint_disc(
-    canvas: Canvas, viewport: Viewport, disc: Disc, fill: str, edge: str, width: int
-) -> None:
-    centre, radius = viewport.pixel(disc.centre), min(disc.radius * viewport.scale, 20_000)
-    if disc.role == "reach":
-        canvas.ring(centre, radius, pale(colour_of(disc), 0.35), canvas.px(1.2))
-        return
-    canvas.disc(centre, radius, fill, edge, width)
-    if disc.role == "hazard" and radius > 7 * canvas.unit:  # Colour is never the only cue.
-        size = min(radius * 0.34, 13 * canvas.unit)
-        canvas.symbol("^", centre, size, pale(fill, 0.6))
 
 
 def _spaced(viewport: Viewport, positions: Floats, gap: float) -> Floats:

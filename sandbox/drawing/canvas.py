@@ -10,7 +10,7 @@ from itertools import pairwise, product
 import numpy as np
 import pygame
 from numpy.typing import NDArray
-from pygame import Color, Rect, Surface, draw
+from pygame import Color, Rect, Surface, Vector2, draw
 from pygame.typing import SequenceLike
 
 from sandbox import style
@@ -20,7 +20,9 @@ from worlds.frame import Point
 
 Pixel = SequenceLike[float]
 
+LABEL = 11.5  # the smallest type, in units
 SMALL = 24  # pixels; a disc of up to this radius is painted once, and then copied
+LARGEST_GLOW = 600  # its radius in pixels
 FINENESS = 4  # a symbol is drawn this much too large, and then shrunk
 
 
@@ -60,12 +62,16 @@ def pale(colour: str, share: float) -> str:
     return mix(colour, style.WHITE, share)
 
 
+def unit_for(size: tuple[int, int], enlargement: float = 1) -> float:
+    """A unit is a pixel at 1280 × 720, and grows with the surface, but stays legible."""
+    return max(enlargement * min(size[0] / 1280, size[1] / 720), 0.85)
+
+
 class Canvas:
     def __init__(self, surface: Surface, unit: float | None = None) -> None:
-        """A unit is a pixel at 1280 × 720, and grows with the surface, but stays legible."""
-        width, height = surface.get_size()
+        """Everything but the world itself is measured in units, so that it grows together."""
         self.surface, self.rect = surface, surface.get_rect()
-        self.unit = unit or max(min(width / 1280, height / 720), 0.85)
+        self.unit = unit or unit_for(surface.get_size())
 
     def px(self, units: float) -> int:
         return max(round(units * self.unit), 1)
@@ -109,6 +115,20 @@ class Canvas:
         ink = Color(colour)
         for start, end in pairwise(points):
             draw.aaline(self.surface, ink, start, end, width)
+
+    def band(self, points: Sequence[Pixel], colour: str, width: int) -> None:
+        """A wide line with round ends and corners."""
+        for start, end in pairwise(map(Vector2, points)):
+            if start != end:
+                aside = (end - start).normalize().rotate(90) * (width - 1) / 2
+                sides = [start + aside, end + aside, end - aside, start - aside]
+                self.polygon(sides, colour, colour, 1)
+        for point in points:
+            draw.aacircle(self.surface, colour, point, width / 2)
+
+    def glow(self, centre: Pixel, radius: float, colour: str) -> None:
+        sprite = _glow(min(round(radius / 4) * 4, LARGEST_GLOW), colour)
+        self.surface.blit(sprite, sprite.get_rect(center=centre))
 
     def polygon(self, points: Sequence[Pixel], fill: str, edge: str, width: int) -> None:
         draw.polygon(self.surface, fill, [(round(p[0]), round(p[1])) for p in points])
@@ -190,7 +210,7 @@ def _sprite(name: str, radius: float, colour: str, degrees: int, edge: str | Non
     side = 2 * math.ceil(1.75 * radius + 2) + 1
     large = Surface((side * FINENESS, side * FINENESS), pygame.SRCALPHA)
     large.fill((*Color(edge or colour)[:3], 0))  # so that no dark fringe is blended in
-    outline = [pygame.Vector2(x, -y).rotate(-degrees) for x, y in SYMBOLS[name]]
+    outline = [Vector2(x, -y).rotate(-degrees) for x, y in SYMBOLS[name]]
     for paint, size in ((edge, radius + max(1.3, radius / 5)), (colour, radius)):
         if paint:
             points = [(point * size + (side / 2, side / 2)) * FINENESS for point in outline]
@@ -205,6 +225,16 @@ def _disc(side: int, fill: str, edge: str, width: int) -> Surface:
     draw.ellipse(large, edge, large.get_rect())
     draw.ellipse(large, fill, large.get_rect().inflate([-2 * width * FINENESS] * 2))
     return pygame.transform.smoothscale(large, (side, side))
+
+
+@lru_cache(maxsize=16)
+def _glow(radius: int, colour: str) -> Surface:
+    sprite = Surface((2 * radius, 2 * radius), pygame.SRCALPHA)
+    sprite.fill(colour)
+    across = np.linspace(-1, 1, 2 * radius)
+    nearness = (1 - np.hypot(across, across[:, None])).clip(0)
+    pygame.surfarray.pixels_alpha(sprite)[:] = 230 * nearness**2
+    return sprite
 
 
 @cache

@@ -10,6 +10,8 @@ from pygame import Vector2
 from sandbox import style
 from sandbox.drawing import arena
 from sandbox.drawing.canvas import Canvas, mix, pale
+from sandbox.drawing.robots import paint_robots
+from sandbox.drawing.shapes import colour_of, paint_shapes
 from sandbox.drawing.viewport import Viewport
 from sandbox.simulation.trails import Trail
 from worlds.arrays import Floats
@@ -25,13 +27,13 @@ def paint_route(
     last, places = frames[-1], viewport.pixels(trail.positions).tolist()
     with canvas.clipped(arena.paint_floor(canvas, viewport, last)):
         things = (shape for shape in last.shapes if shape.role not in ("ray", "hit", "reach"))
-        arena.paint_shapes(canvas, viewport, things)
+        paint_shapes(canvas, viewport, things)
         for shape in _moved(frames):
             x, y = shape.centre if isinstance(shape, Disc) else np.mean(shape.points, axis=0)
-            canvas.symbol("o", viewport.pixel((x, y)), canvas.unit, arena.colour_of(shape))
+            canvas.symbol("o", viewport.pixel((x, y)), canvas.unit, colour_of(shape))
         for rows in trail.stretches():
             canvas.line(places[rows.start : rows.stop], colour, canvas.px(1.6))
-    arena.paint_robots(canvas, viewport, replace(last, robot=None), colour)
+    paint_robots(canvas, viewport, replace(last, robot=None), colour)
     canvas.disc(places[0], 4 * canvas.unit, style.WHITE, colour, canvas.px(1.4))
     arena.paint_marks(canvas, viewport, trail)
 
@@ -45,7 +47,7 @@ def paint_journey(
         for shape in _moved(frames):
             _paint_ghost(canvas, viewport, shape)
         things = (shape for shape in last.shapes if shape.role not in ("ray", "hit"))
-        arena.paint_shapes(canvas, viewport, things)
+        paint_shapes(canvas, viewport, things)
         arena.paint_disagreements(canvas, viewport, trail, 1.9 * BOX * canvas.unit)
         for rows in trail.stretches():
             canvas.line(places[rows.start : rows.stop], pale(colour, 0.5), canvas.px(1))
@@ -53,7 +55,7 @@ def paint_journey(
     x, y = places[0]
     canvas.ring((x, y), 2.6 * BOX * canvas.unit, style.INK, canvas.px(1))
     canvas.text("start", (x, y + 2.8 * BOX * canvas.unit), 11, anchor="midtop")
-    arena.paint_robots(canvas, viewport, last, colour)
+    paint_robots(canvas, viewport, last, colour)
     arena.paint_marks(canvas, viewport, trail)
 
 
@@ -66,7 +68,7 @@ def _moved(frames: Sequence[Frame]) -> list[Disc | Polygon]:
 
 def _paint_ghost(canvas: Canvas, viewport: Viewport, shape: Disc | Polygon) -> None:
     """The outline of where something was."""
-    colour = pale(arena.colour_of(shape), 0.45)
+    colour = pale(colour_of(shape), 0.45)
     if isinstance(shape, Polygon):
         canvas.line(viewport.outline([*shape.points, shape.points[0]]), colour, canvas.px(1))
     else:

@@ -15,7 +15,7 @@ from sandbox.drawing.viewport import extent, fitted
 from sandbox.viewer.display import Size
 from sandbox.viewer.panes.arrangement import arrange, split
 from sandbox.viewer.panes.camera import Camera
-from sandbox.viewer.panes.cards import aspect_of, paint_card, paint_header, run_colour
+from sandbox.viewer.panes.cards import aspect_of, paint_card, paint_header, run_colour, unit_of
 from sandbox.viewer.session.run import Run, Snapshot
 from sandbox.viewer.session.session import Session
 
@@ -28,7 +28,7 @@ def figure(session: Session, cycles: int, size: Size) -> pygame.Surface:
     """The session's first episode, up to `cycles`. Its runs must keep trails that long."""
     stories = [_play(run, cycles) for run in session.runs]
     lasts = [story[-1] for story in stories]
-    canvas = blank((size[0] * FINENESS, size[1] * FINENESS), blank(size).unit * FINENESS)
+    canvas = blank((size[0] * FINENESS, size[1] * FINENESS), unit_of(size, session) * FINENESS)
     area = paint_header(canvas, session.title, f"episode {session.episode:,}")
     aspect = aspect_of(lasts[0].frame) if lasts[0].frame.robot else 2.5
     panes = arrange((*area.topleft, *area.size), len(stories), aspect, canvas.unit, need=0)

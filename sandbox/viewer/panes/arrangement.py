@@ -9,11 +9,11 @@ from pygame import Rect
 # In units.
 GAP, PAD = 10, 10
 TITLE, COUNTS = 30, 42
-BESIDE = (200, 340)  # the least and the most width of instruments beside the arena
+BESIDE = (230, 340)  # the least and the most width of instruments beside the arena
 BESIDE_IN_A_ROW = (500, 640)
 BELOW = (165, 330)  # and their height below it
-BELOW_IN_A_ROW = (120, 210)
-ROW = 560  # from this width, instruments below the arena stand in a row
+BELOW_IN_A_ROW = (110, 210)
+ROW = 430  # from this width, instruments below the arena stand in a row
 CAPTION = 22  # all that is left of them where there is no room
 
 
@@ -35,6 +35,8 @@ def arrange(
     """
     options = []
     for columns in range(1, count + 1):
+        if -count % columns > count / 5:  # It would leave a large hole.
+            continue
         cards = _grid(Rect(area), count, columns, round(GAP * unit))
         for place in ("beside", "beside in a row", "below", "caption") if need else ("caption",):
             panes = tuple(_divide(card, place, aspect, unit, need) for card in cards)
@@ -65,7 +67,9 @@ def split(rect: Rect, weights: list[float], gap: int, across: bool) -> list[Rect
 
 
 def _grid(area: Rect, count: int, columns: int, gap: int) -> list[Rect]:
+    """The cards, row by row. A last row that is short is centred."""
     rows = split(area, [1] * math.ceil(count / columns), gap, across=False)
+    rows[-1].left += (-count % columns) * (area.width + gap) // (2 * columns)
     return [card for row in rows for card in split(row, [1] * columns, gap, across=True)][:count]
 
 

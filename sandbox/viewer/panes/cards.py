@@ -6,8 +6,8 @@ from typing import NamedTuple
 from pygame import Rect
 
 from sandbox import style
-from sandbox.drawing.arena import paint_arena
-from sandbox.drawing.canvas import Canvas, hex_code, mix
+from sandbox.drawing.arena import colour_in_focus, paint_arena
+from sandbox.drawing.canvas import LABEL, Canvas, hex_code, mix, unit_for
 from sandbox.drawing.viewport import Viewport
 from sandbox.results.tables import number
 from sandbox.viewer.panes.arrangement import GAP, Pane, arrange
@@ -18,8 +18,9 @@ from sandbox.viewer.session.session import Moment, Session
 from worlds.frame import Frame
 from worlds.spec import Mark, Metric
 
-HEADER = 42  # units
+HEADER = 34  # units
 FIRST_COUNTS = 4  # Type shrinks to make this many fit.
+ENLARGEMENTS = (1.5, 1.3, 1.25, 1.1)  # of all type, for one pane, for two…
 BACKGROUND = mix(style.PAPER, style.FAINT, 0.4)
 
 
@@ -31,6 +32,12 @@ class Count(NamedTuple):
 
 def run_colour(index: int) -> str:
     return style.RUNS[index % len(style.RUNS)]
+
+
+def unit_of(size: tuple[int, int], session: Session) -> float:
+    """As large as the number of panes allows, so that a hall can read it."""
+    panes = len(session.runs)
+    return unit_for(size, ENLARGEMENTS[panes - 1] if panes <= len(ENLARGEMENTS) else 1)
 
 
 def aspect_of(frame: Frame) -> float:
@@ -54,7 +61,7 @@ def paint_session(
     area = paint_header(canvas, session.title, progress, moment.interfered)
     area.height -= footer
     box = (area.left, area.top, area.width, area.height)
-    need = 1.6 if session.learns else 1  # A learner's plot gets more room.
+    need = 1.4 if session.learns else 1  # A learner's plot gets more room.
     panes = arrange(
         box, len(session.runs), aspect_of(first.frame), canvas.unit, need if panels else 0
     )
@@ -66,7 +73,9 @@ def paint_session(
         with canvas.clipped(pane.card):
             paint_card(canvas, pane, run, shot, colour)
             paint_arena(canvas, viewport, shot.frame, colour, shot.trail, held)
-            paint_instruments(canvas, pane.instruments, run, shot, colour)
+            paint_instruments(
+                canvas, pane.instruments, run, shot, colour_in_focus(shot.frame, colour)
+            )
             paint_ending(canvas, pane.arena, shot)
         viewports.append(viewport)
     return viewports
@@ -92,9 +101,10 @@ def paint_card(canvas: Canvas, pane: Pane, run: Run, shot: Snapshot, colour: str
     left, middle = pane.title.midleft
     canvas.symbol("o", (left + canvas.px(6), middle), 6 * canvas.unit, colour)
     indent = canvas.px(19)
-    canvas.text(
-        run.label, (left + indent, middle), 17, bold=True, room=pane.title.width - 1.5 * indent
-    )
+    room = pane.title.width - 1.5 * indent
+    title = canvas.text(run.label, (left + indent, middle), 17, bold=True, room=room)
+    if shot.who and (room := room - title.width - indent) > 3 * indent:
+        canvas.text(shot.who, (title.right + indent, middle + 1), 13, style.GREY, room=room)
     _paint_counts(canvas, pane.counts, counts(run, shot), pane.counts.top == pane.title.top)
 
 
@@ -121,7 +131,7 @@ def counts(run: Run, shot: Snapshot) -> list[Count]:
     """The world's metrics so far, as `evaluate` defines them, and how often a teacher differs."""
     totals = shot.totals
     cycles = totals.get("cycle", 0)
-    metrics = [_count(metric, shot) for metric in run.world.spec.metrics]
+    metrics = [_count(metric, shot, run.world.spec.robots) for metric in run.world.spec.metrics]
     if run.teacher_label:
         share = f"{totals['disagreement'] / cycles:.0%}" if cycles else "–"
         differs = Count(f"≠ {run.teacher_label}", share, Mark(style.DISAGREEMENT, "o"))
@@ -134,20 +144,22 @@ def counts(run: Run, shot: Snapshot) -> list[Count]:
     return metrics
 
 
-def _count(metric: Metric, shot: Snapshot) -> Count:
+def _count(metric: Metric, shot: Snapshot, robots: int) -> Count:
     """A metric over the finished episodes, as half of one would drag it down; a rate is live."""
     totals = shot.totals if metric.per == "cycle" or not shot.settled else shot.settled
     value = number(metric.measure(totals) if "cycle" in totals else None, trim=True)
     mark = shot.trail.marks.get(metric.event)
-    if not mark or metric.minus:
-        return Count(metric.name, value)
+    if metric.minus:
+        mark = None
+    if not mark or robots > 1:  # A swarm's amounts are means over its robots, not counts.
+        return Count(metric.name, value, mark)
     return Count(f"{metric.name} ×{shot.totals.get(metric.event, 0):.0f}", value, mark)
 
 
 def _paint_counts(canvas: Canvas, rect: Rect, shown: list[Count], flush_right: bool) -> None:
     """Each as wide as it needs: smaller if that makes them all fit, and else as many as do."""
     indent, gap = canvas.px(12), canvas.px(8)
-    for small, large in ((11, 17), (10, 14)):
+    for small, large in ((LABEL, 17), (LABEL - 1, 14)):
         widths = [
             max(
                 canvas.width_of(name, small) + (indent if mark else 0),

@@ -2,114 +2,50 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 from pygame import Rect
 
 from learners.explanation import Explanation
 from sandbox import style
-from sandbox.drawing.canvas import Canvas, pale
-from sandbox.results.tables import number
-from sandbox.viewer.panes.arrangement import BELOW, split
-from sandbox.viewer.panes.plots import TRACK, paint_plot, paint_title
+from sandbox.drawing.canvas import LABEL, Canvas, pale
+from sandbox.viewer.panes.arrangement import split
+from sandbox.viewer.panes.meters import ROW, paint_senses_and_actions, rows_of_meters
+from sandbox.viewer.panes.plots import paint_plot, paint_title
 from sandbox.viewer.session.run import Run, Snapshot
-from worlds.arrays import Floats
-from worlds.spec import Channel, Spec
 
-LINE = 17  # the height of a line of text, in units
-METERS = 74  # of the senses and the actions
+# Heights in units.
+LINE = 17  # of a line of text
+LEAST_PLOT = 56
 
 
 def paint_instruments(canvas: Canvas, rect: Rect, run: Run, shot: Snapshot, colour: str) -> None:
-    gap, height = canvas.px(12), rect.height / canvas.unit
-    spec, decision, plot = run.world.spec, shot.decision, None
-    more = min(len(spec.groups) - 1, 3)  # Further groups of senses widen the meters.
-    if height < 50:
+    if rect.height < 50 * canvas.unit:
         _paint_caption(canvas, rect, shot)
         return
     if rect.width > 2.8 * rect.height:
+        more = min(len(shot.spec.groups) - 1, 3)  # Further groups of senses widen the meters.
         weights = [3 + more, 2.2, 5] if run.learns else [3.4 + more, 3, 2.6]
-        meters, why, plot = split(rect, weights, 2 * gap, across=True)
-    elif height > BELOW[0] + 70 or run.learns:
-        tall = min(height / 4, 130) if height > 4 * METERS else METERS
-        rest = height - tall
-        shares = [0.35, 0.65] if run.learns else [0.6, 0.4]
-        meters, why, plot = split(rect, [tall, *(rest * s for s in shares)], gap // 2, across=False)
+        meters, why, *plot = split(rect, weights, canvas.px(18), across=True)
     else:
-        meters, why = split(rect, [METERS, height - METERS], gap // 2, across=False)
-
-    senses, actions = split(meters, [5 + 1.2 * more, 2], gap, across=True)
-    example = np.array(decision.why.example) if decision and decision.why.example else None
-    _paint_senses(canvas, senses, spec, shot.senses, example)
-    done, wanted = (decision.actions, decision.wanted) if decision else (None, None)
-    _paint_meters(
-        canvas, paint_title(canvas, actions, "action"), spec.actions, done, wanted, colour
-    )
+        heights = _heights(rect.width / canvas.unit, rect.height / canvas.unit, run, shot)
+        meters, why, *plot = split(rect, heights, canvas.px(4), across=False)
+    paint_senses_and_actions(canvas, meters, shot, colour)
     _paint_why(canvas, why, run, shot, colour)
     if plot:
-        paint_plot(canvas, plot, run, shot, colour)
+        paint_plot(canvas, plot[0], run, shot, colour)
 
 
-def _paint_senses(
-    canvas: Canvas, rect: Rect, spec: Spec, values: Floats, example: Floats | None
-) -> None:
-    """Meters for each group of senses, under its name if there are several."""
-    groups = spec.groups
-    widths = [4 + len(columns) ** 0.5 for columns in groups.values()]  # A lone one needs a title.
-    parts = split(rect, widths, canvas.px(8), across=True)
-    for part, (group, columns) in zip(parts, groups.items(), strict=True):
-        title = group if len(groups) > 1 else "senses"
-        if example is not None and part.width > 120 * canvas.unit:
-            title += "  ▬ example"
-        channels = [spec.senses[column] for column in columns]
-        ticks = None if example is None else example[columns]
-        body = paint_title(canvas, part, title)
-        _paint_meters(canvas, body, channels, values[columns], ticks, style.SKY)
-
-
-def _paint_meters(
-    canvas: Canvas,
-    rect: Rect,
-    channels: Sequence[Channel],
-    values: Floats | None,
-    others: Floats | None,
-    colour: str,
-) -> None:
-    """A bar for each channel, rising from zero, and a tick for each of `others`."""
-    pitch = rect.width / len(channels)
-    named = pitch > 15 * canvas.unit
-    numbered = pitch > 27 * canvas.unit and values is not None
-    label = canvas.px(13)
-    top = rect.top + label if numbered else rect.top
-    height = rect.bottom - label - top
-    gap = max(pitch // 5, 1) if pitch > 3 else 0
-    width = max(min(pitch - gap, 30 * canvas.unit), 1)
-
-    def level(channel: Channel, value: float) -> int:
-        share = (value - channel.low) / (channel.high - channel.low or 1)
-        return round(top + height * (1 - min(max(share, 0), 1)))
-
-    for index, channel in enumerate(channels):
-        middle = rect.left + (index + 0.5) * pitch
-        left = middle - width / 2
-        canvas.surface.fill(TRACK, (left, top, width, height))
-        if values is not None:
-            value = float(values[index])
-            high, low = sorted((level(channel, 0), level(channel, value)))
-            canvas.surface.fill(colour, (left, high, width, low - high))
-            if numbered:
-                at = (middle, rect.top + label / 2 - 1)
-                canvas.text(number(value, 2, trim=True), at, 10.5, anchor="center")
-        if others is not None:
-            tick = level(channel, others[index]) - 1
-            canvas.surface.fill(style.INK, (left - 1, tick, width + 2, canvas.px(2)))
-        if named:
-            at = (middle, rect.bottom - label / 2 + 1)
-            name = channel.label or channel.name
-            canvas.text(name, at, 10.5, style.GREY, anchor="center", room=pitch + 6)
-    if not named and rect.width > 60 * canvas.unit:
-        row = rect.bottom - label / 2 + 1
-        canvas.text(channels[0].name, (rect.left, row), 10.5, style.GREY)
-        canvas.text(channels[-1].name, (rect.right, row), 10.5, style.GREY, anchor="midright")
+def _heights(width: float, height: float, run: Run, shot: Snapshot) -> list[float]:
+    """Of the meters, the why and any plot. The why takes what it has needed, and no more."""
+    rows = rows_of_meters(shot.spec, width)
+    why = 2 * LINE * 1.2 + LINE * 1.1 * max(run.longest_why, 1)
+    meters = min(rows * ROW[1], max(height - why, height / 2.4, ROW[0]))
+    if run.learns:
+        why = min(why, 0.4 * (height - meters))
+    spare = height - meters - why
+    if spare < LEAST_PLOT and not run.learns:
+        return [meters + max(spare, 0), why + min(spare, 0)]
+    more = 0 if run.learns else (spare - LEAST_PLOT) / 3
+    return [meters + more, why, spare - more]
 
 
 def _paint_why(canvas: Canvas, rect: Rect, run: Run, shot: Snapshot, colour: str) -> None:
@@ -118,10 +54,10 @@ def _paint_why(canvas: Canvas, rect: Rect, run: Run, shot: Snapshot, colour: str
         return
     if decision.wanted is not None:
         words = f"{run.teacher_label} would do {', '.join(f'{x:g}' for x in decision.wanted)}"
-        flag = Rect(0, 0, canvas.width_of(words, 11) + canvas.px(12), canvas.px(16))
+        flag = Rect(0, 0, canvas.width_of(words, LABEL) + canvas.px(12), canvas.px(16))
         flag.topright = rect.topright
         canvas.box(flag, style.DISAGREEMENT, 4)
-        canvas.text(words, flag.center, 11, anchor="center")
+        canvas.text(words, flag.center, LABEL, anchor="center")
     why = decision.why
     pitch = min(canvas.px(20), body.height // (len(why.layers) + 2))
     if pitch >= 9:
@@ -147,7 +83,7 @@ def _paint_reasons(canvas: Canvas, rect: Rect, why: Explanation) -> None:
         return
     *reasons, verdict = why.lines
     stress = not why.layers  # A network ends with a line for each output, not with a verdict.
-    for size in (17 if rect.height > 150 * canvas.unit else 14, 13, 11.5):
+    for size in (14, 13, LABEL):
         pitch = canvas.px(size * LINE / 13)
         room = max(rect.height // pitch, 1)
         last = [(line, stress) for line in canvas.wrap(verdict, rect.width, size, stress)][:room]

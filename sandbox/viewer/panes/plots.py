@@ -6,7 +6,7 @@ import numpy as np
 from pygame import Rect
 
 from sandbox import style
-from sandbox.drawing.canvas import Canvas, pale
+from sandbox.drawing.canvas import LABEL, Canvas, pale
 from sandbox.results.tables import number
 from sandbox.viewer.session.run import READINGS, Run, Snapshot
 from worlds.arrays import Floats
@@ -20,7 +20,7 @@ def paint_title(canvas: Canvas, rect: Rect, words: str) -> Rect:
     """Title a panel, and return the room that is left."""
     height = canvas.px(18)
     at = (rect.left, rect.top + canvas.px(8))
-    canvas.text(words.upper(), at, 10, style.GREY, bold=True, room=rect.width + canvas.px(8))
+    canvas.text(words.upper(), at, LABEL - 1, style.GREY, bold=True, room=rect.width + canvas.px(8))
     return Rect(rect.left, rect.top + height, rect.width, rect.height - height)
 
 
@@ -34,11 +34,11 @@ def paint_plot(canvas: Canvas, rect: Rect, run: Run, shot: Snapshot, colour: str
     right, least = rect.right, rect.left + canvas.px(50)
     ages = np.arange(len(shot.readings))[::-1]
     across = body.right - 2 - ages * (body.width - 4) / (READINGS - 1)
-    lines = _lines(run.world.spec, shot.readings)
+    lines = _lines(shot.spec, shot.readings)
     for (name, shares), ink in reversed(list(zip(lines, style.SERIES, strict=False))):
-        if right - canvas.width_of(name, 10.5, True) > least:
+        if right - canvas.width_of(name, LABEL, True) > least:
             at = (right, rect.top + canvas.px(8))
-            key = canvas.text(name, at, 10.5, ink, bold=True, anchor="midright")
+            key = canvas.text(name, at, LABEL, ink, bold=True, anchor="midright")
             right = key.left - canvas.px(7)
         if len(shares) > 1:
             heights = body.bottom - 3 - shares * (body.height - 6)
@@ -69,17 +69,17 @@ def _paint_trials(canvas: Canvas, rect: Rect, run: Run, shot: Snapshot, colour: 
         low, high = values.min(initial=0), values.max(initial=0)
         high = high if high > low else low + 1
         ticks = {level: number(level, trim=True) for level in (low, high)}
-    margin = max(canvas.width_of(label, 10.5) for label in ticks.values()) + canvas.px(6)
+    margin = max(canvas.width_of(label, LABEL) for label in ticks.values()) + canvas.px(6)
     body = Rect(rect.left + margin, rect.top + 4, rect.width - margin, rect.height - canvas.px(19))
     canvas.box(body, style.PAPER)
     for level, label in ticks.items():
         row = body.bottom - body.height * (level - low) / (high - low)
         canvas.surface.fill(style.FAINT, (body.left, row, body.width, 1))
-        canvas.text(label, (body.left - 4, row), 10.5, style.GREY, anchor="midright")
+        canvas.text(label, (body.left - 4, row), LABEL, style.GREY, anchor="midright")
     trials = "1 trial" if curve.size == 1 else f"{curve.size:,} trials"
     if curve.width > 1:
         trials += f", in means of {curve.width}"
-    canvas.text(trials, rect.bottomright, 10.5, style.GREY, anchor="bottomright", room=body.width)
+    canvas.text(trials, rect.bottomright, LABEL, style.GREY, anchor="bottomright", room=body.width)
 
     across = body.left + 3 + np.arange(len(values)) * (body.width - 9) / max(len(values) - 1, 20)
     heights = body.bottom - body.height * (values - low) / (high - low)

@@ -14,6 +14,7 @@ from sandbox.simulation.rollout import Cycle, Rollout
 from sandbox.simulation.trails import TRAIL, Tracer, Trail, marked_events
 from worlds.arrays import Floats
 from worlds.frame import Frame
+from worlds.spec import Spec
 from worlds.world import World
 
 READINGS = 200  # cycles of senses that are kept for the plot
@@ -31,6 +32,8 @@ class Snapshot:
     frame: Frame
     episode: int
     cycle: int
+    who: str  # the robot in focus, if there are several
+    spec: Spec  # of its team
     senses: Floats
     decision: Decision | None
     totals: Mapping[str, float]  # of events, over the finished episodes and this one
@@ -57,6 +60,7 @@ class Run:
             for metric in world.spec.metrics
         )
         self.steps = 0
+        self.longest_why = 0  # in lines, so far
         self._teacher = teacher.build(world) if teacher else None
         self._trail_length = trail
         self._readings = RingBuffer(READINGS, (float, (len(world.spec.senses),)))
@@ -87,7 +91,9 @@ class Run:
         if self.ending:
             return before
         cycle, wanted = self._play()
-        self._decision = Decision(cycle.actions[0], self.controller.explain(cycle.percept), wanted)
+        why = self.controller.explain(cycle.percept)
+        self._decision = Decision(cycle.actions[0], why, wanted)
+        self.longest_why = max(self.longest_why, len(why.lines) + len(why.layers))
         frame = self.world.frame(0)
         self._tracer.add(frame, True, disagreed=wanted is not None, marked=self._marked(cycle))
         self._snapshot = self._snapshot_of(frame)
@@ -132,6 +138,8 @@ class Run:
             frame,
             self.episode,
             int(percept.batch.cycles[0]),
+            "",
+            self.world.spec,
             percept.values[0],
             self._decision,
             self._past if self.ending else self._totals(),

@@ -23,6 +23,8 @@ class Controlled(Protocol):
     def toggle_help(self) -> None: ...
     def save_screenshot(self) -> None: ...
     def save_layout(self) -> None: ...
+    def change_text_size(self) -> None: ...
+    def escape(self) -> None: ...
     def close(self) -> None: ...
 
 
@@ -54,9 +56,11 @@ CONTROLS = {
         Control("F", "follow", ("f",), lambda w: w.camera.toggle_following()),
         Control("0", "see it all", ("0",), lambda w: w.camera.reset()),
         Control("I", "hide or show panels", ("i",), lambda w: w.toggle_panels()),
+        Control("A", "larger text", ("a",), lambda w: w.change_text_size()),
         Control("F11", "full screen", ("f11",), lambda w: w.toggle_full_screen()),
         Control("H  ?", "this help", ("h", "?", "f1"), lambda w: w.toggle_help()),
-        Control("Q  Esc", "quit", ("q", "escape"), lambda w: w.close()),
+        Control("Esc", "leave full screen, or quit", ("escape",), lambda w: w.escape()),
+        Control("Q", "quit", ("q",), lambda w: w.close()),
     ),
     "Mouse": (
         Control("drag", "move a thing, or pan"),

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from sandbox.drawing.canvas import Canvas
 from sandbox.storage.files import atomic_write, check_writable, free_name
 from sandbox.viewer.display import SMALLEST, Size, is_visible, usual_size
 from sandbox.viewer.panes.camera import Camera
-from sandbox.viewer.panes.cards import paint_session, pill
+from sandbox.viewer.panes.cards import paint_session, pill, unit_of
 from sandbox.viewer.session.config import SessionConfig
 from sandbox.viewer.session.playback import Finish, Playback
 from sandbox.viewer.window import chrome
@@ -23,6 +24,7 @@ from worlds.documents import write_document
 from worlds.errors import InputError
 
 FPS = 60
+TEXT_SIZES = (1, 1.2, 1.4, 0.8)  # in the order that the key goes through them
 NOTICE = 3  # seconds for which a message shows
 
 
@@ -47,7 +49,7 @@ class Window:
             ""
         )  # a standing message, such as a recording's length
         self._panels, self._help, self._open, self._scrubbing = True, False, True, False
-        self._full_screen = False
+        self._full_screen, self._text_sizes = False, deque(TEXT_SIZES)
         self._notice, self._notice_ends = "", 0.0
         self._down: set[int] = set()
         self._bar = chrome.Bar({}, pygame.Rect())
@@ -96,7 +98,7 @@ class Window:
         if time.monotonic() > self._notice_ends:
             self._notice = ""
         if words := self._notice or standing:
-            pill(canvas, words, (canvas.rect.centerx, canvas.px(9)), style.INK, "midtop", 13)
+            pill(canvas, words, (canvas.rect.centerx, canvas.px(5)), style.INK, "midtop", 16)
         if playback.failure and not playback.behind:
             advice = "Mend it, then press R to reload." if self._reread else "Press Q to finish."
             chrome.paint_error(canvas, str(playback.failure), advice)
@@ -109,6 +111,19 @@ class Window:
 
     def close(self) -> None:
         self._open = False
+
+    def escape(self) -> None:
+        """Leave the help, or else full screen, or else the program."""
+        if self._help:
+            self.toggle_help()
+        elif self._full_screen:
+            self.toggle_full_screen()
+        else:
+            self.close()
+
+    def change_text_size(self) -> None:
+        self._text_sizes.rotate(-1)
+        self.say(f"Text at {self._text_sizes[0]:.0%}")
 
     def toggle_help(self) -> None:
         self._help = not self._help
@@ -175,8 +190,15 @@ class Window:
         if not grip:  # The view must not slide from under what is being carried.
             self.camera.aim(playback.moment.snapshots, seconds)
         held = grip.handle if grip else None
+        unit = unit_of(canvas.rect.size, playback.session) * self._text_sizes[0]
         self.mouse.viewports = paint_session(
-            canvas, playback.session, playback.moment, self.camera, footer, self._panels, held
+            Canvas(canvas.surface, unit),
+            playback.session,
+            playback.moment,
+            self.camera,
+            footer,
+            self._panels,
+            held,
         )
         self._bar = chrome.paint_bar(canvas, playback)
         return canvas
@@ -209,8 +231,6 @@ class Window:
             elif not repeated:
                 keyboard.press(name)
                 self.playback.paused, self.playback.behind, self._help = False, 0, False
-        elif pressed and name == "escape" and self._help:
-            self._help = False
         elif pressed:
             self._command(event.unicode if event.unicode in BY_KEY else name, repeated)
 

@@ -1,0 +1,74 @@
+"""Painting robots, and the readings of the one in focus."""
+
+import math
+
+import numpy as np
+from pygame import Vector2
+
+from sandbox import style
+from sandbox.drawing.canvas import Canvas, hex_code, mix, pale
+from sandbox.drawing.viewport import Viewport
+from worlds.frame import Arc, Frame, Patch, Pose
+
+HIGHLIGHT = pale(style.DISAGREEMENT, 0.3)
+# The least radius in units, of a lone robot and of one among others, which it must not cover.
+SMALLEST_ALONE, SMALLEST_IN_A_GROUP = 11, 2.5
+SMALLEST_WITH_WHEELS = 7
+
+
+def paint_robots(
+    canvas: Canvas, viewport: Viewport, frame: Frame, colour: str, haloed: bool = False
+) -> None:
+    """The robot in focus goes on top. `colour` is for those with none of their own."""
+    least = (SMALLEST_IN_A_GROUP if frame.others else SMALLEST_ALONE) * canvas.unit
+    least = min(least, min(viewport.rect.size) / 32)
+
+    def place(pose: Pose) -> tuple[Vector2, float]:
+        x, y = viewport.pixel(pose.position)
+        return Vector2(int(x), int(y)), min(max(pose.radius * viewport.scale, least), 5000)
+
+    for pose in frame.others:
+        _paint_body(canvas, *place(pose), pose, colour)
+    if not frame.robot:
+        return
+    centre, radius = place(frame.robot)
+    if haloed:  # It would hide the highlighter where it stands still.
+        canvas.disc(centre, radius + canvas.px(6), HIGHLIGHT, HIGHLIGHT, 1)
+    _paint_body(canvas, centre, radius, frame.robot, colour)
+    if frame.others:
+        canvas.ring(centre, radius + canvas.px(3), style.INK, canvas.px(1.6))
+    for reading in frame.readings:
+        if isinstance(reading, Arc):
+            _paint_arc(canvas, centre, radius, frame.robot.heading, reading)
+        else:  # A robot that is drawn too large takes its patches with it.
+            stretch = radius / (frame.robot.radius * viewport.scale)
+            at = centre + (viewport.pixel(reading.centre) - centre) * stretch
+            size = min(max(radius / 4, 2.5 * canvas.unit), 7 * canvas.unit)
+            canvas.disc(at, size, _shade(reading), style.ORANGE, canvas.px(1))
+
+
+def _paint_body(canvas: Canvas, centre: Vector2, radius: float, pose: Pose, colour: str) -> None:
+    """A disc with two wheels, and a dart that points ahead."""
+    colour = hex_code(pose.colour) if pose.colour else colour
+    canvas.disc(centre, radius, colour, mix(colour, style.INK, 0.45), canvas.px(0.9))
+    ahead = Vector2(radius, 0).rotate_rad(-pose.heading)
+    if radius >= SMALLEST_WITH_WHEELS * canvas.unit:
+        for side in (ahead.rotate(90), ahead.rotate(-90)):
+            axle = centre + side * 0.9
+            wheel = [axle - ahead * 0.42, axle + ahead * 0.42]
+            canvas.line(wheel, style.INK, math.ceil(radius / 4.5))
+    canvas.symbol("dart", centre + ahead * 0.06, min(radius * 0.58, 40), style.WHITE, pose.heading)
+
+
+def _paint_arc(canvas: Canvas, centre: Vector2, radius: float, heading: float, arc: Arc) -> None:
+    inner = radius + 1.5 * canvas.unit
+    outer = inner + (2.5 + 3 * min(max(arc.level, 0), 1)) * canvas.unit  # thicker as it rises
+    angles = heading + arc.bearing + arc.span * np.linspace(-0.45, 0.45, 3 + int(4 * arc.span))
+    spokes = [Vector2(1, 0).rotate_rad(-angle) for angle in angles.tolist()]
+    points = [centre + spoke * inner for spoke in spokes]
+    points += [centre + spoke * outer for spoke in reversed(spokes)]
+    canvas.polygon(points, _shade(arc), pale(hex_code(arc.colour), 0.3), 1)
+
+
+def _shade(reading: Arc | Patch) -> str:
+    return pale(hex_code(reading.colour), 1 - round(min(max(reading.level, 0), 1), 1))
