@@ -76,7 +76,7 @@ def test_scene_as_really_typed_means_the_same(scene_of, typed):
             "line 5: animat.rays.cuont is not a setting. Did you mean 'count'",
         ),
         (CLEAN.replace("size", "szie"), "line 10: objects.0.szie .* 'size'"),
-        (CLEAN.replace("10", "0"), "line 5: animat.rays.count must be at least 0, got -1"),
+        (CLEAN.replace("10", "-1"), "line 5: animat.rays.count must be at least 0, got -1"),
         (CLEAN.replace("10", "9999"), "at most 360"),
         (CLEAN.replace("10", "2.5"), "whole number"),
         (CLEAN.replace("0.05", "0,05"), "line 3: animat.length must be a valid number, got '0,05'"),
