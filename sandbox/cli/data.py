@@ -28,6 +28,10 @@ def record(
     sampling: options.Sampling = None,
     seed: options.Seed = 0,
     assignments: options.Set = None,
+    teams: options.Teams = None,
+    of: Annotated[
+        str | None, Option(metavar="TEAM", help="Keep this team's examples, not the animats'.")
+    ] = None,
     force: options.Force = False,
 ) -> None:
     """Record a training set: what a controller sensed, and what it did."""
@@ -35,7 +39,8 @@ def record(
     from sandbox.storage.files import save_or_rescue
 
     check_dataset_path(output, force)
-    wishes: dict[str, Any] = {"examples": examples, "sampling": sampling}
+    wishes: dict[str, Any] = {"examples": examples, "sampling": sampling, "of": of}
+    wishes["teams"] = options.teams(teams) or None
     given = {name: value for name, value in wishes.items() if value is not None}
     changes = options.changes(assignments)
     if controller == KEYBOARD:
@@ -43,6 +48,8 @@ def record(
 
         if given.pop("sampling", "consecutive") != "consecutive":
             raise InputError("Driving by hand is sampled consecutively. Leave out --sampling.")
+        if of:
+            raise InputError("Driving by hand records the animats. Leave out --of.")
         data = record_keyboard(world, output, seed=seed, changes=changes, force=force, **given)
     else:
         data = sandbox.record(world, controller, seed=seed, changes=changes, **given)

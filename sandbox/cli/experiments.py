@@ -37,6 +37,7 @@ def evaluate(
     ] = None,
     seed: options.Seed = 0,
     assignments: options.Set = None,
+    teams: options.Teams = None,
     batch: Annotated[
         int, Option(min=1, metavar="N", help="Arenas in lockstep. Only speed depends on it.")
     ] = 1024,
@@ -53,6 +54,7 @@ def evaluate(
             teacher=teacher,
             seed=seed,
             changes=options.changes(assignments),
+            teams=options.teams(teams),
             batch=batch,
             jobs=jobs,
             scheduler=scheduler,
@@ -90,6 +92,7 @@ def compare(
     ] = None,
     seed: Annotated[int | None, Option(metavar="N", help="[default: 0]")] = None,
     assignments: options.Set = None,
+    teams: options.Teams = None,
     output: options.Folder = None,
     resume: options.Resume = False,
     force: options.Force = False,
@@ -113,6 +116,7 @@ def compare(
             dagger=dagger or None,
             seed=seed,
             changes=options.changes(assignments) or None,
+            teams=options.teams(teams) or None,
             plan=plan,
             output=output or default_folder("compare", resume),
             resume=resume,

@@ -5,6 +5,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from worlds.errors import InputError
+
 World = Annotated[
     str, Argument(metavar="WORLD", help="A built-in world, a .yaml scene or my_task.py:MyTask.")
 ]
@@ -17,6 +19,10 @@ Controllers = Annotated[
         help="hand (the default), random, a model file, file.py:function, or a learner to train "
         "on the spot. Repeat for more.",
     ),
+]
+Teams = Annotated[
+    list[str] | None,
+    Option("--team", metavar="NAME=CONTROLLER", help="Drive another team, like prey=random."),
 ]
 Seed = Annotated[int, Option(metavar="N", help="Every random choice follows from it.")]
 Set = Annotated[
@@ -48,3 +54,16 @@ def changes(assignments: list[str] | None) -> dict[str, Any]:
     from worlds.documents import parse_assignment
 
     return dict(map(parse_assignment, assignments or ()))
+
+
+def teams(assignments: list[str] | None) -> dict[str, str]:
+    """What `--team` asks for."""
+    found: dict[str, str] = {}
+    for text in assignments or ():
+        name, _, controller = (part.strip() for part in text.partition("="))
+        if not (name and controller):
+            raise InputError(f"--team {text}: write it as NAME=CONTROLLER, like prey=random.")
+        if name in found:
+            raise InputError(f"--team {name}: is given twice. Keep one.")
+        found[name] = controller
+    return found

@@ -6,7 +6,7 @@ from typing import Any
 
 from controllers.catalogue import CONTROLLERS
 from sandbox.experiments.comparison import WorldComparison, make_comparison, run_all
-from sandbox.experiments.controllers import ControllerLike
+from sandbox.experiments.controllers import ControllerLike, Teams
 from sandbox.experiments.plans import WORLDS, Plan, make_plan
 from sandbox.experiments.summary import ComparisonResults
 from sandbox.imitation.sampler import Sampling
@@ -14,7 +14,7 @@ from sandbox.imitation.training import LearnerChoice, Recode
 from sandbox.jobs.folders import open_folder
 from sandbox.jobs.workers import Progress, Workers
 from sandbox.names.labels import by_label, digest_of, listed
-from sandbox.names.worlds import Changes, WorldLike
+from sandbox.names.worlds import Changes, Driver, WorldLike
 from sandbox.simulation.factories import ControllerFactory
 from sandbox.storage.files import write_csv
 from worlds.documents import write_document
@@ -34,6 +34,7 @@ def compare(
     dagger: bool | None = None,
     seed: int | None = None,
     changes: Changes = None,
+    teams: Teams = None,
     plan: str | Path | None = None,
     output: str | Path | None = None,
     resume: bool = False,
@@ -59,7 +60,7 @@ def compare(
         "set": changes,
     }
     given = {"learners": learners, "controllers": controllers, "teacher": teacher}
-    wanted, objects = _labelled_plan(Path(plan) if plan else None, options, given)
+    wanted, objects = _labelled_plan(Path(plan) if plan else None, options, given, teams)
     comparisons = [make_comparison(world, wanted, objects) for world in wanted.worlds]
     request = _request(comparisons, objects)
     with open_folder(output, request, write_document(wanted), resume=resume, force=force) as folder:
@@ -70,7 +71,7 @@ def compare(
 
 
 def _labelled_plan(
-    path: Path | None, options: dict[str, Any], given: dict[str, Any]
+    path: Path | None, options: dict[str, Any], given: dict[str, Any], teams: Teams
 ) -> tuple[Plan, dict[str, Any]]:
     """The plan, with a label for each learner and controller `given`, and those by label."""
     given = {key: things for key, things in given.items() if things is not None}
@@ -78,11 +79,14 @@ def _labelled_plan(
     if any(isinstance(world, type) for world in listed(options["worlds"])):  # These need labels.
         given["worlds"], blanks["worlds"] = options["worlds"], list(WORLDS)
     rest = make_plan(path, options | blanks)
-    names = (*CONTROLLERS, *rest.learners, *rest.controllers, rest.teacher)
+    names = (*CONTROLLERS, *rest.learners, *rest.controllers, rest.teacher, *rest.teams.values())
     objects: dict[str, Any] = {name: name for name in names}
     for key, things in given.items():
         labels = list(by_label(listed(things), objects))
         options = options | {key: labels[0] if key == "teacher" else labels}
+    if teams:
+        labelled = {name: next(iter(by_label([each], objects))) for name, each in teams.items()}
+        options = options | {"teams": labelled}
     return make_plan(path, options), objects
 
 
@@ -100,7 +104,8 @@ def _write_results(
 
 def _request(comparisons: Sequence[WorldComparison], objects: dict[str, Any]) -> dict[str, Any]:
     """All that decides the rows, so that a job is resumed only if none of it has changed."""
-    named: list[ControllerFactory | LearnerChoice] = [
+    named: list[ControllerFactory | LearnerChoice | Driver] = [
+        *comparisons[0].setup.drivers.values(),
         *comparisons[0].factories,
         *comparisons[0].learners,
     ]
@@ -109,8 +114,10 @@ def _request(comparisons: Sequence[WorldComparison], objects: dict[str, Any]) ->
     for label, given in objects.items():
         if isinstance(given, str) and given != label:  # A dict gave it another name.
             code[label] = code.get(label, "") + given
+    plan = comparisons[0].plan
     return {
-        "settings": comparisons[0].plan.model_dump(mode="json"),
+        # A folder from before there were teams has no such key.
+        "settings": plan.model_dump(mode="json", exclude=None if plan.teams else {"teams"}),
         "scenes": {
             comparison.world: comparison.setup.scene.model_dump(mode="json")
             for comparison in comparisons

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from sandbox.experiments.controllers import find_controller, has_hand
+from sandbox.experiments.controllers import find_controller, has_hand, with_teams
 from sandbox.experiments.evaluation import play
 from sandbox.experiments.plans import Plan
 from sandbox.experiments.summary import ComparisonResults, Record
@@ -80,7 +80,8 @@ def make_comparison(
 ) -> WorldComparison:
     """`objects` holds what a Python caller gave instead of names, by label."""
     objects = objects or {}
-    setup = find_world(objects.get(world, world), plan.set)
+    teams = {name: objects.get(label, label) for name, label in plan.teams.items()}
+    setup = with_teams(find_world(objects.get(world, world), plan.set), teams, plan.seed)
     method = plan.model_dump(include=set(Method.model_fields))
     learners = [
         replace(find_learner(objects.get(label, label), **method), label=readable(label))

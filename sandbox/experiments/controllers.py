@@ -1,11 +1,12 @@
 """A controller as users name it, resolved into something that any worker can build."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from controllers.catalogue import CONTROLLERS, KEYBOARD, make_controller
+from controllers.catalogue import CONTROLLERS, KEYBOARD
 from controllers.user.controller import UserController
 from controllers.user.scripts import Script, names_script
 from controllers.user.timing import time_limit
@@ -13,8 +14,9 @@ from learners.catalogue import SUPERVISED
 from learners.online.catalogue import ONLINE
 from sandbox.names.choices import Choice
 from sandbox.names.labels import label_of
-from sandbox.names.worlds import WorldSetup
+from sandbox.names.worlds import Driver, WorldSetup
 from sandbox.simulation.factories import ControllerFactory, model_factory
+from worlds.animat.scene import ANIMAT
 from worlds.errors import InputError, suggest
 
 if TYPE_CHECKING:
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 
 # A built-in name, a model file, `file.py:name` or a learner's name; in Python, also the thing.
 ControllerLike: TypeAlias = "str | Path | Model | Callable[..., Any]"
+Teams: TypeAlias = "Mapping[str, ControllerLike] | None"  # by team, as with --team
 
 
 def find_controller(given: ControllerLike, setup: WorldSetup, seed: int = 0) -> ControllerFactory:
@@ -38,7 +41,7 @@ def find_controller(given: ControllerLike, setup: WorldSetup, seed: int = 0) -> 
     choice = Choice.parse(label)
     name = choice.name
     if label in CONTROLLERS:
-        return _built_in(label, setup)
+        return ControllerFactory(*setup.built_in(label))
     script = Script.read(name, choice.settings.get("time_limit")) if names_script(name) else None
     if (
         name in SUPERVISED
@@ -71,9 +74,29 @@ def find_controller(given: ControllerLike, setup: WorldSetup, seed: int = 0) -> 
     )
 
 
+def with_teams(
+    setup: WorldSetup,
+    teams: Teams,
+    seed: int = 0,
+    find: Callable[[Any, WorldSetup, int], ControllerFactory] = find_controller,
+) -> WorldSetup:
+    """The world with `teams` driven as they say, and any other teams as the scene says."""
+    if not isinstance(teams or {}, Mapping):
+        raise InputError(f'teams must be a dict like {{"prey": "random"}}, not {teams!r:.40}.')
+    views = {name: setup.seen_by(name) for name in teams or {}}
+    drivers = dict(setup.drivers)
+    for name, given in (teams or {}).items():
+        factory = find(given, views[name], seed)
+        drivers[name] = Driver(factory.label, factory.build, factory.source)
+    driven = replace(setup, drivers=drivers) if teams else setup
+    for name in driven.teams:
+        driven.driver(name)  # One that the scene names wrongly is refused before any work.
+    return driven
+
+
 def has_hand(setup: WorldSetup) -> bool:
     """Whether the world has a hand-written rule. If not, `find_controller` refuses "hand"."""
-    return bool((setup.rules and setup.rules.hand) or CONTROLLERS["hand"].path(_task(setup)))
+    return setup.has_built_in("hand")
 
 
 def teacher_of(factory: ControllerFactory, setup: WorldSetup) -> ControllerFactory | None:
@@ -81,27 +104,6 @@ def teacher_of(factory: ControllerFactory, setup: WorldSetup) -> ControllerFacto
     origin = factory.model.origin if factory.model else {}
     name, taught_in = str(origin.get("teacher")), origin.get("scene")
     same_task = isinstance(taught_in, dict) and taught_in.get("task") == setup.scene.task
-    known = name in CONTROLLERS and CONTROLLERS[name].path(_task(setup))
-    known_here = known or (name == "hand" and has_hand(setup))
-    return find_controller(name, setup) if known_here and same_task else None
-
-
-def _built_in(name: str, setup: WorldSetup) -> ControllerFactory:
-    if name == "hand" and setup.rules and (own := setup.rules.hand):
-        return ControllerFactory(name, partial(UserController, own, name, setup.rules.seconds))
-    if CONTROLLERS[name].path(task := _task(setup)):
-        return ControllerFactory(name, partial(make_controller, name, task=task))
-    if name == "hand":
-        raise InputError(
-            f"{setup.scene.task} has no hand rule. Add `def hand(senses)` to the class, or name "
-            "another controller or teacher."
-        )
-    tasks = " and ".join(CONTROLLERS[name].paths)
-    raise InputError(f"'{name}' drives only in {tasks}, not in {setup.scene.task}.")
-
-
-def _task(setup: WorldSetup) -> str:
-    """The task whose controllers drive here. A subclass inherits them unless it adds senses."""
-    if setup.rules and setup.rules.parent and not setup.rules.kind.sensors:
-        return setup.rules.parent
-    return setup.scene.task
+    same_team = origin.get("team", ANIMAT) == setup.team
+    known = same_task and same_team and setup.has_built_in(name)
+    return find_controller(name, setup) if known else None

@@ -4,7 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from learners.online.policy import Policy
-from sandbox.experiments.controllers import ControllerLike, find_controller, teacher_of
+from sandbox.experiments.controllers import (
+    ControllerLike,
+    Teams,
+    find_controller,
+    teacher_of,
+    with_teams,
+)
 from sandbox.experiments.unseen import error, training_senses, unseen_examples
 from sandbox.jobs.workers import Progress, Workers
 from sandbox.names.labels import by_label, label_of, listed
@@ -32,6 +38,7 @@ def evaluate(
     teacher: "ControllerLike | None" = None,
     seed: int = 0,
     changes: Changes = None,
+    teams: Teams = None,
     batch: int = BATCH,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -42,7 +49,7 @@ def evaluate(
     A model trained on examples also gets its `error` against `teacher`, which is by default the
     built-in rule that taught it.
     """
-    setup = find_world(world, changes)
+    setup = with_teams(find_world(world, changes), teams, seed)
     spec = setup.spec
     episodes = 5 * spec.test_episodes if episodes is None else episodes
     check_count("episodes", episodes, MAX_EPISODES)

@@ -1,9 +1,13 @@
 """Recording a training set."""
 
-from sandbox.experiments.controllers import ControllerLike, find_controller
+from dataclasses import replace
+
+from sandbox.experiments.controllers import ControllerLike, Teams, find_controller, with_teams
 from sandbox.imitation.sampler import EXAMPLES, Sampling, sample
-from sandbox.names.worlds import Changes, WorldLike, find_world
+from sandbox.names.worlds import Changes, Driver, WorldLike, find_world
+from sandbox.simulation.factories import ControllerFactory
 from sandbox.storage.datasets import Dataset
+from worlds.animat.scene import ANIMAT
 
 
 def record(
@@ -14,8 +18,14 @@ def record(
     sampling: Sampling = "balanced",
     seed: int = 0,
     changes: Changes = None,
+    teams: Teams = None,
+    of: str = ANIMAT,
 ) -> Dataset:
-    """Let `controller` drive in `world`, and keep `examples` of its cycles."""
-    setup = find_world(world, changes)
-    teacher = find_controller(controller, setup, seed)
-    return sample(setup, teacher, examples, sampling, seed)
+    """Let `controller` drive the animats, and keep `examples` of the cycles `of` one team."""
+    setup = with_teams(find_world(world, changes), teams, seed)
+    factory = find_controller(controller, setup, seed)
+    if of == ANIMAT:
+        return sample(setup, factory, examples, sampling, seed)
+    drivers = {**setup.drivers, ANIMAT: Driver(factory.label, factory.build)}
+    view = replace(setup, drivers=drivers).seen_by(of)
+    return sample(view, ControllerFactory(*setup.driver(of)), examples, sampling, seed)

@@ -34,6 +34,7 @@ def write_comparison_report(
     drawn = "gathered by DAgger" if plan.dagger else f"by {plan.sampling} sampling"
     method = plan.model_dump(include=set(Method.model_fields) - {"dagger"}, exclude_defaults=True)
     changes = "".join(f", with {key}={value}" for key, value in (method | plan.set).items())
+    changes += "".join(f", with {team} driven by '{name}'" for team, name in plan.teams.items())
     lead = (
         f"{plan.runs} runs from seed {plan.seed}. Each learner gets {sizes} examples of "
         f"'{plan.teacher}', {drawn}{changes}, "

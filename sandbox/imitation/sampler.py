@@ -102,7 +102,7 @@ def sample(
         chosen.senses,
         np.clip(chosen.actions, *world.spec.action_range),  # as the world carries them out
         counters,
-        {**origin, "scene": setup.scene.model_dump(mode="json")},
+        origin | setup.origin,
     )
 
 
