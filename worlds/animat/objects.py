@@ -43,6 +43,7 @@ class Objects:
         listed = [
             _type_of(settings, f"objects.{number}")
             for number, settings in enumerate(scene.objects)
+            if not settings.is_figure
             for _ in range(settings.count)
         ]
         self.types = [*own, *listed, *_walls(scene.arena)]
@@ -118,7 +119,8 @@ class Objects:
 def _type_of(settings: Object, label: str) -> ObjectType:
     role: Role = "movable" if settings.movable else settings.role
     solid = settings.role == "obstacle"
-    return ObjectType(label, role, settings, solid, visible=solid or settings.is_edible)
+    visible, takes_room = solid or settings.is_edible, settings.role != "marking"
+    return ObjectType(label, role, settings, solid, visible, takes_room)
 
 
 def _row(settings: Object) -> list[float]:

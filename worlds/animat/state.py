@@ -11,7 +11,8 @@ from worlds.animat import crowd
 from worlds.animat.bounds import ABSENT, Bounds
 from worlds.animat.objects import Objects, ObjectType
 from worlds.animat.scene import AnimatScene
-from worlds.animat.scene.colours import rgb
+from worlds.animat.scene.colours import darkness, rgb
+from worlds.animat.scenery.parts import scenery_of
 from worlds.arrays import Bools, Floats, Ints
 
 MAX_CONTACTS = 8  # that are kept for one robot in one cycle
@@ -42,7 +43,7 @@ class State:
     """Robots' arrays have a row for each *body*: every robot of arena 0, then of arena 1…
 
     Rays and contacts name a *thing* by its number: first an arena's objects, then from
-    `first_robot` its robots, team by team.
+    `first_robot` its robots, team by team, and then from `first_scenery` the solid scenery.
     """
 
     def __init__(
@@ -55,6 +56,8 @@ class State:
         teams = scene.robots.values()
         # One for each robot of an arena.
         self.radii = np.repeat([team.length / 2 for team in teams], [team.count for team in teams])
+        self.scenery = scenery_of(scene.arena, scene.objects)
+        self.first_scenery = self.first_robot + len(self.radii)
         bodies = size * len(self.radii)
         self.poses = np.zeros((bodies, 3))
         self.previous_poses = np.zeros((bodies, 3))  # before the last move
@@ -71,7 +74,23 @@ class State:
         objects = [rgb(each.settings.colour, each.role) for each in self.objects.types]
         teams = self.scene.robots.values()
         robots = [rgb(team.colour, "agent") for team in teams for _ in range(team.count)]
-        return np.array([*objects, *robots])
+        scenery = [rgb(part.colour, part.role) for part in self.scenery.solids]
+        return np.array([*objects, *robots, *scenery])
+
+    def darkness(self, points: Floats, arenas: Ints) -> Floats:
+        """How dark the floor is at each point (n, 2): 0 where it is bare, 1 on a black marking."""
+        objects, markings = self.objects, self.scenery.markings
+        points = points.copy()
+        self.bounds.wrap(points)
+        levels = np.zeros(len(points))
+        if markings:  # A point in no part has the index -1, and so the last level.
+            by_part = np.array([*(darkness(part.colour) for part in markings), 0.0])
+            levels = by_part[self.scenery.paint.parts_at(points)]
+        for index, each in enumerate(objects.types):
+            if each.role == "marking":
+                bare = objects.are_clear(points, arenas, np.array([index]), 0.0)
+                levels[~bare] = darkness(each.settings.colour)
+        return levels
 
     def memory(self, rows: int, shape: Sequence[int], dtype: DTypeLike) -> NDArray[Any]:
         """An array with `rows` for each arena, which are zeroed whenever it starts an episode."""
@@ -99,6 +118,8 @@ class State:
         robots = len(self.radii)
         arenas = bodies if robots == 1 else bodies // robots
         hits = Hits(*self.objects.cast(origins, arenas, self.objects.visible, fan, reach))
+        if self.scenery.solids:
+            self.scenery.walls.cast(origins, fan, *hits, self.first_scenery)
         if robots > 1:
             layout = self.poses, self.radii, self.first_robot, self.bounds.wrap_offsets
             crowd.cast(origins, bodies, *layout, fan, *hits)
@@ -107,18 +128,23 @@ class State:
     def are_in_sight(self, origins: Floats, arenas: Ints, distances: Floats) -> Bools:
         """Whether each pose has `distances` ahead of it with nothing solid but robots."""
         ahead, reach = np.array([[1.0], [0.0]]), distances.max() + 1e-6
-        lengths, _ = self.objects.cast(origins, arenas, self.objects.solid, ahead, reach)
+        lengths, things = self.objects.cast(origins, arenas, self.objects.solid, ahead, reach)
+        if self.scenery.solids:
+            self.scenery.walls.cast(origins, ahead, lengths, things, self.first_scenery)
         return np.asarray(lengths[:, 0] > distances - 1e-9)
 
     def are_clear_of_solids(self, points: Floats, arenas: Ints, room: float) -> Bools:
         """Whether each point surely has `room` from everything solid but the robots."""
-        return self.objects.are_clear(points, arenas, self.objects.solid, room)
+        clear = self.objects.are_clear(points, arenas, self.objects.solid, room)
+        return clear & self.scenery.are_open(points, room) if self.scenery.solids else clear
 
     def are_free(self, points: Floats, arenas: Ints, room: float) -> Bools:
         """Whether something of radius `room` could be placed at each of `points` (n, tries, 2)."""
         tries, objects = points.shape[1], self.objects
         flat = points.reshape(-1, 2), arenas.repeat(tries)
         free = objects.are_clear(*flat, objects.taking_room, room).reshape(-1, tries)
+        if self.scenery.solids:
+            free &= self.scenery.are_open(flat[0], room).reshape(-1, tries)
         robots = self.by_arena(self.poses)[arenas, None, :, :2]
         distances = np.linalg.norm(self.bounds.shortest(points[:, :, None] - robots), axis=3)
         clear = (distances > room + self.radii) | (robots[..., 0] == ABSENT)

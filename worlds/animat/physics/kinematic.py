@@ -40,7 +40,9 @@ class Kinematic:
         poses = state.poses.take(arenas, axis=0)
         moves = wheel_moves(self._animat, poses, state.drives.take(arenas, axis=0))
         middles = poses + moves / 2
-        free = state.are_clear_of_solids(middles, arenas, self._sweep)
+        free = state.objects.are_clear(middles, arenas, state.objects.solid, self._sweep)
+        if state.scenery.solids:
+            free &= state.scenery.walls.are_clear(middles, self._sweep)
         rows = _move_freely(*self._records, state.contacts.counts, arenas, moves, free)
         if not state.scene.physics.skip_free_motion:
             self._solve(arenas, moves, self._substeps(arenas, moves))

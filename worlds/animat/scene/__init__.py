@@ -23,7 +23,7 @@ class AnimatScene(Scene):
         {}, max_length=MAX_TEAMS, description="other robots, by name, with any key of animat"
     )
     objects: tuple[Object, ...] = Field(
-        (), description="also: angle_degrees, count, movable, role (food, hazard or goal), name"
+        (), description="also: angle_degrees, count, movable, role (food, goal, light…), name"
     )
     physics: Physics = Physics()
 

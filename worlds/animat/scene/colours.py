@@ -40,3 +40,8 @@ def rgb(colour: str, role: str) -> list[float]:
     """The red, green and blue, each from 0 to 1, of something with this colour and role."""
     name = chosen(colour) or USUAL.get(role, "grey")
     return [level / 255 for level in ImageColor.getrgb(PURE.get(name, name))]
+
+
+def darkness(colour: str) -> float:
+    """How dark paint of this colour is, from 0 to 1. Paint with no colour is black."""
+    return 1 - ImageColor.getcolor(chosen(colour) or "black", "L") / 255  # type: ignore[operator]

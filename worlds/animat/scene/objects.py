@@ -1,18 +1,24 @@
 """What a scene may say of the arena and the objects in it."""
 
-from typing import Annotated, Literal, Self
+import math
+from typing import Annotated, Any, Literal, Self
 
+import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
 from worlds.animat.scene.colours import AUTO, Colour
-from worlds.animat.scene.values import Angle, Length, Position
+from worlds.animat.scene.maps import Map
+from worlds.animat.scene.values import Angle, Coordinate, Length, Position
+from worlds.arrays import Floats
 from worlds.settings import Settings, one_of
 
 MAX_OBJECTS = 500
+MAX_POINTS = 2000
+FIGURES = ("polygon", "path")  # the shapes that are given by their points
 
 Boundary = Literal["walls", "open", "wrap"]
-Outline = Literal["circle", "box", "oval"]
-Purpose = Literal["obstacle", "food", "hazard", "goal"]
+Outline = Literal["circle", "box", "oval", "polygon", "path"]
+Purpose = Literal["obstacle", "food", "hazard", "goal", "light", "marking"]
 
 
 class Arena(Settings):
@@ -21,6 +27,7 @@ class Arena(Settings):
     boundary: Annotated[Boundary, BeforeValidator(one_of(Boundary))] = Field(
         "walls", description="walls, open or wrap; the origin is the lower left corner"
     )
+    map: Map | None = Field(None, description="a picture, a ROS map's .yaml, or a maze as .txt")
 
 
 class Object(Settings):
@@ -28,6 +35,8 @@ class Object(Settings):
     position: Position
     radius: Length | None = None
     size: tuple[Length, Length] | None = None
+    points: tuple[tuple[Coordinate, Coordinate], ...] = Field((), max_length=MAX_POINTS)
+    width: float = Field(0.02, ge=0, le=1000)  # of a path
     angle_degrees: Angle = 0.0
     count: int = Field(1, ge=0, le=MAX_OBJECTS)
     movable: bool = False
@@ -40,12 +49,33 @@ class Object(Settings):
         return self.role in ("food", "hazard")
 
     @property
+    def is_figure(self) -> bool:
+        return self.shape in FIGURES
+
+    @property
+    def placed_points(self) -> Floats:
+        """A figure's points (n, 2), turned by its angle and moved by its position."""
+        angle = math.radians(float(self.angle_degrees))
+        cos, sin = math.cos(angle), math.sin(angle)
+        return np.asarray(np.array(self.points) @ [[cos, sin], [-sin, cos]] + self.position)
+
+    @property
     def half_size(self) -> tuple[float, float]:
         width, height = self.size or (2 * (self.radius or 0),) * 2
         return width / 2, height / 2
 
+    @model_validator(mode="before")
+    @classmethod
+    def _figure_needs_no_position(cls, given: Any) -> Any:
+        is_figure = isinstance(given, dict) and given.get("shape") in FIGURES
+        return {"position": (0, 0), **given} if is_figure else given
+
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
+        if self.is_figure:
+            return self._checked_figure()
+        if self.points:
+            raise ValueError(f"({self.shape}) has no points; only a polygon or a path does")
         if self.shape == "circle" and (self.size or not self.radius):
             raise ValueError("is a circle, so it needs a radius and no size")
         if self.shape != "circle" and (self.radius or not self.size):
@@ -55,3 +85,35 @@ class Object(Settings):
         if self.movable and self.role != "obstacle":
             raise ValueError(f"is {self.role}, which is not solid; remove 'movable'")
         return self
+
+    def _checked_figure(self) -> Self:
+        least = 3 if self.shape == "polygon" else 2
+        if self.radius or self.size or len(set(self.points)) < least:
+            raise ValueError(
+                f"({self.shape}) needs points: [[x, y], …], at least {least} different ones, "
+                "and no radius or size"
+            )
+        varies = "random" in (self.position, self.angle_degrees) or self.movable or self.count > 1
+        if varies or self.role not in ("obstacle", "marking"):
+            raise ValueError(
+                f"is a {self.shape}, which can only be one fixed obstacle or marking. "
+                "For anything else, use a circle, a box or an oval"
+            )
+        if self.shape == "polygon" and (sides := _crossing(np.array(self.points))):
+            raise ValueError(
+                "is a polygon that crosses itself: the sides from {} and from {} cross. "
+                "List its corners in order round the edge".format(
+                    *(list(self.points[side]) for side in sides)
+                )
+            )
+        return self
+
+
+def _crossing(corners: Floats) -> list[int]:
+    """The first two sides of a polygon that cross, if any do."""
+    x, y = corners.T
+    dx, dy = (np.roll(corners, -1, axis=0) - corners).T
+    leftward = dx[:, None] * (y - y[:, None]) - dy[:, None] * (x - x[:, None])  # (sides, corners)
+    leftward[np.abs(leftward) < 1e-12 * np.ptp(corners) ** 2] = 0
+    straddles = leftward * np.roll(leftward, -1, axis=1) < 0
+    return [int(side) for side in np.argwhere(straddles & straddles.T)[:1].ravel()]

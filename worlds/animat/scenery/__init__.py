@@ -1,0 +1,1 @@
+"""What is fixed and the same in every arena: polygons, paths and the map."""
