@@ -45,4 +45,22 @@ WORLDS = {
 # The types that a scene can list under `animat.sensors`.
 SENSORS = {
     "rays": Entry("Range finders in a fan.", "worlds.animat.sensors.rays:RaySensor"),
+    "light": Entry(
+        "Eyes for lights, which fade with distance and cast shadows.",
+        "worlds.animat.sensors.light:LightSensor",
+    ),
+    "smell": Entry("Nostrils for the smell of food.", "worlds.animat.sensors.smell:SmellSensor"),
+    "bumper": Entry(
+        "Switches round the body, pressed by contacts.", "worlds.animat.sensors.bumper:BumperSensor"
+    ),
+    "ground": Entry(
+        "Floor sensors that see markings.", "worlds.animat.sensors.ground:GroundSensor"
+    ),
+    "camera": Entry("One row of colour pixels.", "worlds.animat.sensors.camera:CameraSensor"),
+    "compass": Entry("The heading.", "worlds.animat.sensors.compass:CompassSensor"),
+    "beacon": Entry("Where the nearest goal lies.", "worlds.animat.sensors.beacon:BeaconSensor"),
+    "odometry": Entry(
+        "The way come, reckoned from the wheels. It drifts.",
+        "worlds.animat.sensors.odometry:OdometrySensor",
+    ),
 }

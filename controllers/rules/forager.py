@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from controllers.rules.table import RuleTable
-from worlds.animat.sensors.rays import ray_angles
+from controllers.rules.thornton import main_rays
 from worlds.arrays import Bools, Floats, Ints
 from worlds.world import World
 
@@ -15,6 +15,7 @@ class Forage(RuleTable):
     """Go for the nearest thing that is narrow enough to be food, and turn from anything else."""
 
     def __init__(self, world: World[Any]) -> None:
+        columns, self._angles = main_rays(world)
         super().__init__(
             {
                 "large thing in the way: swivel right": (1, 0),
@@ -24,10 +25,10 @@ class Forage(RuleTable):
                 "small thing to the right: turn to it": (1, 0.4),
                 "small thing ahead: go for it": (1, 1),
                 "nothing in the way: go forwards": (1, 1),
-            }
+            },
+            columns,
         )
         animat = world.scene.animat
-        self._angles = ray_angles(animat.rays)
         self._range, self._length = animat.rays.range, animat.length
         foods = [thing for thing in world.scene.objects if thing.role == "food"]
         self._food_width = 2 * max((max(thing.half_size) for thing in foods), default=0)

@@ -1,19 +1,35 @@
 """Controllers that pick one of a few named rules, and so can say which one fired."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from controllers.controller import Controller
 from learners.explanation import Explanation
 from worlds.arrays import Floats, Ints
-from worlds.world import Percept
+from worlds.errors import InputError
+from worlds.world import Percept, World
+
+
+def columns_of(world: World[Any], sensor: str) -> list[int]:
+    """The columns of the senses that one type of sensor fills, for a rule that needs it."""
+    if sensor not in world.spec.groups:
+        fix = "Raise rays.count" if sensor == "rays" else f"Add {{type: {sensor}}} to its sensors"
+        raise InputError(
+            f"this rule steers by '{sensor}', which the robot lacks. {fix}, "
+            "or choose another controller."
+        )
+    return world.spec.groups[sensor]
 
 
 class RuleTable(Controller):
-    def __init__(self, rules: Mapping[str, tuple[float, ...]]) -> None:
-        """`rules` maps each rule, in words, to its action."""
+    def __init__(
+        self, rules: Mapping[str, tuple[float, ...]], columns: Sequence[int] | None = None
+    ) -> None:
+        """`rules` maps each rule, in words, to its action. They see only `columns` of the senses."""
+        self._columns = None if columns is None else np.array(columns)
         self._words = list(rules)
         self._actions = np.array(list(rules.values()), dtype=float)
 
@@ -26,8 +42,13 @@ class RuleTable(Controller):
         return []
 
     def act(self, percept: Percept) -> Floats:
-        return self._actions.take(self.choose(percept.values), axis=0)
+        return self._actions.take(self.choose(self._seen(percept)), axis=0)
 
     def explain(self, percept: Percept) -> Explanation:
-        rule = self._words[self.choose(percept.values[:1])[0]]
-        return Explanation((*self.evidence(percept.values[0]), rule))
+        senses = self._seen(percept)[:1]
+        return Explanation((*self.evidence(senses[0]), self._words[self.choose(senses)[0]]))
+
+    def _seen(self, percept: Percept) -> Floats:
+        if self._columns is None:
+            return percept.values
+        return percept.values.take(self._columns, axis=1)

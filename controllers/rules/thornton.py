@@ -12,6 +12,7 @@ import numpy as np
 from controllers.rules.table import RuleTable
 from worlds.animat.sensors.rays import ray_angles
 from worlds.arrays import Bools, Floats, Ints
+from worlds.errors import InputError
 from worlds.world import World
 
 RAY_STEP = math.radians(100 / 6)
@@ -19,9 +20,22 @@ SWIVEL = (0.3, 0.0)  # ten degrees to the right
 AHEAD, NOTHING_SEEN, LOOKS_LARGE = 2, 5, 6  # positions in `Pursue`'s table
 
 
+def main_rays(world: World[Any]) -> tuple[list[int], Floats]:
+    """The columns and the angles of `animat.rays`, leftmost first, without any other sense."""
+    angles = ray_angles(world.scene.animat.rays)
+    if not len(angles):
+        raise InputError(
+            "this rule steers by rays, and the robot has none. Raise rays.count, "
+            "or choose another controller."
+        )
+    order = np.argsort(-angles)
+    return order.tolist(), angles[order]
+
+
 class Avoid(RuleTable):
     def __init__(self, world: World[Any]) -> None:
-        super().__init__({"at most 0.8: go forwards": (1, 1), "above 0.8: swivel right": SWIVEL})
+        rules = {"at most 0.8: go forwards": (1, 1), "above 0.8: swivel right": SWIVEL}
+        super().__init__(rules, main_rays(world)[0])
 
     def choose(self, senses: Floats) -> Ints:
         return np.asarray((senses > 0.8).any(axis=1), dtype=np.int64)
@@ -34,6 +48,7 @@ class Pursue(RuleTable):
     """Head for the middle of whatever is seen. The drives are those of the paper's Table 1."""
 
     def __init__(self, world: World[Any]) -> None:
+        columns, angles = main_rays(world)
         super().__init__(
             {
                 "far left: turn hard left": (0.4, 1),
@@ -43,12 +58,13 @@ class Pursue(RuleTable):
                 "far right: turn hard right": (1, 0.4),
                 "nothing seen: swivel right": SWIVEL,
                 "looks large: stand still": (0, 0),
-            }
+            },
+            columns,
         )
-        angles = ray_angles(world.scene.animat.rays)
+        spacing = np.ptp(angles) / max(len(angles) - 1, 1) or RAY_STEP
         # Rounding makes Thornton's own steps exactly 1, so that no threshold turns on an error.
-        self._step = round((angles[0] - angles[1]) / RAY_STEP, 9) if len(angles) > 1 else 1.0
-        self._offsets = np.arange(len(angles)) - (len(angles) - 1) / 2
+        self._step = round(spacing / RAY_STEP, 9)
+        self._offsets = np.round(-angles / spacing, 9)
 
     def choose(self, senses: Floats) -> Ints:
         hits = senses > 0

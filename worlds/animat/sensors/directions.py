@@ -3,9 +3,13 @@
 import math
 
 import numpy as np
+from numba import njit
 
 from worlds.arrays import Floats, Ints
-from worlds.frame import Point
+from worlds.frame import Arc, Point
+from worlds.spec import Channel
+
+NEEDLE = math.radians(15)  # the span of an arc that points one way
 
 
 def unit_vectors(angles: Floats) -> Floats:
@@ -29,11 +33,22 @@ def mirrors(stem: str, points: Floats) -> list[str | None]:
     return [f"{stem}{row.argmax() + 1}" if row.any() else None for row in matches]
 
 
-def sector_angles(count: int) -> Floats:
-    """The middles of equal sectors round the body. The first is ahead; the rest go clockwise."""
-    return -math.tau / count * np.arange(count)
+def sector_channels(stem: str, count: int) -> list[Channel]:
+    """Channels for equal sectors round the body. The first is ahead; the rest go clockwise."""
+    return [Channel(f"{stem}{n + 1}", mirror=f"{stem}{-n % count + 1}") for n in range(count)]
 
 
-def sectors(bearings: Floats, count: int) -> Ints:
-    """Which of those sectors each bearing falls in."""
-    return np.asarray(np.rint(-bearings * count / math.tau).astype(np.int64) % count)
+@njit(cache=True)
+def sector_switches(bearings: Floats, used: Ints, count: int) -> Floats:
+    """Which of those sectors (rows, count) hold any of the first `used` bearings of each row."""
+    switches = np.zeros((len(bearings), count))
+    for row in range(len(bearings)):
+        for bearing in bearings[row, : used[row]]:
+            switches[row, round(-bearing * count / math.tau) % count] = 1
+    return switches
+
+
+def sector_arcs(levels: Floats, colour: str) -> list[Arc]:
+    """A drawing of one robot's sectors, with small gaps between them."""
+    width = math.tau / len(levels)
+    return [Arc(-n * width, 0.85 * width, level, colour) for n, level in enumerate(levels.tolist())]

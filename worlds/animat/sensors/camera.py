@@ -1,0 +1,51 @@
+"""A colour camera with one row of pixels."""
+
+import math
+
+import numpy as np
+from pydantic import Field
+
+from worlds.animat.robots import Robots, Team
+from worlds.animat.scene.robots import MAX_RAYS, SensorSettings
+from worlds.animat.scene.values import Length
+from worlds.animat.sensors.directions import ray_ends, unit_vectors
+from worlds.animat.sensors.sensor import Sensor
+from worlds.arrays import Floats
+from worlds.frame import Line
+from worlds.spec import Channel
+
+
+class Camera(SensorSettings):
+    pixels: int = Field(16, ge=1, le=MAX_RAYS, description="the first is the leftmost")
+    arc_degrees: float = Field(60, gt=0, le=360, description="the field of view")
+    range: Length = Field(10.0, description="what is farther is black")
+
+
+class CameraSensor(Sensor):
+    """Each pixel has the colour of what a ray through its middle meets."""
+
+    settings_type = Camera
+    settings: Camera
+
+    def __init__(self, team: Team, settings: Camera) -> None:
+        super().__init__(team, settings)
+        pixels, arc = settings.pixels, math.radians(settings.arc_degrees)
+        self._angles = ((pixels - 1) / 2 - np.arange(pixels)) * arc / pixels
+        self._fan = unit_vectors(self._angles)
+        self._palette = np.vstack([team.state.colours, np.zeros(3)])  # A miss is thing -1.
+        self.channels = [
+            Channel(f"{primary}{pixel + 1}", mirror=f"{primary}{pixels - pixel}", primary=primary)
+            for primary in ("red", "green", "blue")
+            for pixel in range(pixels)
+        ]
+
+    def read(self, robots: Robots) -> Floats:
+        things = robots.cast(self._fan, self.settings.range).things
+        colours = self._palette.take(things, axis=0)
+        return colours.transpose(0, 2, 1).reshape(len(robots), -1)
+
+    def shapes(self, robots: Robots) -> list[Line]:
+        """The outermost pixels' lines of sight."""
+        edges = self._angles[[0, -1]]
+        lengths = robots.cast(unit_vectors(edges), self.settings.range).lengths[0]
+        return [Line("ray", ends, "purple") for ends in ray_ends(robots.poses[0], edges, lengths)]

@@ -1,0 +1,64 @@
+"""Light sensors, as on Braitenberg's vehicles."""
+
+import math
+
+import numpy as np
+from numba import njit
+from pydantic import Field
+
+from worlds.animat.robots import Robots, Team
+from worlds.animat.scene.robots import Angles, SensorSettings
+from worlds.animat.scene.values import Length
+from worlds.animat.sensors.directions import mirrors, unit_vectors
+from worlds.animat.sensors.sensor import Sensor
+from worlds.animat.sensors.sources import hide_shaded, locate
+from worlds.arrays import Floats
+from worlds.frame import Arc
+from worlds.spec import Channel
+
+DRAWN_SPAN = math.radians(35)
+
+
+class Light(SensorSettings):
+    angles_degrees: Angles = Field((30.0, -30.0), min_length=1, description="where each faces")
+    arc_degrees: float = Field(180, gt=0, le=360, description="how widely each sees")
+    half_distance: Length = Field(1.0, description="a light this far ahead reads 0.5")
+
+
+class LightSensor(Sensor):
+    """A light dims with distance and with its angle off the sensor's axis. Several add up."""
+
+    settings_type = Light
+    settings: Light
+
+    def __init__(self, team: Team, settings: Light) -> None:
+        super().__init__(team, settings)
+        self._angles = np.radians(settings.angles_degrees)
+        self._lights = team.state.objects.named("light")
+        images = enumerate(mirrors("light", unit_vectors(self._angles).T), start=1)
+        self.channels = [Channel(f"light{number}", mirror=image) for number, image in images]
+
+    def read(self, robots: Robots) -> Floats:
+        distances, bearings = locate(robots, self._lights)
+        hide_shaded(robots, distances, bearings)
+        arc = math.radians(self.settings.arc_degrees)
+        return _brightness(distances, bearings, self._angles, arc, self.settings.half_distance)
+
+    def shapes(self, robots: Robots) -> list[Arc]:
+        levels = zip(self._angles.tolist(), self.read(robots)[0].tolist(), strict=True)
+        return [Arc(angle, DRAWN_SPAN, level, "orange") for angle, level in levels]
+
+
+@njit(cache=True)
+def _brightness(
+    distances: Floats, bearings: Floats, angles: Floats, arc: float, half_distance: float
+) -> Floats:
+    readings = np.zeros((len(distances), len(angles)))
+    for row, light in np.ndindex(distances.shape):
+        strength = 1 / (1 + (distances[row, light] / half_distance) ** 2)
+        for sensor, angle in enumerate(angles):
+            off_axis = abs((bearings[row, light] - angle + math.pi) % math.tau - math.pi)
+            if off_axis < arc / 2:
+                seen = strength * math.cos(off_axis * math.pi / arc)
+                readings[row, sensor] = min(readings[row, sensor] + seen, 1.0)
+    return readings

@@ -1,0 +1,49 @@
+"""Where lights, food and goals lie, as the sensors that feel them from afar need it."""
+
+import math
+
+import numpy as np
+from numba import njit
+
+from worlds.animat.bounds import ABSENT
+from worlds.animat.robots import Robots
+from worlds.arrays import Floats, Ints
+
+
+def locate(robots: Robots, indices: Ints) -> tuple[Floats, Floats]:
+    """The distances and bearings (rows, objects) of some objects' centres.
+
+    What is absent, such as eaten food, is infinitely far away.
+    """
+    state = robots.state
+    layout = state.objects.table, state.bounds.wrap_offsets
+    return _locate(state.poses, robots.bodies, robots.arenas, indices, *layout)
+
+
+def hide_shaded(robots: Robots, distances: Floats, bearings: Floats) -> None:
+    """Make the `distances` infinite of what lies behind something solid, other than a robot."""
+    rows, columns = np.nonzero(distances < math.inf)
+    if len(rows):
+        origins = robots.poses.take(rows, axis=0)
+        origins[:, 2] += bearings[rows, columns]
+        seen = robots.state.are_in_sight(origins, robots.arenas[rows], distances[rows, columns])
+        distances[rows[~seen], columns[~seen]] = math.inf
+
+
+@njit(cache=True)
+def _locate(
+    poses: Floats, bodies: Ints, arenas: Ints, indices: Ints, table: Floats, offsets: Floats
+) -> tuple[Floats, Floats]:
+    distances = np.full((len(bodies), len(indices)), math.inf)
+    bearings = np.zeros(distances.shape)
+    for row, body in enumerate(bodies):
+        for column, index in enumerate(indices):
+            place = table[arenas[row], index]
+            for image in range(len(offsets) if place[0] < ABSENT else 0):
+                x = place[0] + offsets[image, 0] - poses[body, 0]
+                y = place[1] + offsets[image, 1] - poses[body, 1]
+                if (distance := math.sqrt(x * x + y * y)) < distances[row, column]:
+                    turn = math.atan2(y, x) - poses[body, 2]
+                    distances[row, column] = distance
+                    bearings[row, column] = (turn + math.pi) % math.tau - math.pi
+    return distances, bearings
