@@ -28,7 +28,7 @@ class RuleTable(Controller):
     def __init__(
         self, rules: Mapping[str, tuple[float, ...]], columns: Sequence[int] | None = None
     ) -> None:
-        """`rules` maps each rule, in words, to its action. They see only `columns` of the senses."""
+        """`rules` maps each rule, in words, to its action. They see only these `columns`."""
         self._columns = None if columns is None else np.array(columns)
         self._words = list(rules)
         self._actions = np.array(list(rules.values()), dtype=float)
