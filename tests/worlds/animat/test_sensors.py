@@ -83,8 +83,8 @@ def test_smell_halves_with_distance_from_each_nostril_and_passes_walls():
     ("post", "drive", "pressed"),
     [
         ((2, 2.2), 1, [0]),
-        ((2.13, 2.13), 1, [1]),
-        ((1.87, 2.13), 1, [7]),
+        ((2.1, 2.2), 1, [1]),
+        ((1.9, 2.2), 1, [7]),
         ((2, 1.8), -1, [4]),
         ((2, 2.3), 1, []),
     ],

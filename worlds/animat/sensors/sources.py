@@ -42,7 +42,8 @@ def _locate(
             for image in range(len(offsets) if place[0] < ABSENT else 0):
                 x = place[0] + offsets[image, 0] - poses[body, 0]
                 y = place[1] + offsets[image, 1] - poses[body, 1]
-                if (distance := math.sqrt(x * x + y * y)) < distances[row, column]:
+                distance = math.sqrt(x * x + y * y)
+                if distance < distances[row, column]:
                     turn = math.atan2(y, x) - poses[body, 2]
                     distances[row, column] = distance
                     bearings[row, column] = (turn + math.pi) % math.tau - math.pi
