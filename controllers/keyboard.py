@@ -31,13 +31,14 @@ DRIVES = {  # by (forwards, rightwards)
 
 
 class Keyboard(Controller):
-    """Drives one arena. `log` is called with each action with the senses from before it."""
+    """Drives the first robot of one arena. `log` is told each action, and the senses before it."""
 
     keys: tuple[str, ...]
     hint: str
 
     def __init__(self, world: World[Any], log: Log | None = None) -> None:
         self._spec, self._log = world.spec, log
+        self.others: Controller | None = None  # drives the rest of a team, or they stand still
         self._held: set[str] = set()
         self._tapped: list[str] = []  # A press counts even if it ends between two cycles.
         self._used: list[str] = []
@@ -58,7 +59,9 @@ class Keyboard(Controller):
         return self.requested_action(percept) is None
 
     def act(self, percept: Percept) -> Floats:
-        actions = np.array([self.requested_action(percept) or (0.0,) * len(self._spec.actions)])
+        still = np.zeros((len(percept.values), len(self._spec.actions)))
+        actions = self.others.act(percept) if self.others else still
+        actions[0] = self.requested_action(percept) or 0.0
         self._used = self._down()
         del self._tapped[: len(self._used)]
         if self._log:
@@ -66,6 +69,8 @@ class Keyboard(Controller):
         return actions
 
     def explain(self, percept: Percept) -> Explanation:
+        if percept.rows.robots[0]:
+            return self.others.explain(percept) if self.others else Explanation(())
         return Explanation((f"you pressed {' and '.join(self._used) or 'nothing'}",))
 
     def _down(self) -> list[str]:

@@ -50,10 +50,17 @@ class Percept(NamedTuple):
     batch: Batch
     values: Floats  # (rows, senses)
     legal: Bools | None = None  # (rows, choices), in a world that forbids some
+    picked: Rows | None = None  # who the rows are, if not all the robots of `batch`
 
     @property
     def rows(self) -> Rows:
-        return self.batch.rows(len(self.values) // len(self.batch.arenas))
+        return self.picked or self.batch.rows(len(self.values) // len(self.batch.arenas))
+
+    def only(self, row: int) -> "Percept":
+        """What one robot senses, still under its own number and slot."""
+        picked = Rows(*(column[[row]] for column in self.rows))
+        legal = None if self.legal is None else self.legal[[row]]
+        return Percept(Batch(*picked[:3]), self.values[[row]], legal, picked)
 
 
 class Outcome(NamedTuple):

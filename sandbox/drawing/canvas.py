@@ -10,6 +10,7 @@ from itertools import pairwise, product
 import numpy as np
 import pygame
 from numpy.typing import NDArray
+from PIL import ImageColor
 from pygame import Color, Rect, Surface, Vector2, draw
 from pygame.typing import SequenceLike
 
@@ -46,7 +47,7 @@ SYMBOLS: dict[str, Sequence[Point]] = {  # outlines about the origin, y up
 def hex_code(colour: str) -> str:
     """A colour that a world has named, from our palette if it is there."""
     try:
-        return Color(style.NAMED.get(colour.lower(), colour)).hex[:7]
+        return Color(ImageColor.getrgb(style.NAMED.get(colour.lower(), colour))).hex[:7]
     except ValueError:
         raise InputError(f"'{colour}' is not a colour. Use a name, or a code as #0072B2.") from None
 

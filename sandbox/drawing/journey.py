@@ -9,7 +9,7 @@ from pygame import Vector2
 
 from sandbox import style
 from sandbox.drawing import arena
-from sandbox.drawing.canvas import Canvas, mix, pale
+from sandbox.drawing.canvas import Canvas, hex_code, mix, pale
 from sandbox.drawing.robots import paint_robots
 from sandbox.drawing.shapes import colour_of, paint_shapes
 from sandbox.drawing.viewport import Viewport
@@ -18,22 +18,24 @@ from worlds.arrays import Floats
 from worlds.frame import Disc, Frame, Line, Polygon
 
 BOX = 4.2  # half of a box's length, in units
+MAX_PATHS = 8
 
 
 def paint_route(
     canvas: Canvas, viewport: Viewport, frames: Sequence[Frame], trail: Trail, colour: str
 ) -> None:
     """The last frame's things, the trail as a line, and dots where other things have been."""
-    last, places = frames[-1], viewport.pixels(trail.positions).tolist()
+    last, places = without_senses(frames[-1]), viewport.pixels(trail.positions).tolist()
     with canvas.clipped(arena.paint_floor(canvas, viewport, last)):
-        things = (shape for shape in last.shapes if shape.role not in ("ray", "hit", "reach"))
-        paint_shapes(canvas, viewport, things)
+        paint_shapes(canvas, viewport, (shape for shape in last.shapes if shape.role != "reach"))
+        _paint_others_paths(canvas, viewport, frames, colour)
         for shape in _moved(frames):
             x, y = shape.centre if isinstance(shape, Disc) else np.mean(shape.points, axis=0)
             canvas.symbol("o", viewport.pixel((x, y)), canvas.unit, colour_of(shape))
         for rows in trail.stretches():
             canvas.line(places[rows.start : rows.stop], colour, canvas.px(1.6))
-    paint_robots(canvas, viewport, replace(last, robot=None), colour)
+    if last.others:
+        paint_robots(canvas, viewport, last, colour)
     canvas.disc(places[0], 4 * canvas.unit, style.WHITE, colour, canvas.px(1.4))
     arena.paint_marks(canvas, viewport, trail)
 
@@ -42,12 +44,12 @@ def paint_journey(
     canvas: Canvas, viewport: Viewport, frames: Sequence[Frame], trail: Trail, colour: str
 ) -> None:
     """The last of `frames`, over the trail and outlines of what moved in the earlier ones."""
-    last, places = frames[-1], viewport.pixels(trail.positions).tolist()
+    last, places = without_senses(frames[-1]), viewport.pixels(trail.positions).tolist()
     with canvas.clipped(arena.paint_floor(canvas, viewport, last)):
         for shape in _moved(frames):
             _paint_ghost(canvas, viewport, shape)
-        things = (shape for shape in last.shapes if shape.role not in ("ray", "hit"))
-        paint_shapes(canvas, viewport, things)
+        paint_shapes(canvas, viewport, last.shapes)
+        _paint_others_paths(canvas, viewport, frames, colour)
         arena.paint_disagreements(canvas, viewport, trail, 1.9 * BOX * canvas.unit)
         for rows in trail.stretches():
             canvas.line(places[rows.start : rows.stop], pale(colour, 0.5), canvas.px(1))
@@ -59,11 +61,28 @@ def paint_journey(
     arena.paint_marks(canvas, viewport, trail)
 
 
+def without_senses(frame: Frame) -> Frame:
+    """The frame less its rays and readings, which would clutter a still picture."""
+    shapes = tuple(shape for shape in frame.shapes if shape.role not in ("ray", "hit"))
+    return replace(frame, shapes=shapes, readings=())
+
+
 def _moved(frames: Sequence[Frame]) -> list[Disc | Polygon]:
     """Everywhere that things which can move have been."""
     shapes = (shape for frame in frames for shape in frame.shapes)
     mobile = dict.fromkeys(shape for shape in shapes if shape.role in ("moving", "movable"))
     return [shape for shape in mobile if not isinstance(shape, Line)]
+
+
+def _paint_others_paths(
+    canvas: Canvas, viewport: Viewport, frames: Sequence[Frame], colour: str
+) -> None:
+    """Dots where the other robots have been, unless they are so many that it would be a fog."""
+    if len(frames[0].others) <= MAX_PATHS:
+        for poses in zip(*(frame.others for frame in frames), strict=True):
+            places = viewport.pixels(np.array([pose.position for pose in poses]))
+            ink = pale(hex_code(poses[0].colour or colour), 0.45)
+            canvas.symbols("o", places, 1.2 * canvas.unit, ink)
 
 
 def _paint_ghost(canvas: Canvas, viewport: Viewport, shape: Disc | Polygon) -> None:

@@ -1,13 +1,13 @@
 """Moving an animat's objects with the mouse, and saving the result as a scene."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from worlds.animat.picture import ANIMAT
 from worlds.animat.placement import find_fault
-from worlds.animat.scene import AnimatScene
+from worlds.animat.scene import ANIMAT, AnimatScene
 from worlds.animat.scene.values import degrees, rounded
 from worlds.animat.state import State
 from worlds.animat.tasks.task import Task
@@ -15,17 +15,35 @@ from worlds.arrays import Floats
 from worlds.editor import Editor
 from worlds.frame import Point
 
+# What can be added: its entry in a scene, and its radius as a share of the arena's shorter side.
+ADDITIONS: dict[str, tuple[dict[str, Any], float]] = {
+    "obstacle": ({"shape": "box"}, 0.05),
+    "crate": ({"shape": "box", "movable": True}, 0.04),
+    "food": ({"shape": "circle", "role": "food"}, 0.015),
+    "hazard": ({"shape": "circle", "role": "hazard"}, 0.05),
+    "light": ({"shape": "circle", "role": "light"}, 0.02),
+    "goal": ({"shape": "circle", "role": "goal"}, 0.04),
+}
+
 
 class AnimatEditor(Editor):
     """An edit that would leave an impossible layout is not made."""
+
+    kinds = tuple(ADDITIONS)
 
     def __init__(self, state: State, task: Task) -> None:
         super().__init__(state.scene)
         self._state, self._objects, self._task = state, state.objects, task
 
+    def robot_of(self, handle: int) -> int | None:
+        return -1 - handle if handle < 0 else None
+
     def grab(self, arena: int, point: Point, tolerance: float) -> int | None:
-        if math.dist(point, self._row(arena, ANIMAT)[:2]) <= self._state.radii[0] + tolerance:
-            return ANIMAT
+        state = self._state
+        places = state.by_arena(state.poses)[arena, :, :2]
+        gaps = np.linalg.norm(places - point, axis=1) - state.radii
+        if gaps.min() <= tolerance:
+            return -1 - int(gaps.argmin())
         objects, where = self._objects, (np.array([point], dtype=float), np.array([arena]))
         for index in reversed(objects.present(arena)):
             (misses,) = objects.are_clear(*where, np.array([index]), float(tolerance))
@@ -43,7 +61,7 @@ class AnimatEditor(Editor):
         return self._try(arena, cells, cells + angle)
 
     def resize(self, arena: int, handle: int, factor: float) -> bool:
-        if handle == ANIMAT:
+        if handle < 0:
             return False
         cells = self._objects.half_sizes[arena, handle]
         sizes = cells * factor
@@ -52,21 +70,41 @@ class AnimatEditor(Editor):
         return not (too_small or too_large) and self._try(arena, cells, sizes)
 
     def layout(self, arena: int) -> AnimatScene:
+        return self._layout(arena)
+
+    def layout_with(self, arena: int, kind: str, point: Point) -> AnimatScene:
+        entry, share = ADDITIONS[kind]
+        radius = share * float(self._state.bounds.extent.min())
+        width = round(2 * radius, 6)
+        size = {"size": (width, width)} if entry["shape"] == "box" else {"radius": width / 2}
+        return self._layout(arena, added=[entry | size | {"position": rounded(*point)}])
+
+    def layout_without(self, arena: int, handle: int) -> AnimatScene | None:
+        return self._layout(arena, removed=handle) if handle in self._objects.listed else None
+
+    def _layout(
+        self, arena: int, added: Sequence[dict[str, Any]] = (), removed: int | None = None
+    ) -> AnimatScene:
+        """A scene has one position for a team, so a team of several keeps its own starts."""
         scene, objects = self._state.scene, self._objects
-        content = scene.model_dump(mode="json")
-        x, y, heading = self._row(arena, ANIMAT).tolist()
-        content["animat"] |= {"position": rounded(x, y), "heading_degrees": degrees(heading)}
-        present = [index for index in objects.present(arena) if index in objects.listed]
-        content["objects"] = [self._entry(arena, index) for index in present]
-        for section, values in self._task.layout(arena).items():
-            content[section] |= values
+        content, first = scene.model_dump(mode="json"), 0
+        for name, team in scene.robots.items():
+            if team.count == 1:
+                x, y, heading = self._row(arena, -1 - first).tolist()
+                section = content["animat"] if name == ANIMAT else content["teams"][name]
+                section |= {"position": rounded(x, y), "heading_degrees": degrees(heading)}
+            first += team.count
+        kept = [n for n in objects.present(arena) if n in objects.listed and n != removed]
+        content["objects"] = [*(self._entry(arena, index) for index in kept), *added]
+        for name, values in self._task.layout(arena).items():
+            content[name] |= values
         return type(scene).model_validate(content)
 
     def _row(self, arena: int, handle: int) -> Floats:
         """A view of a thing's x, y and angle, and whatever follows them."""
         state = self._state
-        if handle == ANIMAT:
-            return np.asarray(state.by_arena(state.poses)[arena, 0])
+        if handle < 0:
+            return np.asarray(state.by_arena(state.poses)[arena, -1 - handle])
         return np.asarray(self._objects.table[arena, handle])
 
     def _try(self, arena: int, cells: Floats, values: Floats) -> bool:

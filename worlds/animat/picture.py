@@ -2,19 +2,25 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import cycle
 
 import numpy as np
 
 from worlds.animat.bounds import Bounds
 from worlds.animat.objects import Objects
+from worlds.animat.scene.colours import chosen
 from worlds.animat.state import State
 from worlds.frame import Disc, Frame, Line, Polygon, Pose, Reading, Role, Shape
 
-ANIMAT = -1  # its handle; an object's handle is its index
+TEAM_COLOURS = ("blue", "orange", "purple", "green", "red", "grey")  # where a scene gives none
 
 
 def picture(
-    state: State, arena: int, roles: Mapping[int, Role], extras: Sequence[Shape | Reading]
+    state: State,
+    arena: int,
+    roles: Mapping[int, Role],
+    extras: Sequence[Shape | Reading],
+    focus: int,
 ) -> Frame:
     """`roles` overrides those of some objects, and `extras` are drawn over them all."""
     objects, boundary = state.objects, state.scene.arena.boundary
@@ -30,23 +36,42 @@ def picture(
         Line("wall" if boundary == "walls" else "guide", border),
         *_with_repeats((each for each in extras if isinstance(each, Shape)), state.bounds),
     )
-    x, y, heading = state.by_arena(state.poses)[arena, 0].tolist()
-    robot = Pose((x, y), heading, float(state.radii[0]), ANIMAT)
+    others = _robots(state, arena)
+    robot = others.pop(focus)
     return Frame(
         (0, 0, width, height),
         shapes,
-        (x, y),
+        robot.position,
         robot,
         boundless=boundary == "open",
+        others=tuple(others),
         readings=tuple(each for each in extras if isinstance(each, Reading)),
     )
 
 
+def _robots(state: State, arena: int) -> list[Pose]:
+    """An object's handle is its index, and robot n's is -1 - n."""
+    teams = state.scene.robots.values()
+    usual = cycle(TEAM_COLOURS if len(teams) > 1 else [None])  # A lone team takes its pane's.
+    colours = [
+        chosen(team.colour) or colour
+        for team, colour in zip(teams, usual, strict=False)
+        for _ in range(team.count)
+    ]
+    poses = state.by_arena(state.poses)[arena].tolist()
+    robots = enumerate(zip(poses, state.radii.tolist(), colours, strict=True))
+    return [
+        Pose((x, y), heading, radius, -1 - number, colour)
+        for number, ((x, y, heading), radius, colour) in robots
+    ]
+
+
 def _shape(objects: Objects, arena: int, index: int, role: Role) -> Shape:
+    colour = chosen(objects.types[index].settings.colour)
     if objects.types[index].settings.shape == "circle":
         x, y, _, radius, _ = objects.table[arena, index].tolist()
-        return Disc(role, (x, y), radius, index)
-    return Polygon(role, objects.corners(arena, index), index)
+        return Disc(role, (x, y), radius, index, colour)
+    return Polygon(role, objects.corners(arena, index), index, colour)
 
 
 def _with_repeats(shapes: Iterable[Shape], bounds: Bounds) -> Iterable[Shape]:

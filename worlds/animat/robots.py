@@ -1,6 +1,7 @@
 """What tasks and sensors see: some arenas' robots, as arrays with a row for each."""
 
 from collections.abc import Sequence
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -83,6 +84,13 @@ class Robots:
 
     def __len__(self) -> int:
         return len(self.arenas)
+
+    def only(self, row: int) -> "Robots":
+        """One of them, by itself."""
+        one = copy(self)
+        for name in ("arenas", "episodes", "cycles", "numbers", "slots", "bodies"):
+            setattr(one, name, getattr(self, name)[[row]])
+        return one
 
     @property
     def poses(self) -> Floats:

@@ -66,9 +66,11 @@ class AnimatWorld(TeamWorld):
 
     def frame(self, arena: int) -> Frame:
         zero = np.zeros(1, dtype=np.int64)
-        robots = Robots(self.team, Batch(np.array([arena]), zero, zero))
-        extras = [*self.sensors.shapes(robots), *self.task.shapes(robots)]
-        return picture(self.state, arena, self.task.roles(arena), extras)
+        batch, focus = Batch(np.array([arena]), zero, zero), self.editor.focus
+        view = [view for view in (self, *self.teams.values()) if view.team.first <= focus][-1]
+        robot = Robots(view.team, batch).only(focus - view.team.first)
+        extras = [*view.sensors.shapes(robot), *self.task.shapes(Robots(self.team, batch))]
+        return picture(self.state, arena, self.task.roles(arena), extras, focus)
 
     def situations(self, senses: Floats, actions: Floats) -> Ints | None:
         return self.task.situations(senses, actions)

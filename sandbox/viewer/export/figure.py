@@ -10,7 +10,7 @@ from pygame import Rect
 from sandbox import style
 from sandbox.drawing.arena import paint_arena
 from sandbox.drawing.canvas import Canvas, blank
-from sandbox.drawing.journey import paint_journey
+from sandbox.drawing.journey import paint_journey, without_senses
 from sandbox.drawing.viewport import extent, fitted
 from sandbox.viewer.display import Size
 from sandbox.viewer.panes.arrangement import arrange, split
@@ -30,7 +30,8 @@ def figure(session: Session, cycles: int, size: Size) -> pygame.Surface:
     lasts = [story[-1] for story in stories]
     canvas = blank((size[0] * FINENESS, size[1] * FINENESS), unit_of(size, session) * FINENESS)
     area = paint_header(canvas, session.title, f"episode {session.episode:,}")
-    aspect = aspect_of(lasts[0].frame) if lasts[0].frame.robot else 2.5
+    travels = lasts[0].frame.robot and session.spec.robots == 1  # A swarm has no one journey.
+    aspect = aspect_of(lasts[0].frame) if travels else 2.5
     panes = arrange((*area.topleft, *area.size), len(stories), aspect, canvas.unit, need=0)
     camera = Camera()
     camera.aim([shot for story in stories for shot in story], 0)
@@ -40,7 +41,7 @@ def figure(session: Session, cycles: int, size: Size) -> pygame.Surface:
         caption = ", ".join(filter(None, [f"{last.cycle:,} cycles", last.ending]))
         canvas.text(caption, pane.instruments.center, 13, style.GREY, anchor="center")
         with canvas.clipped(pane.arena):
-            if last.frame.robot:
+            if travels:
                 viewport = camera.viewport(pane.arena, last.frame)
                 paint_journey(canvas, viewport, [shot.frame for shot in story], last.trail, colour)
             else:
@@ -76,5 +77,6 @@ def _paint_strip(canvas: Canvas, rect: Rect, story: Sequence[Snapshot], colour: 
         canvas.box(cell, style.WHITE, 4, edge=style.FAINT)
         viewport = fitted(cell.inflate(-gap, -gap), extent(shot.frame))
         latest = shot.trail._replace(rows=shot.trail.rows[-1:])
-        paint_arena(canvas, viewport, shot.frame, colour, latest)
+        frame = without_senses(shot.frame)
+        paint_arena(canvas, viewport, frame, colour, latest)
         canvas.text(f"{shot.cycle:,}", (cell.left + gap, cell.top + 2 * gap), 11, style.GREY)

@@ -18,6 +18,7 @@ from sandbox.viewer.session.run import Run
 from sandbox.viewer.session.session import Session
 from worlds.errors import InputError
 from worlds.randomness import derive_seed
+from worlds.settings import Scene
 
 MAX_RUNS = 9
 
@@ -59,6 +60,15 @@ class SessionConfig:
             for factory in self.factories
         ]
         return Session(self.title, runs, episode)
+
+    def edited(self, scene: Scene, session: Session) -> Session:
+        """`session` from the start of its episode, in a scene that has gained or lost a thing."""
+        setup = replace(self.setup, scene=scene)
+        setup.build(1, self.seed).check_start()
+        edited = replace(self, setup=setup).session(session.episode)
+        edited.interfered = True
+        edited.select(session.runs[0].world.editor.focus)
+        return edited
 
 
 def has_keyboard(controllers: Controllers) -> bool:

@@ -3,15 +3,18 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from itertools import chain
+from typing import Any, cast
 
 from controllers.controller import Controller
+from controllers.keyboard import Keyboard
 from learners.explanation import Explanation
 from sandbox.simulation.buffers import Curve, RingBuffer
 from sandbox.simulation.factories import ControllerFactory
 from sandbox.simulation.metrics import Tally, mistakes
 from sandbox.simulation.rollout import Cycle, Rollout
 from sandbox.simulation.trails import TRAIL, Tracer, Trail, marked_events
+from sandbox.viewer.session.focus import Focus, robots_of
 from worlds.arrays import Floats
 from worlds.frame import Frame
 from worlds.spec import Spec
@@ -63,7 +66,10 @@ class Run:
         self.longest_why = 0  # in lines, so far
         self._teacher = teacher.build(world) if teacher else None
         self._trail_length = trail
-        self._readings = RingBuffer(READINGS, (float, (len(world.spec.senses),)))
+        self._robots = robots_of(world, self.controller)
+        driven = [n for n, robot in enumerate(self._robots) if _is_driven(robot)]
+        self.keyboards = [cast(Keyboard, self._robots[number].controller) for number in driven]
+        self._attend(driven[0] if driven else 0)
         self._past: Counter[str] = Counter()
         self._curve = Curve()
 
@@ -73,7 +79,9 @@ class Run:
         self.rollout = Rollout(self.world, self.controller, [[episode]])
         self._tally = Tally(self.world.spec, range(episode, episode + 1))
         self._tracer = Tracer(self.world.spec.marks, self._trail_length)
-        self._disagreements = 0
+        self._disagreements = 0.0
+        self._latest: Cycle | None = None
+        self._lesson: Floats | None = None  # the teacher's actions in that cycle
         self._decision: Decision | None = None
         self._snapshot: Snapshot | None = None
 
@@ -90,12 +98,11 @@ class Run:
         before = self.snapshot()
         if self.ending:
             return before
-        cycle, wanted = self._play()
-        why = self.controller.explain(cycle.percept)
-        self._decision = Decision(cycle.actions[0], why, wanted)
-        self.longest_why = max(self.longest_why, len(why.lines) + len(why.layers))
-        frame = self.world.frame(0)
-        self._tracer.add(frame, True, disagreed=wanted is not None, marked=self._marked(cycle))
+        cycle = self._play()
+        self._decision = self._decision_in(cycle)
+        frame, focus = self.world.frame(0), self._focus
+        marked = [] if focus.is_rival else self._marked(cycle, focus.row)
+        self._tracer.add(frame, True, self._decision.wanted is not None, marked)
         self._snapshot = self._snapshot_of(frame)
         return replace(before, frame=_with_forces(before.frame, frame), decision=self._decision)
 
@@ -109,28 +116,49 @@ class Run:
         self.rollout.look_again()
         self._snapshot = self._decision = None
 
-    def _play(self) -> tuple[Cycle, Floats | None]:
-        cycle, wanted = next(self.rollout), None
+    def select(self, robot: int) -> None:
+        """Show another robot's senses, reasons and trail. The run itself is not disturbed."""
+        if robot != self.world.editor.focus:
+            self._attend(robot)
+            self._tracer = Tracer(self.world.spec.marks, self._trail_length)
+            self._decision = self._decision_in(self._latest) if self._latest else None
+            self._snapshot = None
+
+    def _attend(self, robot: int) -> None:
+        self.world.editor.focus, self._focus = robot, self._robots[robot]
+        self._readings = RingBuffer(READINGS, (float, (len(self._focus.world.spec.senses),)))
+
+    def _decision_in(self, cycle: Cycle) -> Decision:
+        focus, wanted = self._focus, None
+        percept, actions = focus.last_turn(cycle)
+        why = focus.controller.explain(percept.only(focus.row))
+        self.longest_why = max(self.longest_why, len(why.lines) + len(why.layers))
+        lesson = None if focus.is_rival else self._lesson
+        if lesson is not None and mistakes(actions, lesson, self.world.spec)[focus.row]:
+            wanted = lesson[focus.row].copy()
+        return Decision(actions[focus.row].copy(), why, wanted)
+
+    def _play(self) -> Cycle:
+        cycle = self._latest = next(self.rollout)
         if self._teacher:
-            lesson = self._teacher.act(cycle.percept)
-            if mistakes(cycle.actions, lesson, self.world.spec)[0]:
-                wanted = lesson[0]
-                self._disagreements += 1
+            self._lesson = self._teacher.act(cycle.percept)
+            self._disagreements += mistakes(cycle.actions, self._lesson, self.world.spec).mean()
         self._tally.add(cycle)
-        self._readings.append(cycle.percept.values[0])
+        self._readings.append(self._focus.last_turn(cycle)[0].values[self._focus.row])
         self._snapshot = None
         self.steps += 1
         if cycle.ended[0]:
-            cause = next(iter(self._marked(cycle)), "stopped")
+            marked = (self._marked(cycle, row) for row in range(self.world.spec.robots))
+            cause = next(chain.from_iterable(marked), "stopped")
             self.ending = cause if cycle.outcome.terminated[0] else "time up"
             self._past = self._totals()
             sums = self._tally.sums()
             score = sums["cycle"] if self.judged_by_length else self.world.spec.rewards(sums)
             self._curve = self._curve.plus(score)
-        return cycle, wanted
+        return cycle
 
-    def _marked(self, cycle: Cycle) -> list[str]:
-        return marked_events(self.world.spec.marks, cycle.outcome.events, 0)
+    def _marked(self, cycle: Cycle, row: int) -> list[str]:
+        return marked_events(self.world.spec.marks, cycle.outcome.events, row)
 
     def _snapshot_of(self, frame: Frame) -> Snapshot:
         percept = self.rollout.percept
@@ -138,9 +166,9 @@ class Run:
             frame,
             self.episode,
             int(percept.batch.cycles[0]),
-            "",
-            self.world.spec,
-            percept.values[0],
+            self._focus.who,
+            self._focus.world.spec,
+            self._focus.senses(percept),
             self._decision,
             self._past if self.ending else self._totals(),
             self._past,
@@ -155,6 +183,10 @@ class Run:
         current: Any = {**self._tally.sums(), "episode": 1, "disagreement": self._disagreements}
         totals.update(current)
         return totals
+
+
+def _is_driven(robot: Focus) -> bool:
+    return robot.row == 0 and isinstance(robot.controller, Keyboard)
 
 
 def _with_forces(frame: Frame, following: Frame) -> Frame:

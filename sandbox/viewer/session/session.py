@@ -30,7 +30,7 @@ class Session:
         self.pace = self.spec.pace
         self.interfered = False
         self.cycles = 0
-        self.driven = next((run for run in runs if isinstance(run.controller, Keyboard)), None)
+        self.driven = next((run for run in runs if run.keyboards), None)
         self.learns = any(run.learns for run in runs)
         for run in runs:
             run.begin(episode)
@@ -47,8 +47,12 @@ class Session:
 
     @property
     def keyboard(self) -> Keyboard | None:
-        controller = self.driven.controller if self.driven else None
-        return controller if isinstance(controller, Keyboard) else None
+        return self.driven.keyboards[0] if self.driven else None
+
+    @property
+    def keyboards(self) -> list[Keyboard]:
+        """All that hear the keys. A person who drives another team drives it in every pane."""
+        return [keyboard for run in self.runs for keyboard in run.keyboards]
 
     @property
     def between_episodes(self) -> bool:
@@ -56,9 +60,8 @@ class Session:
 
     @property
     def awaits_keys(self) -> bool:
-        if not (self.driven and self.keyboard) or self.driven.ending:
-            return False
-        return self.keyboard.waits(self.driven.rollout.percept)
+        playing = (run for run in self.runs if run.keyboards and not run.ending)
+        return any(run.keyboards[0].waits(run.rollout.percept) for run in playing)
 
     def step(self) -> None:
         """Play one cycle, and remember it."""
@@ -83,6 +86,11 @@ class Session:
         self.interfered |= self.learns  # A learner would have learned from the rest of its trial.
         for run in self.runs:
             run.begin(max(run.episode + episodes, 0))
+        self.show_present()
+
+    def select(self, robot: int) -> None:
+        for run in self.runs:
+            run.select(robot)
         self.show_present()
 
     def show_present(self) -> None:

@@ -1,5 +1,6 @@
 """What only the window has: the bar of buttons with its timeline, the help, and errors."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pygame import Rect
@@ -8,10 +9,10 @@ from sandbox import style
 from sandbox.drawing.canvas import Canvas, pale
 from sandbox.viewer.panes.arrangement import GAP, split
 from sandbox.viewer.session.playback import Playback
-from sandbox.viewer.window.controls import CONTROLS
+from sandbox.viewer.window.controls import ADDING, CONTROLS
 
 FOOTER = 36  # units
-HELP_COLUMNS = (("Time", "Files"), ("View", "Mouse"))
+HELP_COLUMNS = (("Time",), ("View", "Files"), ("Mouse", ADDING))
 
 
 class Bar(NamedTuple):
@@ -51,22 +52,31 @@ def paint_bar(canvas: Canvas, playback: Playback) -> Bar:
     return Bar(buttons, timeline)
 
 
-def paint_help(canvas: Canvas) -> None:
+def paint_help(canvas: Canvas, kinds: Sequence[str]) -> None:
+    """Every key, in type as large as fits. The number keys add the world's `kinds` of thing."""
     canvas.veil(style.INK, 0.45)
+    canvas = Canvas(canvas.surface, min(canvas.rect.width / 1030, canvas.rect.height / 480))
+    adding = [
+        key._replace(meaning=kind) for key, kind in zip(CONTROLS[ADDING], kinds, strict=False)
+    ]
+    controls = {**CONTROLS, ADDING: adding}
     rows = max(sum(len(CONTROLS[name]) + 1.6 for name in column) for column in HELP_COLUMNS)
     pitch = canvas.px(25)
-    card = Rect(0, 0, canvas.px(700), round(pitch * (rows + 1)))
+    card = Rect(0, 0, canvas.px(1000), round(pitch * (rows + 1)))
     card.center = canvas.rect.center
     canvas.box(card, style.WHITE, 12)
-    columns = split(card.inflate(-canvas.px(56), -2 * pitch), [1, 1], canvas.px(20), across=True)
+    body = card.inflate(-canvas.px(56), -2 * pitch)
+    columns = split(body, [1, 1, 1.15], canvas.px(20), across=True)
     for column, names in zip(columns, HELP_COLUMNS, strict=True):
         row = column.top + 0.3 * pitch
-        for name in names:
+        keys = (control.shown for name in names for control in controls[name])
+        indent = max(canvas.width_of(key, 14, bold=True) for key in keys) + canvas.px(14)
+        for name in filter(controls.get, names):
             canvas.text(name.upper(), (column.left, row), 12, style.BLUE, bold=True)
-            for control in CONTROLS[name]:
+            for control in controls[name]:
                 row += pitch
                 canvas.text(control.shown, (column.left, row), 14, bold=True)
-                canvas.text(control.meaning, (column.left + canvas.px(125), row), 14)
+                canvas.text(control.meaning, (column.left + indent, row), 14)
             row += 1.6 * pitch
 
 

@@ -25,6 +25,8 @@ class Controlled(Protocol):
     def save_layout(self) -> None: ...
     def change_text_size(self) -> None: ...
     def escape(self) -> None: ...
+    def add(self, number: int) -> None: ...
+    def delete(self) -> None: ...
     def close(self) -> None: ...
 
 
@@ -36,6 +38,12 @@ class Control(NamedTuple):
     repeats: bool = False  # while the key is held
 
 
+def _adding(number: int) -> Control:
+    """What it adds is for the world to say."""
+    return Control(str(number + 1), "", (str(number + 1),), lambda w: w.add(number))
+
+
+ADDING = "Add at the pointer"
 CONTROLS = {
     "Time": (
         Control("Space", "pause or play", ("space",), lambda w: w.playback.toggle_pause()),
@@ -67,8 +75,10 @@ CONTROLS = {
         Control("wheel", "zoom"),
         Control("hold + wheel", "resize a thing"),
         Control("… + Shift", "turn it"),
-        Control("click", "give a push"),
+        Control("click", "pick a robot, or push a pole"),
+        Control("Delete  X", "delete what it points at", ("delete", "x"), lambda w: w.delete()),
     ),
+    ADDING: tuple(map(_adding, range(6))),
     "Files": (
         Control("R", "reload scene and code", ("r",), lambda w: w.reload()),
         Control("S", "save a screenshot", ("s",), lambda w: w.save_screenshot()),

@@ -7,6 +7,9 @@ from sandbox.drawing.viewport import Viewport
 from sandbox.viewer.panes.camera import Camera
 from sandbox.viewer.session import edits
 from sandbox.viewer.session.playback import Playback
+from worlds.editor import Editor
+from worlds.frame import Point
+from worlds.settings import Scene
 
 SLOP = 4  # pixels that a click may wander
 REACH = 7  # pixels from which a thing can be taken
@@ -31,6 +34,27 @@ class Mouse:
         if grabs and self._may_edit():
             viewport, run = self.viewports[self._pane], self._playback.session.runs[self._pane]
             self.grip = edits.grab(run, viewport.point(at), REACH / viewport.scale)
+            robot = run.world.editor.robot_of(self.grip.handle) if self.grip else None
+            if robot is not None and robot != run.world.editor.focus:
+                self._playback.session.select(robot)
+
+    def layout_with(self, kind: str) -> Scene | None:
+        """The pane under the pointer as a scene, with a `kind` of thing put there."""
+        if not (aim := self._aim()):
+            return None
+        editor, point, _ = aim
+        return editor.layout_with(0, kind, point)
+
+    def layout_without(self) -> Scene | None:
+        """The same without the thing that is there."""
+        if not (aim := self._aim()):
+            return None
+        editor, point, tolerance = aim
+        handle = editor.grab(0, point, tolerance)
+        scene = None if handle is None else editor.layout_without(0, handle)
+        if scene is None:
+            self._say("Nothing there can be deleted.")
+        return scene
 
     def move(self, at: tuple[int, int]) -> None:
         shift, self._at = (at[0] - self._at[0], at[1] - self._at[1]), at
@@ -71,6 +95,16 @@ class Mouse:
         else:
             towards = None if pane is None or centred else self.viewports[pane].point(self._at)
             self._camera.magnify(ZOOM**notches, towards)
+
+    def _aim(self) -> tuple[Editor, Point, float] | None:
+        """The editor of the pane under the pointer, the point in its world, and a tolerance."""
+        pane = self._pane_at(self._at)
+        if pane is None:
+            self._say("Point at a place in the arena first.")
+        elif self._may_edit():
+            viewport, run = self.viewports[pane], self._playback.session.runs[pane]
+            return run.world.editor, viewport.point(self._at), REACH / viewport.scale
+        return None
 
     def _pane_at(self, at: tuple[int, int]) -> int | None:
         return next(

@@ -22,10 +22,12 @@ from sandbox.viewer.window.controls import BY_KEY
 from sandbox.viewer.window.mouse import Mouse
 from worlds.documents import write_document
 from worlds.errors import InputError
+from worlds.settings import Scene
 
 FPS = 60
 TEXT_SIZES = (1, 1.2, 1.4, 0.8)  # in the order that the key goes through them
 NOTICE = 3  # seconds for which a message shows
+WOULD_LOSE = "That would lose what this run has gathered."
 
 
 class Window:
@@ -103,7 +105,7 @@ class Window:
             advice = "Mend it, then press R to reload." if self._reread else "Press Q to finish."
             chrome.paint_error(canvas, str(playback.failure), advice)
         if self._help:
-            chrome.paint_help(canvas)
+            chrome.paint_help(canvas, playback.session.runs[0].world.editor.kinds)
         self._window.flip()
 
     def say(self, words: str) -> None:
@@ -156,6 +158,15 @@ class Window:
             self._config, self.mouse.grip = config, None
             self.say("Reloaded.")
 
+    def add(self, number: int) -> None:
+        """Put the nth kind of thing that the world offers under the pointer."""
+        kinds = self.playback.session.runs[0].world.editor.kinds
+        if number < len(kinds):
+            self._rebuild(lambda: self.mouse.layout_with(kinds[number]))
+
+    def delete(self) -> None:
+        self._rebuild(self.mouse.layout_without)
+
     def save_screenshot(self) -> None:
         surface = self._paint_session(0).surface
         self._save("screenshot", ".png", lambda path: pygame.image.save(surface, path))
@@ -179,9 +190,22 @@ class Window:
         except (InputError, OSError, pygame.error) as error:
             self.say(f"Not saved: {error}")
 
+    def _rebuild(self, edit: Callable[[], Scene | None]) -> None:
+        """Begin this episode again in every pane, from an edited layout, unless it is refused."""
+        session = self.playback.session
+        if session.learns or not self._reread:
+            self.say(WOULD_LOSE)
+            return
+        try:
+            if scene := edit():
+                self.playback.change_session(self._config.edited(scene, session))
+                self.mouse.grip = None
+        except InputError as error:
+            self.say(f"Not changed: {error}")
+
     def _may_repeat(self) -> bool:
         if not self._reread:
-            self.say("That would lose what this run has gathered.")
+            self.say(WOULD_LOSE)
         return self._reread is not None
 
     def _paint_session(self, seconds: float) -> Canvas:
@@ -227,9 +251,11 @@ class Window:
         self._down = self._down | {event.key} if pressed else self._down - {event.key}
         if keyboard and name in keyboard.keys:
             if not pressed:
-                keyboard.release(name)
+                for each in self.playback.session.keyboards:
+                    each.release(name)
             elif not repeated:
-                keyboard.press(name)
+                for each in self.playback.session.keyboards:
+                    each.press(name)
                 self.playback.paused, self.playback.behind, self._help = False, 0, False
         elif pressed:
             self._command(event.unicode if event.unicode in BY_KEY else name, repeated)
