@@ -79,11 +79,14 @@ def at_end(event: str) -> str:
     return f"{event} at the end"
 
 
+Symbol = Literal["*", "^", "x", "o"]
+
+
 class Mark(NamedTuple):
     """How an event shows on a trail. The symbol is there so that colour is never the only cue."""
 
     colour: str
-    symbol: Literal["*", "^", "x", "o"]
+    symbol: Symbol
 
 
 GOOD, BAD = Mark("green", "*"), Mark("red", "^")

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from numbers import Real
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +20,7 @@ from worlds.animat.world import AnimatWorld
 from worlds.arrays import Floats
 from worlds.errors import InputError, suggest
 from worlds.frame import Shape
-from worlds.spec import Channel, Mark, Metric, ranges
+from worlds.spec import Channel, Mark, Metric, Symbol, ranges
 from worlds.world import Events
 
 COUNTS = ("cycle", "episode")  # totalled beside the events
@@ -45,6 +45,13 @@ def check_declarations(task: type[Task], place: str) -> None:
     for example, is_right in examples.items():
         if not is_right:
             raise InputError(f"{place} needs a line like: {example}")
+    symbols = get_args(Symbol)
+    for event, mark in task.marks.items():
+        if mark.symbol not in symbols:
+            raise InputError(
+                f"{place}.marks: '{event}' cannot have the symbol {mark.symbol!r:.20}. "
+                f"Use one of: {' '.join(symbols)}"
+            )
     if not any(metric.better for metric in task.metrics):
         raise InputError(f"{place}.metrics: give one of them better=HIGH or better=LOW.")
     _check_names((each.name for each in task.metrics), TAKEN_BY_RESULTS, f"{place}: the metric")

@@ -31,6 +31,7 @@ def watch(
     size: Annotated[str | None, Option(metavar="WxH", help="In pixels, like 1280x720.")] = None,
     seed: options.Seed = 0,
     assignments: options.Set = None,
+    teams: options.Teams = None,
     force: options.Force = False,
 ) -> None:
     """Watch controllers side by side, or drive with -c keyboard. In the window, H is help."""
@@ -44,6 +45,7 @@ def watch(
         size=_pixels(size) if size is not None else None,
         seed=seed,
         changes=options.changes(assignments),
+        teams=options.teams(teams),
         force=force,
     )
     if save:

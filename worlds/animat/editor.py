@@ -1,6 +1,5 @@
 """Moving an animat's objects with the mouse, and saving the result as a scene."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -95,7 +94,8 @@ class AnimatEditor(Editor):
                 section |= {"position": rounded(x, y), "heading_degrees": degrees(heading)}
             first += team.count
         kept = [n for n in objects.present(arena) if n in objects.listed and n != removed]
-        content["objects"] = [*(self._entry(arena, index) for index in kept), *added]
+        figures = [each.model_dump() for each in scene.objects if each.is_figure]
+        content["objects"] = [*(self._entry(arena, index) for index in kept), *added, *figures]
         for name, values in self._task.layout(arena).items():
             content[name] |= values
         return type(scene).model_validate(content)

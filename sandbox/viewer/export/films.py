@@ -11,6 +11,7 @@ from pathlib import Path
 import pygame
 
 from sandbox.drawing.canvas import blank
+from sandbox.experiments.controllers import Teams
 from sandbox.names.worlds import Changes, WorldLike
 from sandbox.storage.files import atomic_write, check_writable
 from sandbox.viewer.display import Size, check_size
@@ -119,17 +120,17 @@ def film(
     size: Size | None = None,
     seed: int = 0,
     changes: Changes = None,
+    teams: Teams = None,
 ) -> Film:
     """Controllers side by side. A notebook shows the result; `save` writes it to a file."""
     check_time(speed, cycles)
     check_size(size or SIZE)
     if speed > 10_000:
         raise InputError(f"speed must be at most 10,000 in a film, got {speed:g}")
-    if has_keyboard(controllers):
+    if has_keyboard(controllers, teams):
         raise InputError("'keyboard' needs a window, so it cannot be saved. Leave out --save.")
-    return Film(
-        partial(SessionConfig.read, world, controllers, seed, changes), cycles, episode, speed, size
-    )
+    read = partial(SessionConfig.read, world, controllers, seed, changes, teams)
+    return Film(read, cycles, episode, speed, size)
 
 
 def _play(session: Session, until: int) -> None:

@@ -2,12 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Self, TypeAlias
+from typing import Any, Self, TypeAlias
 
 from controllers.catalogue import KEYBOARD
-from controllers.keyboard import keyboard_for
+from controllers.keyboard import Keyboard, Log, keyboard_for
 from learners.online.catalogue import ONLINE
-from sandbox.experiments.controllers import ControllerLike, find_controller, teacher_of
+from sandbox.experiments.controllers import (
+    ControllerLike,
+    Teams,
+    find_controller,
+    has_hand,
+    teacher_of,
+    with_teams,
+)
 from sandbox.names.choices import Choice
 from sandbox.names.labels import by_label, label_of, listed
 from sandbox.names.worlds import Changes, WorldLike, WorldSetup, find_world
@@ -19,6 +26,7 @@ from sandbox.viewer.session.session import Session
 from worlds.errors import InputError
 from worlds.randomness import derive_seed
 from worlds.settings import Scene
+from worlds.world import World
 
 MAX_RUNS = 9
 
@@ -41,12 +49,13 @@ class SessionConfig:
         controllers: Controllers,
         seed: int = 0,
         changes: Changes = None,
+        teams: Teams = None,
     ) -> Self:
         """Read the scene and the users' files as they are now, and train any learners."""
         named = by_label(listed(controllers))
         if not 1 <= len(named) <= MAX_RUNS:
             raise InputError(f"Give from 1 to {MAX_RUNS} controllers to watch, not {len(named)}.")
-        setup = find_world(world, changes)
+        setup = with_teams(find_world(world, changes), teams, seed, find=_factory)
         factories = [
             replace(_factory(given, setup, seed), label=name) for name, given in named.items()
         ]
@@ -71,13 +80,25 @@ class SessionConfig:
         return edited
 
 
-def has_keyboard(controllers: Controllers) -> bool:
-    return KEYBOARD in by_label(listed(controllers)).values()
+def has_keyboard(controllers: Controllers, teams: Teams = None) -> bool:
+    return KEYBOARD in (*by_label(listed(controllers)).values(), *(teams or {}).values())
+
+
+def keyboard_factory(setup: WorldSetup, log: Log | None = None) -> ControllerFactory:
+    """The keys drive a team's first robot, and the hand rule, if there is one, the rest."""
+
+    def build(world: World[Any]) -> Keyboard:
+        keyboard = keyboard_for(world, log)
+        if world.spec.robots > 1 and has_hand(setup):
+            keyboard.others = find_controller("hand", setup).build(world)
+        return keyboard
+
+    return ControllerFactory(KEYBOARD, build)
 
 
 def _factory(given: ControllerLike, setup: WorldSetup, seed: int) -> ControllerFactory:
     if given == KEYBOARD:
-        return ControllerFactory(KEYBOARD, keyboard_for)
+        return keyboard_factory(setup)
     if isinstance(given, str) and Choice.parse(given).name in ONLINE:
         return learning_factory(given, setup, seed)
     return find_controller(given, setup, seed)

@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import cast
 
 from controllers.learned.online import reinforcement_of
+from sandbox.experiments.controllers import Teams, with_teams
 from sandbox.names.labels import label_of
 from sandbox.names.worlds import Changes, WorldLike, find_world
 from sandbox.reinforcement.learning import MAX_STEPS, LearningController, learning_factory
@@ -22,11 +23,12 @@ def watch_learning(
     *,
     seed: int = 0,
     changes: Changes = None,
+    teams: Teams = None,
     start_from: Model | None = None,
     steps: int | None = None,
 ) -> Model:
     """What `learner` knows after `steps`, or once it has balanced, or when the window closes."""
-    setup = find_world(world, changes)
+    setup = with_teams(find_world(world, changes), teams, seed)
     factory = learning_factory(learner, setup, seed, start_from)
     config = SessionConfig(label_of(world), setup, [factory], seed)
     reinforcement = reinforcement_of(setup.scene)

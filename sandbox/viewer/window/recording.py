@@ -1,20 +1,18 @@
 """A dataset from a person's driving."""
 
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from controllers.catalogue import KEYBOARD
-from controllers.keyboard import keyboard_for
+from sandbox.experiments.controllers import Teams, with_teams
 from sandbox.names.labels import label_of
 from sandbox.names.worlds import Changes, WorldLike, find_world
-from sandbox.simulation.factories import ControllerFactory
 from sandbox.storage.datasets import Dataset, check_dataset_path
 from sandbox.storage.files import save_or_rescue
 from sandbox.storage.table_files import MAX_ROWS
 from sandbox.viewer.display import display
-from sandbox.viewer.session.config import SessionConfig
+from sandbox.viewer.session.config import SessionConfig, keyboard_factory
 from sandbox.viewer.session.playback import after
 from sandbox.viewer.window.window import Window
 from worlds.arrays import Floats
@@ -30,6 +28,7 @@ def record_keyboard(
     examples: int | None = None,
     seed: int = 0,
     changes: Changes = None,
+    teams: Teams = None,
     force: bool = False,
 ) -> Dataset:
     """Record each cycle that is driven, until the window closes or there are `examples`.
@@ -39,7 +38,7 @@ def record_keyboard(
     check_dataset_path(Path(path), force)
     limit = MAX_ROWS if examples is None else examples
     check_count("examples", limit, MAX_ROWS)
-    setup = find_world(world, changes)
+    setup = with_teams(find_world(world, changes), teams, seed)
     rows: list[tuple[int, int, Floats, Floats]] = []
 
     def keep(percept: Percept, actions: Floats) -> None:
@@ -54,12 +53,12 @@ def record_keyboard(
             np.array(senses),
             np.array(actions),
             {"episode": episodes, "cycle": cycles},
-            {**origin, "interfered": interfered, "scene": setup.scene.model_dump(mode="json")},
+            {**origin, "interfered": interfered, **setup.origin},
         )
         save_or_rescue(data.save, Path(path), force)
         return data
 
-    factory = ControllerFactory(KEYBOARD, partial(keyboard_for, log=keep))
+    factory = keyboard_factory(setup, keep)
     with display("Driving by hand needs one; without it, record another controller."):
         window = Window(
             SessionConfig(label_of(world), setup, [factory], derive_seed(seed, "recording")),

@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from sandbox.experiments.controllers import Teams
 from sandbox.names.worlds import Changes, WorldLike, find_world
 from sandbox.viewer.display import Size, check_size, display
 from sandbox.viewer.export.films import film
@@ -22,6 +23,7 @@ def watch(
     size: Size | None = None,
     seed: int = 0,
     changes: Changes = None,
+    teams: Teams = None,
     force: bool = False,
 ) -> None:
     """Open a window until it is closed or `cycles` have passed; or `save` a .gif, .mp4 or .png."""
@@ -35,16 +37,17 @@ def watch(
             size=size,
             seed=seed,
             changes=changes,
+            teams=teams,
         ).save(save, force)
         return
     check_time(speed, cycles)
     if size:
         check_size(size)
     find_world(world, changes)  # Report a misspelt world before a missing display.
-    read = partial(SessionConfig.read, world, controllers, seed, changes)
+    read = partial(SessionConfig.read, world, controllers, seed, changes, teams)
     advice = (
         "Add --save run.gif (or .png or .mp4) to write a file; in a notebook, use sandbox.film."
     )
     until = after(cycles) if cycles else None
-    with display(advice, ends_unaided=bool(cycles) and not has_keyboard(controllers)):
+    with display(advice, ends_unaided=bool(cycles) and not has_keyboard(controllers, teams)):
         Window(read(), read, episode=episode, speed=speed, until=until, size=size).run()
