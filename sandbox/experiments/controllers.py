@@ -88,10 +88,7 @@ def with_teams(
     for name, given in (teams or {}).items():
         factory = find(given, views[name], seed)
         drivers[name] = Driver(factory.label, factory.build, factory.source)
-    driven = replace(setup, drivers=drivers) if teams else setup
-    for name in driven.teams:
-        driven.driver(name)  # One that the scene names wrongly is refused before any work.
-    return driven
+    return replace(setup, drivers=drivers) if teams else setup
 
 
 def has_hand(setup: WorldSetup) -> bool:

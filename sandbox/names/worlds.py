@@ -106,8 +106,6 @@ class WorldSetup:
 
     def built_in(self, name: str) -> Driver:
         """A controller from the catalogue, or the `hand` rule of a user's task."""
-        if name not in CONTROLLERS:
-            raise InputError(f"'{name}' is not built in. {suggest(name, CONTROLLERS)}")
         if name == "hand" and self.rules and (own := self.rules.hand):
             return Driver(name, partial(UserController, own, name, self.rules.seconds))
         if task := self._written_for(name):
@@ -184,12 +182,23 @@ def find_world(world: WorldLike, changes: Changes = None) -> WorldSetup:
         choice = Choice.parse(str(world))
         changes = {**(changes or {}), **choice.written}
         if not names_script(choice.name):
-            return WorldSetup(load_scene(choice.name, changes))
+            return _checked(WorldSetup(load_scene(choice.name, changes)))
         source = Script.read(choice.name)
     else:
         source = world
     rules = UserTask(source, time_limit())
-    return WorldSetup(rules.load_scene(changes), rules)
+    return _checked(WorldSetup(rules.load_scene(changes), rules))
+
+
+def _checked(setup: WorldSetup) -> WorldSetup:
+    """Refuse a scene that names a team's controller from outside the catalogue."""
+    for team, name in setup.teams.items():
+        if name not in CONTROLLERS:
+            raise InputError(
+                f"teams.{team}.controller cannot be '{name:.60}'. {suggest(name, CONTROLLERS)} "
+                f"A scene names only built-in ones; give any other as --team {team}=CONTROLLER."
+            )
+    return setup
 
 
 def _restore(scene: dict[str, Any], rules: UserTask, drivers: Mapping[str, Driver]) -> WorldSetup:
