@@ -21,6 +21,7 @@ def names_in_specs():
     for spec in (find_world(world).spec for world in WORLDS):
         names |= {*spec.sense_names, *spec.action_names, *spec.groups, *spec.reward, *spec.marks}
         names |= {name for metric in spec.metrics for name in (metric.name, metric.event)}
+    names.discard("reward")  # Every world has one, and some are judged by it.
     return names - {"cycle", "x", "force"}  # Every world has cycles, a plot an x, a Frame forces.
 
 

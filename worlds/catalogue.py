@@ -36,6 +36,12 @@ WORLDS = {
         "Keep a pole upright by pushing the cart that it stands on.",
         "worlds.cartpole.world:CartPole",
     ),
+    "swing-up": Entry(
+        "Swing a hanging pole up, and hold it there.", "worlds.cartpole.world:CartPole"
+    ),
+    "double-pole": Entry(
+        "Keep a long and a short pole upright on one cart.", "worlds.cartpole.world:DoublePole"
+    ),
     "hanoi": Entry(
         "Move a tower of disks to the third peg, never a larger onto a smaller.",
         "worlds.hanoi:Hanoi",

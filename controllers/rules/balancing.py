@@ -1,13 +1,15 @@
-"""Fixed rules for the cart-pole. Each gives a full push, one way or the other."""
+"""Fixed rules that give the cart a full push, and the choice of `hand` for a pole world."""
 
 import numpy as np
 
 from controllers.controller import Controller
+from controllers.rules.regulator import EnergyPump, Regulator
 from controllers.rules.table import RuleTable
 from learners.explanation import Explanation
 from worlds.arrays import Floats, Ints
-from worlds.cartpole.scene import THESIS_RANGES
+from worlds.cartpole.scene import SENSES, THESIS_RANGES
 from worlds.cartpole.world import CartPole
+from worlds.errors import InputError
 from worlds.world import Percept
 
 GAINS = np.array([1.0, 2.0, 30.0, 5.0])
@@ -24,6 +26,15 @@ HIDDEN = np.array(
 )
 DIRECT = np.array([-5.24, 15.82, 3.70, 28.38, 14.13])
 OUTPUT = np.array([-8.98, -9.03, 9.44, -8.94, -8.59])
+
+
+def hand(world: CartPole) -> Controller:
+    """The designed rule that suits the scene."""
+    if world.scene.swings:
+        return EnergyPump(world)
+    if world.spec.sense_names == SENSES and world.spec.choices:
+        return LinearLaw(world)
+    return Regulator(world)
 
 
 class LinearLaw(RuleTable):
@@ -44,6 +55,11 @@ class Anderson1986(Controller):
     """The likelier push of the network that the thesis's sixth run learned."""
 
     def __init__(self, world: CartPole) -> None:
+        if world.spec.sense_names != SENSES:
+            raise InputError(
+                f"'anderson-1986' reads {', '.join(SENSES)}, and this scene senses "
+                f"{', '.join(world.spec.sense_names)}. Use 'hand' here."
+            )
         self._force = world.scene.force
 
     def act(self, percept: Percept) -> Floats:

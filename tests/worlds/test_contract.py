@@ -46,7 +46,8 @@ def test_episode_is_unchanged_by_batch_size(task, controller):
 
 @pytest.mark.parametrize("task", WORLDS)
 def test_another_seed_gives_other_starts(task):
-    scene, arenas = load_scene(task, {"start": "random"} if task == "hanoi" else {}), np.arange(20)
+    changes = {"start": "random"} if task in ("hanoi", "double-pole") else {}
+    scene, arenas = load_scene(task, changes), np.arange(20)
     first, second = (make_world(scene, 20, seed).reset(arenas, arenas).values for seed in (0, 1))
     assert (first != second).any()
 

@@ -1,82 +1,165 @@
-"""The default engine: a cart in a groove and a pole on a pivot, as pymunk bodies."""
+"""The pymunk engine: a cart in a groove, and poles on pivots.
+
+pymunk moves its bodies and then changes their velocities. Keeping positions half a substep behind
+makes that the leapfrog method, whose error is of second order instead of first. Its angles run
+anticlockwise, and θ clockwise.
+"""
 
 import math
 
+import numpy as np
 import pymunk
 
 from worlds.arrays import Floats, Ints
-from worlds.cartpole.scene import CartPoleScene
+from worlds.cartpole.scene import THESIS_RANGES, CartPoleScene
+from worlds.pymunk_batch import Fields, Spaces
 
 SUBSTEP = 0.01  # seconds at most, for a pole of a metre or more
 GROOVE = 1e4  # metres either way, beyond any limit
-
-State = tuple[float, float, float, float]
+MANY = 6  # arenas, from which arrays are quicker than each body's attributes
+MOTION = Fields.ANGLE | Fields.POSITION | Fields.VELOCITY | Fields.ANGULAR_VELOCITY
 
 
 class Bodies:
-    """Moves rows of `states` (arenas, 4) in place. Each arena has a space of its own."""
+    """Moves rows of `states` in place. Rigs have no shapes, so all can share one space."""
 
-    def __init__(self, scene: CartPoleScene, states: Floats) -> None:
-        self._scene, self._states = scene, states
-        self._rigs: dict[int, Rig] = {}
+    def __init__(self, scene: CartPoleScene, states: Floats, constants: Floats) -> None:
+        self._scene, self._states, self._constants = scene, states, constants
+        shortest = min(pole.length for pole in scene.poles) * (1 - scene.drift.length)
+        self._substeps = math.ceil(scene.seconds / (SUBSTEP * min(shortest, 1)))
+        self._dt = scene.seconds / self._substeps
+
+        self._space = space = pymunk.Space()
+        space.gravity = (0, -scene.gravity)
+        space.solver_mode = pymunk.SolverMode.BASELINE  # the same on every processor
+        # The solver passes a push between the bodies more slowly as the poles outweigh the cart.
+        load = sum(pole.mass for pole in scene.poles)
+        space.iterations = min(10 + math.ceil(10 * load / scene.cart.mass), 10_000)
+
+        self._rigs: dict[int, Rig] = {}  # by arena
+        self._present: list[Rig] = []  # those in the space, in its order
+        self._arranged_for: bytes | None = None  # the arenas of the last push
+        self._arrays: tuple[Spaces, Ints] | None = None  # with the place of each arena's rig
 
     def forget(self, arenas: Ints) -> None:
         """Hear that these states were set from outside. Joints remember, so build new ones."""
         for arena in arenas.tolist():
             self._rigs.pop(arena, None)
+        self._arranged_for = None
 
     def push(self, arenas: Ints, forces: Floats, winds: Floats) -> None:
-        rigs, states = self._rigs, self._states
-        for arena, force, wind in zip(
-            arenas.tolist(), forces.tolist(), winds.tolist(), strict=True
-        ):
-            if arena not in rigs:
-                rigs[arena] = Rig(self._scene, states[arena].tolist())
-            states[arena] = rigs[arena].push(force, wind)
+        if arenas.tobytes() != self._arranged_for:
+            self._arrange(arenas)
+        if self._arrays:
+            self._states[arenas] = self._push_together(*self._arrays, forces, winds)
+        else:
+            self._push_each(arenas.tolist(), forces.tolist(), winds.tolist())
+
+    def _push_each(self, arenas: list[int], forces: list[float], winds: list[float]) -> None:
+        rigs = self._rigs
+        for _ in range(self._substeps):
+            for row, arena in enumerate(arenas):  # Every step clears the forces.
+                rigs[arena].cart.force = (forces[row], 0)
+                if winds[row]:
+                    rigs[arena].poles[0].force = (winds[row], 0)
+            self._space.step(self._dt)
+        for arena in arenas:
+            self._states[arena] = rigs[arena].state(self._dt)
+
+    def _push_together(self, spaces: Spaces, places: Ints, forces: Floats, winds: Floats) -> Floats:
+        per_rig = 1 + len(self._scene.poles)
+        carts = places * per_rig
+        loads = np.zeros((*spaces.shape, 2))
+        loads[0, carts, 0], loads[0, carts + 1, 0] = forces, winds
+        for _ in range(self._substeps):
+            spaces.write(Fields.FORCE, loads)
+            spaces.step(self._dt)
+
+        angle, x, _, x_dot, _, spin = spaces.read(MOTION)[0].T
+        states = np.empty((len(places), 2 * per_rig))
+        states[:, 0], states[:, 1] = x[carts], x_dot[carts]
+        for pole in range(1, per_rig):
+            states[:, 2 * pole], states[:, 2 * pole + 1] = -angle[carts + pole], -spin[carts + pole]
+        states[:, ::2] += states[:, 1::2] * self._dt / 2
+        return states
+
+    def _arrange(self, arenas: Ints) -> None:
+        """Leave in the space the rigs of these arenas, and no others."""
+        wanted = [self._rig(arena) for arena in arenas.tolist()]
+        present, staying = self._present, set(wanted)
+        for place in reversed(range(len(present))):
+            if present[place] not in staying:
+                # pymunk fills each gap with its last item. Taken backwards, a rig is replaced by
+                # the last rig with its joints in order, and so with the same rounding.
+                self._space.remove(*reversed(present[place].parts))
+                present[place] = present[-1]
+                present.pop()
+        places = {rig: place for place, rig in enumerate(present)}
+        for rig in wanted:
+            if rig not in places:
+                self._space.add(*rig.parts)
+                places[rig] = len(present)
+                present.append(rig)
+
+        self._arranged_for, self._arrays = arenas.tobytes(), None
+        if len(wanted) >= MANY:
+            self._arrays = Spaces([self._space]), np.array([places[rig] for rig in wanted])
+
+    def _rig(self, arena: int) -> "Rig":
+        if arena not in self._rigs:
+            state, constants = self._states[arena].tolist(), self._constants[arena].tolist()
+            self._rigs[arena] = Rig(
+                self._scene, self._space.static_body, state, constants, self._dt
+            )
+        return self._rigs[arena]
 
 
 class Rig:
-    """One cart and pole. pymunk's angles run anticlockwise, and θ clockwise.
+    """One cart with its poles. `parts` lists the bodies and then the joints."""
 
-    pymunk moves its bodies and then changes their velocities. Keeping positions half a substep
-    behind makes that the leapfrog method, whose error is of second order instead of first.
-    """
+    def __init__(
+        self,
+        scene: CartPoleScene,
+        ground: pymunk.Body,
+        state: list[float],
+        constants: list[float],
+        dt: float,
+    ) -> None:
+        x, x_dot = state[:2]
+        self.cart = cart = pymunk.Body(constants[0], math.inf)
+        cart.position, cart.velocity = (x - x_dot * dt / 2, 0), (x_dot, 0)
+        self.poles: list[pymunk.Body] = []
+        joints: list[pymunk.Constraint] = []
 
-    def __init__(self, scene: CartPoleScene, state: State) -> None:
-        length = scene.pole.length
-        self._substeps = math.ceil(scene.seconds / (SUBSTEP * min(length, 1)))
-        self._dt = scene.seconds / self._substeps
-        x, x_dot, theta, theta_dot = state
-        x, theta = x - x_dot * self._dt / 2, theta - theta_dot * self._dt / 2
+        for settings, mass, length, theta, theta_dot in zip(
+            scene.poles, constants[1::2], constants[2::2], state[2::2], state[3::2], strict=True
+        ):
+            pole = pymunk.Body(mass, mass * length**2 / 12)
+            pole.angle, pole.angular_velocity = theta_dot * dt / 2 - theta, -theta_dot
+            arm = pymunk.Vec2d(0, length / 2).rotated(pole.angle)
+            pole.position = cart.position + arm
+            pole.velocity = cart.velocity - arm.perpendicular() * theta_dot
+            hinge = pymunk.PivotJoint(cart, pole, (0, 0), (0, -length / 2))
+            if scene.max_lean > THESIS_RANGES[2]:
+                # A step along the tangent opens the hinge. Closing it slowly, as pymunk would,
+                # drains a wide swing's energy; closing it at once turns the step into a chord.
+                hinge.error_bias = 0
+            self.poles.append(pole)
+            joints += [pymunk.DampedRotarySpring(cart, pole, 0, 0, settings.friction), hinge]
 
-        self._cart = cart = pymunk.Body(scene.cart.mass, math.inf)
-        cart.position, cart.velocity = (x, 0), (x_dot, 0)
-        self._pole = pole = pymunk.Body(scene.pole.mass, scene.pole.mass * length**2 / 12)
-        arm = pymunk.Vec2d(0, length / 2).rotated(-theta)
-        pole.position, pole.angle = cart.position + arm, -theta
-        pole.velocity = cart.velocity - arm.perpendicular() * theta_dot
-        pole.angular_velocity = -theta_dot
-
-        self._space = space = pymunk.Space()
-        space.gravity = (0, -scene.gravity)
-        space.solver_mode = pymunk.SolverMode.BASELINE  # the same on every processor
-        # The solver passes a push between the bodies more slowly as the pole outweighs the cart.
-        space.iterations = min(10 + math.ceil(10 * scene.pole.mass / scene.cart.mass), 10_000)
-        ground = space.static_body
         track = pymunk.GrooveJoint(ground, cart, (-GROOVE, 0), (GROOVE, 0), (0, 0))
-        hinge = pymunk.PivotJoint(cart, pole, (0, 0), (0, -length / 2))
         # A joint that resists motion with a limited force, and never pulls back, is dry friction.
         brake = pymunk.PivotJoint(ground, cart, (0, 0), (0, 0))
         brake.max_bias, brake.max_force = 0, scene.cart.friction
-        damper = pymunk.DampedRotarySpring(cart, pole, 0, 0, scene.pole.friction)
-        space.add(cart, pole, damper, hinge, track, brake)
+        joints += [track, brake]
+        if damping := scene.cart.damping:
+            joints.append(pymunk.DampedSpring(ground, cart, (-GROOVE, 0), (0, 0), 0, 0, damping))
+        self.parts: list[pymunk.Body | pymunk.Constraint] = [cart, *self.poles, *joints]
 
-    def push(self, force: float, wind: float) -> State:
-        cart, pole, dt = self._cart, self._pole, self._dt
-        for _ in range(self._substeps):
-            cart.force = (force, 0)  # Every step clears the forces.
-            if wind:
-                pole.force = (wind, 0)
-            self._space.step(dt)
-        x_dot, theta_dot = cart.velocity.x, -pole.angular_velocity
-        return cart.position.x + x_dot * dt / 2, x_dot, theta_dot * dt / 2 - pole.angle, theta_dot
+    def state(self, dt: float) -> list[float]:
+        x_dot = self.cart.velocity.x
+        state = [self.cart.position.x + x_dot * dt / 2, x_dot]
+        for pole in self.poles:
+            theta_dot = -pole.angular_velocity
+            state += theta_dot * dt / 2 - pole.angle, theta_dot
+        return state

@@ -1,6 +1,7 @@
 """A cart-pole as a `Frame`. The hinge runs along y = 0."""
 
 import math
+from collections.abc import Sequence
 
 from worlds.cartpole.scene import CartPoleScene
 from worlds.frame import Disc, Frame, Line, Point, Polygon, Shape
@@ -9,10 +10,20 @@ HALF_WIDTH, HEIGHT, WHEEL = 0.25, 0.18, 0.06  # of the cart
 GROUND = -HEIGHT - WHEEL
 THICKNESS = 0.025  # of the pole, either side of its axis
 ARROW = 0.45  # the length of a full push
+POLE_COLOURS = None, "purple"
+CIRCLE = [step * math.tau / 48 for step in range(49)]
 
 
-def picture(scene: CartPoleScene, x: float, theta: float, force: float, wind: float) -> Frame:
-    length, end = scene.pole.length, scene.limits.x + HALF_WIDTH
+def picture(
+    scene: CartPoleScene,
+    x: float,
+    poles: Sequence[tuple[float, float]],
+    goal: float,
+    force: float,
+    wind: float,
+) -> Frame:
+    """`poles` holds the angle and the length of each."""
+    (theta, length), end = poles[0], scene.limits.x + HALF_WIDTH
     edge = end + ARROW + 0.1
 
     def on_pole(along: float, across: float = 0.0, angle: float = theta) -> Point:
@@ -23,11 +34,19 @@ def picture(scene: CartPoleScene, x: float, theta: float, force: float, wind: fl
     shapes.append(Line("guide", ((0, GROUND), (0, GROUND - 0.1))))
     for side in (-1, 1):
         shapes.append(Polygon("hazard", _box(side * end, GROUND, side * (end + 0.06), 0.05)))
-        shapes.append(Line("guide", ((x, 0), on_pole(length, angle=side * scene.limits.theta))))
+    if scene.swings:
+        shapes.append(Line("guide", tuple(on_pole(length, angle=angle) for angle in CIRCLE)))
+    else:
+        tips = (on_pole(length, angle=side * scene.max_lean) for side in (-1, 1))
+        shapes += [Line("guide", ((x, 0), tip)) for tip in tips]
+    if scene.goal.range:
+        base = GROUND - 0.2
+        shapes.append(Polygon("goal", ((goal, GROUND), (goal - 0.1, base), (goal + 0.1, base))))
     shapes.append(Polygon("agent", _box(x - HALF_WIDTH, -HEIGHT, x + HALF_WIDTH, 0)))
     shapes += [Disc("wall", (x + side * HALF_WIDTH * 0.6, -HEIGHT), WHEEL) for side in (-1, 1)]
-    outline = _box(0, -THICKNESS, length, THICKNESS)
-    shapes.append(Polygon("pole", tuple(on_pole(*corner) for corner in outline)))
+    for (angle, reach), colour in zip(poles, POLE_COLOURS, strict=False):
+        outline = (on_pole(*corner, angle) for corner in _box(0, -THICKNESS, reach, THICKNESS))
+        shapes.append(Polygon("pole", tuple(outline), colour=colour))
     shapes.append(Disc("wall", (x, 0), 1.4 * THICKNESS))
     if force:
         back = x - math.copysign(HALF_WIDTH, force)
@@ -37,8 +56,9 @@ def picture(scene: CartPoleScene, x: float, theta: float, force: float, wind: fl
         middle = on_pole(length / 2, -math.copysign(THICKNESS, wind))
         shapes.append(_arrow(middle, ARROW / 2 * wind / strongest))
 
-    lowest = min(GROUND, length * math.cos(scene.limits.theta))
-    view = (-edge, lowest - 0.35, edge, length + 0.35)
+    longest = max(pole.length for pole in scene.poles) * (1 + scene.drift.length)
+    lowest = min(GROUND, longest * math.cos(min(scene.max_lean, math.pi)))
+    view = (-edge, lowest - 0.35, edge, longest + 0.35)
     return Frame(view, tuple(shapes), focus=on_pole(length))
 
 
