@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from worlds.animat.scenery.embedding import embed_map, refuse_as_scene
 from worlds.animat.tasks.task import Task
 from worlds.animat.world import AnimatWorld
 from worlds.catalogue import WORLDS
@@ -24,6 +25,7 @@ def load_scene(name: str | Path, changes: Changes = None) -> Scene:
     if name in WORLDS:
         document = Document(str(name), {"task": name})
     elif path.suffix.lower() in (".yaml", ".yml") or path.is_file():
+        refuse_as_scene(path)
         document = read_document(path)
     else:
         raise InputError(f"'{name}' is not a world or a .yaml file. {suggest(str(name), WORLDS)}")
@@ -48,6 +50,8 @@ def check_scene(document: Document, rules: Rules, changes: Changes = None) -> Sc
         document.set(key, value)
     if document.content["task"] != task:
         raise InputError("--set task: the task cannot be changed. Name the other world instead.")
+    if issubclass(rules, Task):
+        embed_map(document, SCENES)
     scene: Scene = check(rules.scene_type, document.content, document.source)
     try:
         make_world(scene, size=1, seed=0, rules=rules).check_start()

@@ -12,6 +12,7 @@ from worlds.animat.bounds import ABSENT, Bounds
 from worlds.animat.objects import Objects, ObjectType
 from worlds.animat.scene import AnimatScene
 from worlds.animat.scene.colours import darkness, rgb
+from worlds.animat.scenery.floor import floor_of
 from worlds.animat.scenery.parts import scenery_of
 from worlds.arrays import Bools, Floats, Ints
 
@@ -76,6 +77,12 @@ class State:
         robots = [rgb(team.colour, "agent") for team in teams for _ in range(team.count)]
         scenery = [rgb(part.colour, part.role) for part in self.scenery.solids]
         return np.array([*objects, *robots, *scenery])
+
+    def label(self, thing: int) -> str:
+        """What messages call an object or a part of the scenery."""
+        if thing >= self.first_scenery:
+            return self.scenery.solids[thing - self.first_scenery].label
+        return self.objects.types[thing].label
 
     def darkness(self, points: Floats, arenas: Ints) -> Floats:
         """How dark the floor is at each point (n, 2): 0 where it is bare, 1 on a black marking."""
@@ -144,7 +151,8 @@ class State:
         flat = points.reshape(-1, 2), arenas.repeat(tries)
         free = objects.are_clear(*flat, objects.taking_room, room).reshape(-1, tries)
         if self.scenery.solids:
-            free &= self.scenery.are_open(flat[0], room).reshape(-1, tries)
+            usable = self.scenery.are_open(flat[0], room) & floor_of(self.scene).holds(flat[0])
+            free &= usable.reshape(-1, tries)
         robots = self.by_arena(self.poses)[arenas, None, :, :2]
         distances = np.linalg.norm(self.bounds.shortest(points[:, :, None] - robots), axis=3)
         clear = (distances > room + self.radii) | (robots[..., 0] == ABSENT)

@@ -10,7 +10,7 @@ import numpy as np
 import pymunk
 from numba import njit
 
-from worlds.animat.physics.shortcuts import make_sure_moves
+from worlds.animat.physics.shortcuts import make_sure_moves, move_among_scenery
 from worlds.animat.physics.space import JAM, ONLY_OBJECTS, ROBOT, SLOP, ArenaSpace
 from worlds.animat.physics.wheels import wheel_moves
 from worlds.animat.state import State
@@ -48,18 +48,24 @@ class Kinematic:
             self._solve(arenas, moves, self._substeps(arenas, moves))
         elif len(rows):
             self._move_near(arenas[rows], moves[rows], middles[rows])
+        if self._animat.contact == "pivot":  # Only the step of a crash is undone.
+            state.poses[arenas, 2] = poses[:, 2] + moves[:, 2]
         state.bounds.wrap(state.poses[:, :2])
 
     def _move_near(self, arenas: Ints, moves: Floats, middles: Floats) -> None:
         state, animat, contacts = self._state, self._animat, self._state.contacts
         substeps = self._substeps(arenas, moves)
         # Sliding may carry it half a stride from the middle of its way, and a stride to the side.
-        edges = state.objects.edges_near(middles, arenas, self._sweep + animat.stride)
-        body = animat.length / 2, SLOP * animat.length, animat.contact == "stop"
+        room = self._sweep + animat.stride
+        edges = state.objects.edges_near(middles, arenas, room)
+        body = animat.length / 2, SLOP * animat.length, animat.contact != "slide"
         touches = contacts.counts, contacts.things, contacts.angles
-        unsure = ~make_sure_moves(
-            arenas, moves, substeps, edges, state.objects.movable, body, self._records, touches
-        )
+        job = arenas, moves, substeps, edges, state.objects.movable, body, self._records, touches
+        if state.scenery.solids:
+            walls = state.scenery.edges_near(middles, room, state.first_scenery)
+            unsure = ~move_among_scenery(*job, walls)
+        else:
+            unsure = ~make_sure_moves(*job)
         if np.count_nonzero(unsure):
             self._solve(arenas[unsure], moves[unsure], substeps[unsure])
 
@@ -114,7 +120,7 @@ class Solver(ArenaSpace):
     def __init__(self, state: State, arena: int) -> None:
         super().__init__(state, arena)
         self._animat, (self._body,) = state.scene.animat, self.robots
-        self._fixed = {shape for shape, index in self.indices.items() if index not in self.movables}
+        self._loose = {shape for shape, index in self.indices.items() if index in self.movables}
         self._touching: dict[pymunk.Shape, float] = {}  # with the angle of the contact
         # A handler holds its space. Held strongly, used spaces pile up between full collections.
         weakly = weakref.proxy(self.space)
@@ -127,7 +133,7 @@ class Solver(ArenaSpace):
         end, crashed = self._push(start, step, substeps)
         for shape, angle in self._touching.items():
             self.state.contacts.add(self.arena, self.indices[shape], angle)
-        if crashed and self._animat.contact == "stop":
+        if crashed and self._animat.contact != "slide":
             return pose, True
         if end is not None:
             self._store_movables()
@@ -135,15 +141,16 @@ class Solver(ArenaSpace):
 
     def _push(self, start: Point, step: Point, substeps: int) -> tuple[Point | None, bool]:
         """Where the step ends, or None if it cannot be made; and whether it was a crash."""
-        stops, moves = self._animat.contact == "stop", step != (0, 0)
+        stops, moves = self._animat.contact != "slide", step != (0, 0)
         self._stand_at(start)
+        self.add_walls_near(2 * self._animat.stride)
         before = [body.position for body in self.movables.values()]
         # Set once: setting it again for each substep would discard the solver's answer.
         self._body.velocity = step[0] / substeps, step[1] / substeps
         crashed = False
         for _ in range(substeps):
             self.space.step(1)
-            crashed = moves and not self._fixed.isdisjoint(self._touching)
+            crashed = moves and not self._loose.issuperset(self._touching)
             if crashed and stops:
                 return None, True
         if self._touching:

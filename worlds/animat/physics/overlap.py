@@ -10,7 +10,7 @@ def find_overlap(state: State, arena: int) -> str | None:
     """Say what is sunk in what, if a robot or a movable object is."""
     built = ArenaSpace(state, arena)
     space, bodies = built.space, [*built.robots, *built.movables.values()]
-    labels = {shape: state.objects.types[index].label for shape, index in built.indices.items()}
+    labels = {shape: state.label(index) for shape, index in built.indices.items()}
     centre = np.array(built.robots[0].position)
     for body in built.movables.values():  # The nearest of its places in a wrapping arena.
         body.position = tuple(centre + state.bounds.shortest(body.position - centre))
@@ -24,6 +24,8 @@ def find_overlap(state: State, arena: int) -> str | None:
         for other, contact in space.shape_query(shape):
             if other and any(point.distance < -deep for point in contact.points):
                 hosts.append(other)
+        if solid := state.scenery.solid_at(np.array(body.position)):
+            return f"{labels.get(shape, 'the animat')} is inside {solid.label}"
         for host in hosts:
             if host is not shape:
                 return (

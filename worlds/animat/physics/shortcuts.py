@@ -3,6 +3,9 @@
 A move is sure if it touches nothing, if it is undone at the first fixed thing that it touches, or
 if it slides along one fixed thing at a time. The kernel takes pymunk's substeps, so the two agree
 to rounding error, as a test shows.
+
+Scenery has joints and corners at every turn, where pymunk would catch on the ends of segments. So
+in a scene with scenery, a second kernel makes every move that pushes nothing.
 """
 
 import math
@@ -14,6 +17,7 @@ from worlds.animat.geometry import Edges
 from worlds.arrays import Bools, Floats, Ints
 
 SEVERAL = -2  # in place of the one thing that is touched
+PUSHES = 6  # out of one wall after another, before a robot counts as wedged
 
 
 @njit(cache=True, error_model="numpy")
@@ -71,20 +75,104 @@ def make_sure_moves(
 
 
 @njit(cache=True, error_model="numpy")
+def move_among_scenery(
+    bodies: Ints,
+    moves: Floats,
+    substeps: Ints,
+    edges: Edges,
+    movable: Bools,
+    body: tuple[float, float, bool],
+    records: tuple[Floats, Floats, Bools],
+    contacts: tuple[Ints, Ints, Floats],
+    walls: Edges,
+) -> Bools:
+    """The same for moves that touch nothing movable, among `edges` and the scenery's `walls`.
+
+    A substep ends clear of everything and less than a radius from where it began, or it is not
+    made. So no wall is thin enough to pass.
+    """
+    (radius, slop, stops), (poses, previous_poses, crashed) = body, records
+    counts, touched, angles = contacts
+    sure, last_edge, last_wall = np.ones(len(bodies), dtype=np.bool_), 0, 0
+    for row, index in enumerate(bodies):
+        first_edge, first_wall = last_edge, last_wall
+        while last_edge < len(edges.rows) and edges.rows[last_edge] == row:
+            last_edge += 1
+        while last_wall < len(walls.rows) and walls.rows[last_wall] == row:
+            last_wall += 1
+        x, y, count = previous_poses[index, 0], previous_poses[index, 1], 0
+        dx, dy = moves[row, 0] / substeps[row], moves[row, 1] / substeps[row]
+        moving = dx != 0 or dy != 0
+        for _ in range(substeps[row]):
+            u, v, gap = x + dx, y + dy, 0.0
+            for _ in range(PUSHES):
+                nearest = _nearest(u, v, edges, first_edge, last_edge, (-1, radius, 0.0, 0.0))
+                thing, gap, to_x, to_y = _nearest(u, v, walls, first_wall, last_wall, nearest)
+                if thing < 0:
+                    break
+                sure[row] &= thing >= len(movable) or not movable[thing]
+                if count < angles.shape[1]:
+                    angle = math.atan2(to_y, to_x)
+                    if _is_new(angle, angles, index, count):
+                        touched[index, count], angles[index, count] = thing, angle
+                        count += 1
+                if stops or gap >= radius - 2 * slop:
+                    break
+                u, v = u - (radius - slop - gap) * to_x, v - (radius - slop - gap) * to_y
+            wedged = gap < radius - 2 * slop or (u - x) ** 2 + (v - y) ** 2 > (0.75 * radius) ** 2
+            if wedged or (stops and count):
+                break
+            x, y = u, v
+        if sure[row] and count:
+            poses[index, 0], poses[index, 1] = x, y
+            for column in range(3 if stops and moving else 0):
+                poses[index, column] = previous_poses[index, column]
+            crashed[index], counts[index] = moving, count
+    return sure
+
+
+@njit(cache=True, inline="always")
+def _is_new(angle: float, angles: Floats, index: int, count: int) -> bool:
+    """Whether a contact lies in another direction than those already noted."""
+    new = True
+    for noted in range(count):
+        new &= abs(angle - angles[index, noted]) > 0.1
+    return new
+
+
+@njit(cache=True, error_model="numpy", inline="always")
+def _nearest(
+    x: float, y: float, edges: Edges, first: int, last: int, best: tuple[int, float, float, float]
+) -> tuple[int, float, float, float]:
+    """The thing, gap and direction of the nearest edge, unless `best` is nearer."""
+    for edge in range(first, last):
+        gap, to_x, to_y = _way_to(x, y, edges.segments, edge)
+        if gap < best[1]:
+            best = edges.things[edge], gap, to_x, to_y
+    return best
+
+
+@njit(cache=True, error_model="numpy", inline="always")
+def _way_to(x: float, y: float, segments: Floats, edge: int) -> tuple[float, float, float]:
+    """The gap from a point to a segment, and the direction to it."""
+    x1, y1 = segments[edge, 0] - x, segments[edge, 1] - y
+    dx, dy = segments[edge, 2] - x - x1, segments[edge, 3] - y - y1
+    along = min(max(-(x1 * dx + y1 * dy) / (dx * dx + dy * dy + 1e-300), 0.0), 1.0)
+    u, v = x1 + along * dx, y1 + along * dy
+    distance = math.sqrt(u * u + v * v)
+    return distance - segments[edge, 4], u / distance, v / distance
+
+
+@njit(cache=True, error_model="numpy")
 def _contact(
     x: float, y: float, radius: float, edges: Edges, first: int, last: int
 ) -> tuple[int, float, float, float]:
     """The one thing that a disc touches, the gap from its centre, and the direction to it."""
     thing, nearest, to_x, to_y = -1, radius, 0.0, 0.0
     for edge in range(first, last):
-        x1, y1 = edges.segments[edge, 0] - x, edges.segments[edge, 1] - y
-        dx, dy = edges.segments[edge, 2] - x - x1, edges.segments[edge, 3] - y - y1
-        along = min(max(-(x1 * dx + y1 * dy) / (dx * dx + dy * dy + 1e-300), 0.0), 1.0)
-        u, v = x1 + along * dx, y1 + along * dy
-        distance = math.sqrt(u * u + v * v)
-        gap = distance - edges.segments[edge, 4]
+        gap, u, v = _way_to(x, y, edges.segments, edge)
         if gap < radius and thing not in (-1, edges.things[edge]):
             return SEVERAL, 0.0, 0.0, 0.0
         if gap < nearest:
-            thing, nearest, to_x, to_y = edges.things[edge], gap, u / distance, v / distance
+            thing, nearest, to_x, to_y = edges.things[edge], gap, u, v
     return thing, nearest, to_x, to_y

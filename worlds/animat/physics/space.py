@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pymunk
 
 from worlds.animat.state import State
@@ -33,11 +34,32 @@ class ArenaSpace:
             self.space.add(body, disc)
             self.robots.append(body)
 
-        self.indices: dict[pymunk.Shape, int] = {}  # of the objects
+        self.indices: dict[pymunk.Shape, int] = {}  # the thing that each shape is part of
         self.movables: dict[int, pymunk.Body] = {}
         for index in state.objects.present(arena):
             if state.objects.types[index].solid:
                 self._add(index)
+        self._walls: set[int] = set()  # the scenery's segments that it holds so far
+        self.add_walls_near(0.0)
+
+    def add_walls_near(self, margin: float) -> None:
+        """Add the scenery that the bodies could touch by moving up to `margin`.
+
+        A map may have thousands of segments, of which an episode meets few.
+        """
+        state = self.state
+        if not state.scenery.solids:
+            return
+        half_sizes = state.objects.half_sizes[self.arena, list(self.movables)]
+        room = np.hypot(*half_sizes.T).max(initial=state.radii.max()) + margin
+        points = np.array([body.position for body in (*self.robots, *self.movables.values())])
+        walls = state.scenery.walls
+        for line in sorted(set(walls.near(points, room)[1].tolist()) - self._walls):
+            x1, y1, x2, y2, radius = walls.lines[line].tolist()
+            shape = pymunk.Segment(self.space.static_body, (x1, y1), (x2, y2), radius)
+            self.space.add(shape)
+            self.indices[shape] = state.first_scenery + int(walls.parts[line])
+            self._walls.add(line)
 
     def _add(self, index: int) -> None:
         objects = self.state.objects

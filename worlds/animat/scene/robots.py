@@ -14,7 +14,7 @@ MAX_RAYS = 360
 MAX_DELAY = 100
 MAX_ROBOTS = 2000
 
-Contact = Literal["slide", "stop"]
+Contact = Literal["slide", "stop", "pivot"]
 Sight = Literal["all", "robots"]
 Angles = Annotated[tuple[Annotated[float, Field(ge=-360, le=360)], ...], Field(max_length=MAX_RAYS)]
 Delay = Annotated[int, Field(ge=0, le=MAX_DELAY)]
@@ -92,7 +92,7 @@ class Animat(Settings):
     position: Position = Field("random", description="[x, y] or random")
     heading_degrees: Angle = Field("random", description="anticlockwise from +x, or random")
     contact: Annotated[Contact, BeforeValidator(one_of(Contact))] = Field(
-        "slide", description="slide along what it hits, or stop: the move is undone"
+        "slide", description="slide along what it hits, stop (the move is undone) or only pivot"
     )
     colour: Colour = Field(AUTO, description="a name such as red, or a hex code in quotes")
     motors: Motors = Motors()

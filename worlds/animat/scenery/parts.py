@@ -71,6 +71,10 @@ class Scenery:
         clear[clear] = self.walls.parts_at(points[clear]) == NOWHERE
         return clear
 
+    def solid_at(self, point: Floats) -> Part | None:
+        part = self.walls.parts_at(np.array([point]))[0] if self.solids else NOWHERE
+        return None if part == NOWHERE else self.solids[part]
+
     def edges_near(self, points: Floats, room: float, first: int) -> Edges:
         """The walls within `room` of each point. The first solid is thing number `first`."""
         rows, lines = self.walls.near(points, room)

@@ -1,0 +1,86 @@
+"""Putting the map that a scene names into the scene. Nothing else opens a map's file."""
+
+from pathlib import Path
+from typing import Any
+
+from worlds.animat.scene.maps import MAX_TEXT, encode, fault_in
+from worlds.animat.scene.objects import Arena
+from worlds.animat.scene.values import rounded
+from worlds.animat.scenery.map_files import MapFile, read_map
+from worlds.documents import Document, read_document
+from worlds.errors import InputError
+from worlds.settings import check
+from worlds.text import read_bytes
+
+KEY = ("arena", "map")
+SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".pgm", ".pbm", ".ppm", ".tif", ".tiff", ".webp")
+
+
+def embed_map(document: Document, built_in: Path) -> None:
+    """Replace a map's name by its pixels, and add the size, start and goals that follow from it.
+
+    A name that the user did not write is that of a file in the folder `built_in`.
+    """
+    arena = document.content.get("arena")
+    if not (isinstance(arena, dict) and isinstance(name := arena.get("map"), str)):
+        return
+    if name.lower() in ("", "null", "none"):
+        arena["map"] = None
+        return
+    folder = document.folder if KEY in document.origins else built_in
+    path = (Path() if document.source(KEY).startswith("--set") else folder) / name
+    try:
+        found = read_map(path.expanduser())
+        if fault := fault_in(found.levels):
+            raise InputError(f"{path}: {fault}.")
+        if len(pixels := encode(found.levels)) > MAX_TEXT:
+            raise InputError(f"{path}: is too detailed. Scale it down.")
+    except InputError as error:
+        raise InputError(f"{document.source(KEY)}: the map {error}") from None
+
+    width, height = _size(document, found)
+    embedded = {"name": path.name, "smooth": found.smooth, "pixels": pixels}
+    arena |= {"width": width, "height": height, "map": embedded}
+    _add_start_and_goals(document.content, found, width / found.levels.shape[1], height)
+
+
+def refuse_as_scene(path: Path) -> None:
+    """Say how to use a map, if that is what this file is."""
+    suffix = path.suffix.lower()
+    keys = read_document(path).content if suffix in (".yaml", ".yml") else {}
+    is_maze = suffix == ".txt" and path.is_file() and b"task" not in read_bytes(path, 1)
+    if suffix in SUFFIXES or is_maze or ("image" in keys and "task" not in keys):
+        raise InputError(
+            f"{path}: is a map, not a scene. Name a world and give it the map, as in "
+            f"`obstacle-avoidance --set arena.map={path}`, or put `arena: {{map: {path.name}}}` "
+            "in a scene."
+        )
+
+
+def _size(document: Document, found: MapFile) -> tuple[float, float]:
+    """The arena's width and height, in the shape of the map."""
+    rows, columns = found.levels.shape
+    sizes = {key: value for key, value in document.content["arena"].items() if key != "map"}
+    arena = check(Arena, sizes, lambda place: document.source(("arena", *place)))
+    has_width, has_height = (("arena", key) in document.origins for key in ("width", "height"))
+    width = arena.width if has_width else found.usual_width or arena.width
+    if has_height and not has_width:
+        width = arena.height * columns / rows
+    width = found.true_width or width
+    return round(width, 9), round(width * rows / columns, 9)
+
+
+def _add_start_and_goals(scene: dict[str, Any], found: MapFile, scale: float, top: float) -> None:
+    """A maze's S and G count unless the scene has a position or a goal of its own."""
+
+    def place(column: float, row: float) -> list[float]:
+        return rounded(column * scale, top - row * scale)
+
+    animat, objects = scene.get("animat", {}), scene.get("objects", [])
+    if found.start and isinstance(animat, dict):
+        scene["animat"] = {"position": place(*found.start), **animat}
+    if isinstance(objects, list) and not any(
+        isinstance(each, dict) and each.get("role") == "goal" for each in objects
+    ):
+        goal = {"shape": "circle", "radius": round(found.goal_radius * scale, 6), "role": "goal"}
+        scene["objects"] = [*objects, *({**goal, "position": place(*at)} for at in found.goals)]

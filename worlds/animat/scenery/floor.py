@@ -1,0 +1,126 @@
+"""The floor as a grid of places where the animat fits: which can be reached, and how far each is."""
+
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numba import njit
+
+from worlds.animat.bounds import ABSENT, Bounds
+from worlds.animat.objects import Objects
+from worlds.animat.scene import AnimatScene
+from worlds.animat.scene.maps import UNKNOWN
+from worlds.animat.scene.objects import Arena, Object
+from worlds.animat.scenery.parts import scenery_of
+from worlds.arrays import Bools, Floats, Ints
+
+MAX_CELLS = 800  # each way
+CELLS_A_BODY = 8
+
+
+class Floor:
+    """The usable floor is joined to a fixed goal, or else to a fixed start, or else is the largest
+    piece. Only what is the same in every episode divides it.
+    """
+
+    def __init__(
+        self,
+        arena: Arena,
+        listed: tuple[Object, ...],
+        length: float,
+        start: tuple[float, float] | str,
+    ) -> None:
+        bounds = Bounds(arena)
+        self._arena, self._wraps, self._scenery = arena, bounds.wraps, scenery_of(arena, listed)
+        self._counts = np.ceil(bounds.extent / length * CELLS_A_BODY)
+        self._counts = self._counts.clip(max=MAX_CELLS).astype(int)
+        self._cell = bounds.extent / self._counts
+        self._centres = (np.indices(self._counts).reshape(2, -1).T.copy() + 0.5) * self._cell
+
+        objects = Objects(AnimatScene.model_construct(arena=arena, objects=listed), bounds, 1)
+        where = self._centres, np.zeros(len(self._centres), dtype=np.int64)
+        settings = [each.settings for each in objects.types]
+        varies = np.array([s.movable or s.angle_degrees == "random" for s in settings], dtype=bool)
+        # With less room than half a cell's diagonal, a thin wall could pass between two cells.
+        room = max(length / 2 - self._cell.max() / 2, 0.71 * self._cell.max())
+        self._fits = objects.are_clear(*where, objects.solid[~varies[objects.solid]], room)
+        self._fits &= self._scenery.walls.are_clear(self._centres, room)
+
+        goals = objects.named("goal")
+        places = objects.positions[0, goals]
+        self.has_goal = bool((places < ABSENT).any())
+        in_goal = np.flatnonzero(~objects.are_clear(*where, goals, 0.0))
+        self._goal_cells = np.append(in_goal, self._cells(places[places[:, 0] < ABSENT]))
+        self._start = None if isinstance(start, str) else np.array(start)
+
+    def holds(self, points: Floats) -> Bools:
+        """Whether each point is on the usable floor."""
+        return self._usable[self._cells(points)]
+
+    def distances(self, points: Floats) -> Floats:
+        """How far each point is from a fixed goal, round the walls, in steps along x and y.
+
+        It is infinite where there is no way.
+        """
+        return self._distances.take(self._cells(points))
+
+    @cached_property
+    def _distances(self) -> Floats:
+        return self._spread(self._goal_cells[self._are_open(self._goal_cells)])
+
+    @cached_property
+    def _usable(self) -> Bools:
+        distances = self._distances
+        if not np.isfinite(distances).any():
+            distances = self._spread(self._home())
+        usable = np.isfinite(distances)
+        if self._arena.map:
+            levels = self._arena.map.levels()[::-1].T
+            pixels = self._centres / (self._arena.width, self._arena.height) * levels.shape
+            usable &= levels[*pixels.astype(int).T] != UNKNOWN
+        return usable
+
+    def _home(self) -> Ints:
+        """A cell at the fixed start, or else in the largest piece of floor."""
+        from scipy import ndimage
+
+        if self._start is not None and self._fits[cells := self._cells(self._start[None])].all():
+            return cells
+        pieces = ndimage.label(self._fits.reshape(self._counts))[0].ravel()
+        _, cells, sizes = np.unique(pieces, return_index=True, return_counts=True)
+        cells = cells[np.argsort(-sizes, kind="stable")]
+        return np.asarray(cells[self._are_open(cells)][:1])
+
+    def _are_open(self, cells: Ints) -> Bools:
+        return self._fits[cells] & self._scenery.are_open(self._centres[cells], 0.0)
+
+    def _spread(self, sources: Ints) -> Floats:
+        steps = _steps_from(np.unique(sources), self._fits, int(self._counts[1]), self._wraps)
+        return np.asarray(steps * self._cell.mean())
+
+    def _cells(self, points: Floats) -> Ints:
+        columns, rows = (points / self._cell).clip(0, self._counts - 1).astype(int).T
+        return np.asarray(columns * self._counts[1] + rows)
+
+
+def floor_of(scene: AnimatScene) -> Floor:
+    return _shared(scene.arena, scene.objects, scene.animat.length, scene.animat.position)
+
+
+_shared = lru_cache(maxsize=4)(Floor)
+
+
+@njit(cache=True)
+def _steps_from(sources: Ints, fits: Bools, rows: int, wraps: bool) -> Floats:
+    """Breadth-first search of a grid whose cells are numbered column by column."""
+    steps, columns = np.full(len(fits), np.inf), len(fits) // rows
+    queue, done, queued = np.empty(len(fits), dtype=np.int64), 0, len(sources)
+    queue[:queued], steps[sources] = sources, 0
+    while done < queued:
+        column, row = divmod(queue[done], rows)
+        for x, y in ((column - 1, row), (column + 1, row), (column, row - 1), (column, row + 1)):
+            cell = x % columns * rows + y % rows
+            if fits[cell] and steps[cell] == np.inf and (wraps or 0 <= x < columns and 0 <= y < rows):
+                steps[cell], queue[queued] = steps[queue[done]] + 1, cell
+                queued += 1
+        done += 1
+    return steps

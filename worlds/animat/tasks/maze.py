@@ -1,0 +1,106 @@
+"""The tasks in which an animat must find its way to a goal."""
+
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numba import njit
+from pydantic import model_validator
+
+from worlds.animat.robots import Robots, Team
+from worlds.animat.scene import AnimatScene
+from worlds.animat.scenery.floor import Floor, floor_of
+from worlds.animat.tasks.task import Task
+from worlds.arrays import Bools, Floats, Ints
+from worlds.spec import GOOD, HIGH, LOW, Metric
+from worlds.world import Events
+
+
+class MazeScene(AnimatScene):
+    @model_validator(mode="after")
+    def _has_a_goal(self) -> Self:
+        if not any(each.role == "goal" and each.count for each in self.objects):
+            raise ValueError(
+                "has no goal. Put a G in a text maze, or add to objects an entry like "
+                "{shape: circle, position: [1, 1], radius: 0.1, role: goal}"
+            )
+        return self
+
+
+class Maze(Task):
+    """Solved when the animat's centre is in a goal.
+
+    `progress` is the share of the way from the start that it has gained, round the walls.
+    """
+
+    scene_type = MazeScene
+    metrics = (
+        Metric("solved", high=1, better=HIGH),
+        Metric("steps", event="cycle", better=LOW),
+        Metric("progress", low=-np.inf, high=1),
+        Metric("crash", per="cycle", high=1),
+    )
+    reward = {"progress": 1, "solved": 1, "cycle": -0.0001}
+    marks = {"solved": GOOD}
+
+    def __init__(self, team: Team) -> None:
+        super().__init__(team)
+        self._goals = team.named("goal")
+        self._distances = team.memory((2,))  # at the start, and now
+
+    def events(self, robots: Robots) -> Events:
+        if (starting := robots.cycles == 0).any():
+            self._distances[robots.slots[starting]] = self._way(robots, robots.previous_poses)[
+                starting, None
+            ]
+        poses = robots.poses
+        solved = ~self.state.objects.are_clear(poses, robots.arenas, self._goals, 0.0)
+        distances = self._way(robots, poses)
+        return {"solved": solved, "progress": _gains(self._distances, robots.slots, distances)}
+
+    def ended(self, robots: Robots, events: Events) -> Bools:
+        return np.asarray(events["solved"], dtype=bool)
+
+    def _way(self, robots: Robots, poses: Floats) -> Floats:
+        """How far each pose is from a goal: round the walls, unless goals are placed at random."""
+        floor = self._floor
+        return floor.distances(poses[:, :2]) if floor.has_goal else self._straight(robots, poses)
+
+    def _straight(self, robots: Robots, poses: Floats) -> Floats:
+        return _nearest(poses, robots.arenas, self.state.objects.table, self._goals)
+
+    @cached_property
+    def _floor(self) -> Floor:
+        return floor_of(self.settings)
+
+
+class HardMaze(Maze):
+    """Lehman and Stanley's (2011). `progress` is in a straight line, and leads into a dead end."""
+
+    def _way(self, robots: Robots, poses: Floats) -> Floats:
+        return self._straight(robots, poses)
+
+
+@njit(cache=True)
+def _nearest(poses: Floats, arenas: Ints, table: Floats, goals: Ints) -> Floats:
+    distances = np.full(len(poses), np.inf)
+    for row, arena in enumerate(arenas):
+        for goal in goals:
+            x, y = table[arena, goal, 0] - poses[row, 0], table[arena, goal, 1] - poses[row, 1]
+            distances[row] = min(distances[row], np.sqrt(x * x + y * y))
+    return distances
+
+
+@njit(cache=True)
+def _gains(memory: Floats, slots: Ints, distances: Floats) -> Floats:
+    """The fall in each distance, as a share of the first. One that is not known is passed over."""
+    gains = np.zeros(len(slots))
+    for row, slot in enumerate(slots):
+        if distances[row] == np.inf:
+            continue
+        if not 0 < memory[slot, 0] < np.inf:
+            memory[slot] = distances[row]
+        else:
+            gains[row] = (memory[slot, 1] - distances[row]) / memory[slot, 0]
+            memory[slot, 1] = distances[row]
+    return gains
