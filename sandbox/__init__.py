@@ -18,9 +18,10 @@ if TYPE_CHECKING:
     from sandbox.experiments.compare import compare as compare
     from sandbox.experiments.contract import check as check
     from sandbox.experiments.evaluation import evaluate as evaluate
+    from sandbox.experiments.learning import learn as learn
+    from sandbox.experiments.population import score_population as score_population
     from sandbox.experiments.recording import record as record
     from sandbox.imitation.training import train as train
-    from sandbox.reinforcement.learning import learn as learn
     from sandbox.results.rows import Results as Results
     from sandbox.storage.datasets import Dataset as Dataset
     from sandbox.storage.models import Model as Model
@@ -55,9 +56,10 @@ _HOMES = {
     "compare": "sandbox.experiments.compare",
     "evaluate": "sandbox.experiments.evaluation",
     "film": "sandbox.viewer",
-    "learn": "sandbox.reinforcement.learning",
+    "learn": "sandbox.experiments.learning",
     "record": "sandbox.experiments.recording",
     "reproduce": "sandbox.studies.reproduction",
+    "score_population": "sandbox.experiments.population",
     "train": "sandbox.imitation.training",
     "watch": "sandbox.viewer",
     # For writing a task.

@@ -9,6 +9,7 @@ import pytest
 import yaml
 
 from learners.catalogue import SUPERVISED
+from learners.evolution.catalogue import EVOLUTION
 from learners.online.catalogue import ONLINE
 from sandbox import Dataset, Model
 from sandbox.experiments.plans import make_plan
@@ -67,4 +68,8 @@ def test_plan_opens_with_every_setting(path):
 
 
 def test_every_built_in_learner_has_a_stored_model():
-    assert {path.stem for path in FIXTURES.glob("*/models/*.npz")} >= {*SUPERVISED, *ONLINE}
+    assert {path.stem for path in FIXTURES.glob("*/models/*.npz")} >= {
+        *SUPERVISED,
+        *ONLINE,
+        *EVOLUTION,
+    }

@@ -123,7 +123,7 @@ class Spec:
     def action_names(self) -> tuple[str, ...]:
         return tuple(channel.name for channel in self.actions)
 
-    @property
+    @cached_property
     def action_range(self) -> tuple[Floats, Floats]:
         return ranges(self.actions)
 
@@ -134,6 +134,11 @@ class Spec:
         for column, channel in enumerate(self.senses):
             groups.setdefault(channel.group, []).append(column)
         return groups
+
+    @property
+    def evaluated_episodes(self) -> int:
+        """Enough to score a controller by itself, rather than as one of many runs."""
+        return 5 * self.test_episodes
 
     @property
     def goals(self) -> dict[str, int]:

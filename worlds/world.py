@@ -127,6 +127,11 @@ class World(ABC, Generic[SceneT]):
     def frame(self, arena: int) -> Frame:
         """A picture of one arena as it is now."""
 
+    def behaviour(self, batch: Batch) -> Floats:
+        """Where each arena has got to (arenas, any), for novelty search. By default, its senses."""
+        senses = self.sense(batch).values
+        return np.asarray(senses.reshape(len(batch.arenas), -1, senses.shape[1]).mean(axis=1))
+
     def situations(self, senses: Floats, actions: Floats) -> Ints | None:
         """Number the kind of each example, if the task names kinds for balanced sampling."""
         return None

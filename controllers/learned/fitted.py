@@ -6,7 +6,7 @@ import numpy as np
 
 from controllers.controller import Controller
 from learners.explanation import Explanation
-from worlds.arrays import Floats
+from worlds.arrays import Bools, Floats
 from worlds.spec import Spec
 from worlds.world import Percept
 
@@ -22,17 +22,21 @@ class Fitted(Controller):
         self._imitator, self._spec = imitator, spec
         self._names = [spec.sense_names[column] for column in columns]
         self._columns = slice(None) if columns == sorted(columns) else columns
-        self._low, self._high = spec.action_range
 
     def act(self, percept: Percept) -> Floats:
         wanted = self._imitator.predict(percept.values[:, self._columns])
-        if percept.legal is None:
-            return np.minimum(np.maximum(wanted, self._low), self._high)
-        choices = np.array(self._spec.choices, dtype=float)
-        nearest = np.where(percept.legal, abs(choices - wanted), np.inf).argmin(axis=1)
-        actions: Floats = choices[nearest, None]
-        return actions
+        return nearest_allowed(wanted, self._spec, percept.legal)
 
     def explain(self, percept: Percept) -> Explanation:
         senses = percept.values[0, self._columns]
         return self._imitator.explain(senses, self._names, self._spec.action_names)
+
+
+def nearest_allowed(wanted: Floats, spec: Spec, legal: Bools | None) -> Floats:
+    """The actions within range or, where some choices are forbidden, the nearest legal ones."""
+    if legal is None:
+        low, high = spec.action_range
+        return np.minimum(np.maximum(wanted, low), high)
+    choices = np.array(spec.choices, dtype=float)
+    actions: Floats = choices[np.where(legal, abs(choices - wanted), np.inf).argmin(axis=1), None]
+    return actions

@@ -1,7 +1,8 @@
 """Online learners as controllers, and the reinforcement that each task gives them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from controllers.controller import Controller
 from learners.explanation import Explanation
 from learners.online.learner import Observation, Problem, Transition
 from learners.online.policy import Policy
-from worlds.arrays import Floats
+from worlds.arrays import Bools, Floats
 from worlds.errors import InputError
 from worlds.randomness import RandomStream
 from worlds.settings import Scene
@@ -23,32 +24,14 @@ LOOP_PENALTY = -1.0
 class Reinforcement(NamedTuple):
     """How a task is learned by reinforcement. By default, from its world's own reward."""
 
-    steps: int = 100_000  # in a run
     rewards: tuple[float, float] | None = None  # for a step, and for one that ends the trial
     penalised: str | None = None  # an event that earns the loop penalty
-    endures: bool = False  # whether the aim is one long trial
-    settings: Mapping[str, Mapping[str, Any]] = {}  # by learner, where they are not its defaults
 
 
 # As in Anderson (1986), chapters 6 and 7.
 PUBLISHED = {
-    "cart-pole": Reinforcement(steps=500_000, rewards=(0.0, -1.0), endures=True),
-    "hanoi": Reinforcement(
-        rewards=(-0.1, 1.0),
-        penalised="undo",
-        settings={
-            "actor-critic-one-layer": {"critic_rate": 0.1, "actor_rate": 0.01, "memory": 2},
-            "actor-critic": {
-                "critic_units": 10,
-                "actor_units": 0,
-                "critic_rate": 0.1,
-                "critic_hidden_rate": 2.0,
-                "critic_momentum": 0.9,
-                "actor_rate": 0.02,
-                "memory": 2,
-            },
-        },
-    ),
+    "cart-pole": Reinforcement(rewards=(0.0, -1.0)),
+    "hanoi": Reinforcement(rewards=(-0.1, 1.0), penalised="undo"),
 }
 
 
@@ -57,7 +40,14 @@ def reinforcement_of(scene: Scene) -> Reinforcement:
 
 
 def problem_of(spec: Spec) -> Problem:
-    return Problem(*ranges(spec.senses), np.array(spec.choices, dtype=float))
+    """Without choices of its own, a world's are the moves with each action at an end of its range.
+
+    Two wheels then turn left, turn right or go straight on. Standing still is left out: it changes
+    no sense, so a learner that once preferred it would never move again.
+    """
+    ends = [(action.low, action.high) for action in spec.actions]
+    choices = spec.choices or [move for move in product(*ends) if any(move) or len(move) == 1]
+    return Problem(*ranges(spec.senses), np.array(choices, dtype=float))
 
 
 class Frozen(Controller):
@@ -65,38 +55,47 @@ class Frozen(Controller):
 
     def __init__(self, policies: Sequence[Policy], world: World[Any]) -> None:
         self._first, self._spec = first, spec = policies[0], world.spec
-        wanted = world.size, len(spec.senses), len(spec.choices)
+        self._moves = problem_of(spec).moves
+        if spec.robots > 1:
+            raise InputError(f"{first.name}: drives only one robot. For a swarm, use cma-es.")
+        wanted = world.size, len(spec.senses), len(self._moves)
         if (len(policies), first.n_inputs, len(first.problem.choices)) != wanted:
             raise InputError(f"{first.name}: its senses or choices are not those of this world.")
         self._learner = first.rule.learner(first.problem, [each.weights for each in policies])
-        self._choices = np.array(spec.choices, dtype=float)[:, None]
-        self._all_legal = np.ones((world.size, len(spec.choices)), dtype=bool)
+        self._all_legal = np.ones((world.size, len(self._moves)), dtype=bool)
         self._halves = np.full(self._all_legal.shape, 0.5)
 
     def act(self, percept: Percept) -> Floats:
         self._last = self._observation(percept)
         self._decision = self._learner.decide(self._last, self._draws(percept))
-        return self._choices.take(self._decision.choices, axis=0)
+        return self._moves.take(self._decision.choices, axis=0)
 
     def explain(self, percept: Percept) -> Explanation:
         first = Observation._make(part[:1] for part in self._observation(percept))
         probabilities, value, *hidden = (part[0].tolist() for part in self._learner.assess(first))
         lines = [
-            f"{self._spec.action_names[0]} {choice:g}: probability {probability:.2f}"
-            for choice, probability, legal in zip(
-                self._spec.choices, probabilities, first.legal[0], strict=True
+            f"{self._name(move)}: probability {probability:.2f}"
+            for move, probability, legal in zip(
+                self._moves, probabilities, first.legal[0], strict=True
             )
             if legal
         ]
         layers = tuple(tuple(layer) for layer in (*hidden, probabilities) if layer)
         return Explanation((*lines, f"evaluation {value:+.2f}"), layers)
 
+    def _name(self, move: Floats) -> str:
+        pairs = zip(self._spec.action_names, move, strict=True)
+        return ", ".join(f"{name} {value:g}" for name, value in pairs)
+
+    def _legal(self, percept: Percept) -> Bools:
+        return self._all_legal if percept.legal is None else percept.legal
+
     def _draws(self, percept: Percept) -> Floats:
         return self._halves
 
     def _observation(self, percept: Percept) -> Observation:
-        legal = self._all_legal if percept.legal is None else percept.legal
-        return Observation(percept.batch.arenas, percept.batch.cycles, percept.values, legal)
+        batch = percept.batch
+        return Observation(batch.arenas, batch.cycles, percept.values, self._legal(percept))
 
 
 class Learning(Frozen):
@@ -120,7 +119,8 @@ class Learning(Frozen):
             rewards = self._rewards.take(ended)
         else:
             rewards = np.zeros(len(ended)) + self._spec.rewards(outcome.events)
-        transition = Transition(outcome.percept.values, rewards, penalties, ended)
+        after = outcome.percept
+        transition = Transition(after.values, rewards, penalties, ended, self._legal(after))
         try:
             self._learner.learn(self._last, self._decision, transition)
         except FloatingPointError as error:
@@ -135,6 +135,4 @@ class Learning(Frozen):
         return replace(self._first, weights=weights)
 
     def _draws(self, percept: Percept) -> Floats:
-        return self._random.uniform(
-            percept.batch.episodes, percept.batch.cycles, len(self._choices)
-        )
+        return self._random.uniform(percept.batch.episodes, percept.batch.cycles, len(self._moves))

@@ -210,7 +210,7 @@ def _learn(
     r̂ = r + γ p(after) − p(before), without p(after) if the trial has ended
     The critic's error is r̂, and that of the actor's unit k is (r̂ + penalty) (a_k − P(a_k = 1)).
     """
-    (choices, probabilities, z), (after, rewards, penalties, ended) = decision, transition
+    (choices, probabilities, z), (after, rewards, penalties, ended, _) = decision, transition
     y = np.empty((2, critic_output.shape[2]))  # before and after
     r_hat, errors = np.empty(1), np.empty(actor_output.shape[1])
     # A lone unit stands for the second of two choices.

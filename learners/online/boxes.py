@@ -158,7 +158,7 @@ def _reinforce(
     transition: Transition,
 ) -> float:
     """Every weight moves by its rate · r̂ · its trace. It returns the largest |r̂|."""
-    (runs, cycles, before, _), (after, rewards, penalties, ended) = observation, transition
+    (runs, cycles, before, _), (after, rewards, penalties, ended, _) = observation, transition
     alpha, beta, gamma, w_decay, v_decay = rates
     largest = 0.0
     for row, run in enumerate(runs):

@@ -14,6 +14,9 @@ ONLINE = {
         "A least-squares critic and a natural-gradient actor, for the cart-pole.",
         "learners.online.natural_actor_critic:NaturalActorCritic",
     ),
+    "q-learning": Entry(
+        "Watkins's Q(λ), on tiles over the senses.", "learners.online.q_learning:QLearning"
+    ),
     "ase-ace": Entry(
         "Barto, Sutton and Anderson's two units over 162 boxes, for the cart-pole.",
         "learners.online.boxes:AseAce",

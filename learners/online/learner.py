@@ -21,7 +21,12 @@ class Problem(NamedTuple):
 
     low: Floats  # the usual range of each sense
     high: Floats
-    choices: Floats  # the action that each choice stands for
+    choices: Floats  # the action that each choice stands for, or a row of several actions
+
+    @property
+    def moves(self) -> Floats:
+        """The choices as (choices, actions)."""
+        return self.choices.reshape(len(self.choices), -1)
 
 
 class Observation(NamedTuple):
@@ -44,6 +49,7 @@ class Transition(NamedTuple):
     rewards: Floats
     penalties: Floats  # extra reinforcement that judges the action, but not the state it led to
     ended: Bools  # by failure or success; running out of time is neither
+    legal: Bools  # after the step
 
 
 class PolicyOutput(NamedTuple):

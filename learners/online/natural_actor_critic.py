@@ -147,7 +147,7 @@ def _record(
     sums += trace ⊗ (φ(x) − γ φ(x'), r), without φ(x') if the trial has ended
     fisher += s ⊗ s
     """
-    (choices, probabilities, x), (after, rewards, penalties, ended) = decision, transition
+    (choices, probabilities, x), (after, rewards, penalties, ended, _) = decision, transition
     terms, senses = sums.shape[2] - 1, x.shape[1]
     now, later, step = np.empty(terms + senses), np.empty(senses), np.empty(terms + 1)
     for row, run in enumerate(runs):

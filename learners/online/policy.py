@@ -24,7 +24,6 @@ class Policy:
     weights: Weights
 
     # The rest of what any model's policy offers. These learners keep no losses and no rules.
-    n_outputs = 1
     loss_curve = None
 
     def rules(self, senses: Sequence[str], actions: Sequence[str]) -> list[str]:
@@ -34,16 +33,20 @@ class Policy:
     def n_inputs(self) -> int:
         return len(self.problem.low)
 
+    @property
+    def n_outputs(self) -> int:
+        return int(self.problem.moves.shape[1])
+
     def assess(self, senses: Floats) -> PolicyOutput:
         """Its view of each row of `senses` at the start of a trial, with every choice legal."""
         return self.rule.learner(self.problem, [self.weights]).assess(self._opening(senses))
 
     def predict(self, senses: Floats) -> Floats:
-        """The likeliest action (n, 1), on the same terms."""
+        """The likeliest actions (n, actions), on the same terms."""
         opening = self._opening(senses)
         learner = self.rule.learner(self.problem, [self.weights])
         decision = learner.decide(opening, np.full(opening.legal.shape, 0.5))
-        actions: Floats = self.problem.choices[decision.choices, None]
+        actions: Floats = self.problem.moves[decision.choices]
         return actions
 
     def to_arrays(self) -> tuple[dict[str, Any], Arrays]:
@@ -63,7 +66,9 @@ class Policy:
             rule = ONLINE[name].load().model_validate(meta.get("settings"))
         except ValidationError:
             raise damaged("its settings are impossible") from None
-        low, choices = saved.floats("low", (None,)), saved.floats("choices", (None,))
+        low = saved.floats("low", (None,))
+        are_rows = np.ndim(arrays.get("choices", 0)) == 2
+        choices = saved.floats("choices", (None, None) if are_rows else (None,))
         problem = Problem(low, saved.floats("high", low.shape), choices)
         if len(low) > MAX_SENSES or not 2 <= len(choices) <= MAX_CHOICES:
             raise damaged("it has an impossible number of senses or choices")

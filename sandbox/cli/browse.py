@@ -11,6 +11,7 @@ def list_names(as_json: options.Json = False) -> None:
     """List the worlds, controllers, learners and studies."""
     from controllers.catalogue import CONTROLLERS
     from learners.catalogue import SUPERVISED
+    from learners.evolution.catalogue import EVOLUTION
     from learners.hidden_units.catalogue import RULES
     from learners.online.catalogue import ONLINE
     from sandbox.studies.catalogue import STUDIES
@@ -34,6 +35,7 @@ def list_names(as_json: options.Json = False) -> None:
             "my_file.py:MyEstimator": "Your own class with fit and predict.",
         },
         "online learners": {name: entry.summary for name, entry in ONLINE.items()},
+        "evolutionary learners": {name: entry.summary for name, entry in EVOLUTION.items()},
         "hidden-unit rules": {name: entry.summary for name, entry in RULES.items()},
         "studies": {name: entry.summary for name, entry in STUDIES.items()},
     }

@@ -1,4 +1,4 @@
-"""The command that learns by reinforcement."""
+"""The command that learns from reward."""
 
 from pathlib import Path
 from typing import Annotated
@@ -19,13 +19,13 @@ def learn(
             "-l",
             "--learner",
             metavar="LEARNER",
-            help="An online learner, with any settings: actor-critic,discount=0.95. Repeat for "
-            "more. [default: actor-critic, or that of --from]",
+            help="A learner from reward, with any settings: cma-es,hidden=8. Repeat for more. "
+            "[default: one that suits the world, or that of --from]",
         ),
     ] = None,
     steps: Annotated[
         int | None,
-        Option(min=1, metavar="N", help="In each run. [default: 100000; cart-pole 500000]"),
+        Option(min=1, metavar="N", help="Cycles in each run. [default: enough for the world]"),
     ] = None,
     runs: Annotated[int, Option(min=1, metavar="N", help="Independent repeats.")] = 1,
     start_from: Annotated[
@@ -37,61 +37,81 @@ def learn(
     watch: Annotated[bool, Option("--watch", help="See one run learn, in a window.")] = False,
     seed: options.Seed = 0,
     assignments: options.Set = None,
+    teams: options.Teams = None,
     force: options.Force = False,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
-    """Learn a world of choices, such as the cart-pole or Hanoi, by trial and error.
+    """Learn any world from its reward, by evolution or by trial and error.
 
-    A cart-pole run stops once it has balanced, which means one trial of 100,000 steps. For the
-    thesis's hard starts, add --set start=random.
+    Ctrl-C saves the best so far to -o. A pole's run stops once it has balanced, which means one
+    trial of 100,000 steps. For the thesis's hard starts, add --set start=random.
     """
-    from learners.online.policy import Policy
-    from sandbox.reinforcement.learning import untimed
+    from learners.evolution.catalogue import EVOLUTION
+    from sandbox.names.choices import Choice
+    from sandbox.names.worlds import find_world
+    from sandbox.reinforcement.learning import default_learner, untimed
+    from sandbox.reinforcement.training import Interrupted
     from sandbox.storage.files import save_or_rescue
     from sandbox.storage.models import check_model_path
 
     if output:
         check_model_path(output, force)
     known = sandbox.Model.load(start_from) if start_from else None
-    if known and not isinstance(known.policy, Policy):
+    if known and known.imitates:
         raise InputError(
             f"--from {start_from}: was trained on examples. Give one that learn saved."
         )
-    learners = learners or [known.learner if known else "actor-critic"]
-    if len(learners) > 1 and (output or watch):
+    if learners and len(learners) > 1 and (output or watch):
         raise InputError(f"{'--watch' if watch else '-o'} takes one learner. Give -l only once.")
     if watch and (runs > 1 or as_json):
         raise InputError("--watch shows one run and prints no rows. Drop --runs and --json.")
 
-    changes = options.changes(assignments)
+    changes, drivers = options.changes(assignments), options.teams(teams)
+    results, stopped = None, False
     if watch:
         from sandbox.viewer import watch_learning
 
         changes = untimed(world, changes)
+        learner = learners[0] if learners else default_learner(find_world(world, changes), known)
+        if Choice.parse(learner).name in EVOLUTION:
+            raise InputError(
+                f"--watch shows online learners, such as -l q-learning, and not {learner}. Leave "
+                "it out, add -o model.npz, and then: animat watch WORLD -c model.npz"
+            )
         model = watch_learning(
-            world, learners[0], seed=seed, changes=changes, start_from=known, steps=steps
+            world, learner, seed=seed, changes=changes, teams=drivers, start_from=known, steps=steps
         )
     else:
         with progress_bars() as progress:
-            results = sandbox.learn(
-                world,
-                learners,
-                steps=steps,
-                runs=runs,
-                start_from=known,
-                seed=seed,
-                changes=changes,
-                jobs=jobs,
-                scheduler=scheduler,
-                progress=progress,
-            )
-        model = results.model
+            try:
+                results = sandbox.learn(
+                    world,
+                    learners or None,
+                    steps=steps,
+                    runs=runs,
+                    start_from=known,
+                    seed=seed,
+                    changes=changes,
+                    teams=drivers,
+                    jobs=jobs,
+                    scheduler=scheduler,
+                    progress=progress,
+                )
+                model = results.model
+            except Interrupted as interruption:
+                if not output:
+                    raise
+                model, stopped = interruption.model, True
     try:
-        if not watch:
+        if results:
             show_results(results, as_json)
     finally:  # A closed pipe must not cost the model.
         if output:
             save_or_rescue(model.save, output, force)
-            note(f"Wrote the model{' of the best run' if runs > 1 else ''} to {output}.")
+            which = " so far" if stopped else " of the best run" if runs > 1 else ""
+            note(f"Wrote the model{which} to {output}.")
+    if stopped:
+        note(f"Stopped. Go on with --from {output}.")
+        raise KeyboardInterrupt

@@ -11,6 +11,7 @@ from controllers.user.controller import UserController
 from controllers.user.scripts import Script, names_script
 from controllers.user.timing import time_limit
 from learners.catalogue import SUPERVISED
+from learners.evolution.catalogue import EVOLUTION
 from learners.online.catalogue import ONLINE
 from sandbox.names.choices import Choice
 from sandbox.names.labels import label_of
@@ -45,7 +46,7 @@ def find_controller(given: ControllerLike, setup: WorldSetup, seed: int = 0) -> 
     script = Script.read(name, choice.settings.get("time_limit")) if names_script(name) else None
     if (
         name in SUPERVISED
-        or name in ONLINE  # which find_learner refuses, with advice
+        or name in ONLINE | EVOLUTION  # which find_learner refuses, with advice
         or name.startswith("sklearn:")
         or (script and hasattr(script.load(), "fit"))
     ):

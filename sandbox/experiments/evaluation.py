@@ -1,9 +1,8 @@
 """Scoring controllers on fresh episodes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from learners.online.policy import Policy
 from sandbox.experiments.controllers import (
     ControllerLike,
     Teams,
@@ -15,7 +14,7 @@ from sandbox.experiments.unseen import error, training_senses, unseen_examples
 from sandbox.jobs.workers import Progress, Workers
 from sandbox.names.labels import by_label, label_of, listed
 from sandbox.names.worlds import Changes, WorldLike, WorldSetup, find_world
-from sandbox.results.intervals import Draws, draw
+from sandbox.results.intervals import Draws, Estimate, draw
 from sandbox.results.rows import Results, Row
 from sandbox.simulation.factories import ControllerFactory
 from sandbox.simulation.metrics import Tally
@@ -51,7 +50,7 @@ def evaluate(
     """
     setup = with_teams(find_world(world, changes), teams, seed)
     spec = setup.spec
-    episodes = 5 * spec.test_episodes if episodes is None else episodes
+    episodes = spec.evaluated_episodes if episodes is None else episodes
     check_count("episodes", episodes, MAX_EPISODES)
     named = by_label(listed(controllers)).items()
     factories = [
@@ -65,9 +64,8 @@ def evaluate(
     rows = []
     for factory in factories:
         totals = _blocks(setup, factory, episodes, derive_seed(seed, "testing"), batch, workers)
-        for metric in spec.metrics:
-            estimate = _draws(metric, totals, episodes).estimate()._replace(n=episodes)
-            rows.append(Row(label_of(world), factory.label, metric.name, *estimate))
+        for name, estimate in episode_estimates(spec.metrics, totals, episodes).items():
+            rows.append(Row(label_of(world), factory.label, name, *estimate))
         if (
             factory.model
             and _imitates(factory)
@@ -92,8 +90,18 @@ def play(
     return tally
 
 
+def episode_estimates(
+    metrics: Iterable[Metric], totals: dict[str, Floats], episodes: int
+) -> dict[str, Estimate]:
+    """Each metric with its interval, from the event totals of episodes or of blocks of them."""
+    return {
+        metric.name: _draws(metric, totals, episodes).estimate()._replace(n=episodes)
+        for metric in metrics
+    }
+
+
 def _imitates(factory: ControllerFactory) -> bool:
-    return factory.model is not None and not isinstance(factory.model.policy, Policy)
+    return factory.model is not None and factory.model.imitates
 
 
 def _blocks(

@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, Field
 from controllers.user.errors import describe_error
 from controllers.user.scripts import Script, names_script
 from learners.catalogue import configure, make_estimator
+from learners.evolution.catalogue import EVOLUTION
 from learners.imitator import Imitator
 from learners.online.catalogue import ONLINE
 from sandbox.imitation.mirror import with_mirror_images
@@ -105,8 +106,8 @@ def train(learner: Any, data: Tabular, *, recode: Recode = "none", seed: int = 0
 
 def refuse_online(label: str) -> None:
     """For commands that take a finished controller, or a learner from examples."""
-    if Choice.parse(label).name in ONLINE:
+    if Choice.parse(label).name in ONLINE | EVOLUTION:
         raise InputError(
             f"'{label}' learns by trial and error, not from examples. Run: animat learn WORLD "
-            f"-l {label} -o model.npz (add --watch to see it), and then use -c model.npz."
+            f"-l {label} -o model.npz, and then use -c model.npz."
         )

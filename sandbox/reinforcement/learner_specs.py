@@ -4,11 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from controllers.learned.online import problem_of, reinforcement_of
+from controllers.learned.online import problem_of
+from controllers.learned.recipes import recipe_of
 from learners.online.catalogue import ONLINE
 from learners.online.policy import Policy
 from sandbox.names.choices import Choice
 from sandbox.names.worlds import WorldSetup
+from sandbox.reinforcement.training import require_reward
 from sandbox.storage.models import Model
 from worlds.errors import InputError, suggest
 from worlds.randomness import derive_seed
@@ -38,15 +40,14 @@ def find_online_learner(
             f"'{choice.name}' is not an online learner (train and compare take those that learn "
             f"from examples). {suggest(choice.name, ONLINE)}"
         )
-    if not spec.choices or spec.robots > 1:
+    if spec.robots > 1:
         raise InputError(
-            f"{setup.scene.task}: online learners need one robot with a few actions to choose "
-            "from. Learn this world from examples, with compare."
+            f"{label}: drives one robot, and {setup.scene.task} has {spec.robots}. "
+            "For a swarm, use -l cma-es."
         )
-    if not spec.reward:
-        raise InputError(f"{setup.scene.task}: has no reward to learn from. Give it one.")
+    require_reward(setup)
     known, problem = None, problem_of(spec)
-    settings = reinforcement_of(setup.scene).settings.get(choice.name, {})
+    settings = recipe_of(setup.scene).settings.get(choice.name, {})
     if start_from:
         known = start_from.policy if isinstance(start_from.policy, Policy) else None
         if not known or known.name != choice.name:

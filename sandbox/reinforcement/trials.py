@@ -10,14 +10,15 @@ from typing import NamedTuple
 import numpy as np
 
 from controllers.learned.online import Learning, reinforcement_of
+from controllers.learned.recipes import recipe_of
 from learners.online.policy import Policy
 from sandbox.jobs.workers import Progress
 from sandbox.names.worlds import WorldSetup
+from sandbox.reinforcement.training import BALANCED, CurvePoint
 from sandbox.results.intervals import POSITIVE, Estimate, mean, median, share
 from sandbox.simulation.rollout import Rollout
 from worlds.arrays import Ints
 
-BALANCED = 100_000  # steps in one trial
 EPISODES_A_RUN = 2**32  # Run r plays the episodes from r times this.
 LAST_TRIALS = 20  # over which a run's reward is averaged
 REPORT_EVERY = 2000  # steps
@@ -47,6 +48,19 @@ class LearningRun:
     policy: Policy
     returns: tuple[float, ...] | None = None  # each ended trial's total of the world's own reward
 
+    @property
+    def merit(self) -> float:
+        return self.score().merit(self.endures)
+
+    @property
+    def cycles(self) -> int:
+        return int(self.lengths.sum()) + self.unfinished
+
+    @property
+    def curve(self) -> list[CurvePoint]:
+        """Each trial's reward, exploration and all. Empty where the thesis's signal is used."""
+        return list(map(CurvePoint, self.lengths.cumsum().tolist(), self.returns or ()))
+
     def score(self) -> Score:
         lengths = self.lengths.tolist()
         if self.returns is not None:
@@ -63,69 +77,78 @@ class LearningRun:
         return Score(len(lengths), last, before - sum(trial < before for trial in self.timed_out))
 
 
-def train_online(
-    setup: WorldSetup,
-    label: str,
-    policies: Sequence[Policy],
-    runs: Sequence[int],
-    steps: int,
-    seed: int,
-    progress: Progress | None = None,
-) -> list[LearningRun]:
-    """Let each of the numbered `runs` learn for `steps`, from its own policy, in lockstep.
+class Trials:
+    """The numbered `runs` in lockstep, each learning from its own policy."""
 
-    A run stops early if the scene's time limit ends a trial that has balanced.
-    """
-    world = setup.build(len(runs), seed)
-    controller = Learning(label, policies, world)
-    reinforcement = reinforcement_of(setup.scene)
-    endures, uses_reward = reinforcement.endures, reinforcement.rewards is None
-    returns: list[list[float]] = [[] for _ in runs]
-    earned = np.zeros(len(runs))  # in the present trial
-    lengths: list[list[int]] = [[] for _ in runs]
-    timed_out: list[list[int]] = [[] for _ in runs]
-    stopped: set[int] = set()
+    def __init__(
+        self,
+        setup: WorldSetup,
+        label: str,
+        policies: Sequence[Policy],
+        runs: Sequence[int],
+        seed: int,
+    ) -> None:
+        world = setup.build(len(runs), seed)
+        self._label, self._controller = label, Learning(label, policies, world)
+        self._endures = recipe_of(setup.scene).endures
+        self._uses_reward = reinforcement_of(setup.scene).rewards is None
+        self._returns: list[list[float]] = [[] for _ in runs]
+        self._earned = np.zeros(len(runs))  # in the present trial
+        self._lengths: list[list[int]] = [[] for _ in runs]
+        self._timed_out: list[list[int]] = [[] for _ in runs]
+        self._stopped: set[int] = set()
+        self._steps = 0
+        quotas = [self._quota(arena, run) for arena, run in enumerate(runs)]
+        self._rollout = Rollout(world, self._controller, quotas)
 
-    def quota(arena: int) -> Iterator[int]:
-        for episode in count(runs[arena] * EPISODES_A_RUN):
-            if arena in stopped:
+    def play(self, steps: int, progress: Progress | None = None) -> list[LearningRun]:
+        """Go on for `steps`. A run stops early if time ends a trial that has balanced."""
+        for step, (_, _, outcome, ended) in enumerate(islice(self._rollout, steps)):
+            self._steps += 1
+            batch = outcome.percept.batch
+            if self._uses_reward:
+                self._earned[batch.arenas] += self._rollout.world.spec.rewards(outcome.events)
+            for row in ended.nonzero()[0].tolist():
+                self._end(batch.arenas.item(row), batch.cycles.item(row), outcome.truncated[row])
+            if progress and step % REPORT_EVERY == 0:
+                progress(self._label, step, steps)
+        if progress:
+            progress(self._label, steps, steps)
+        return self.runs()
+
+    def runs(self) -> list[LearningRun]:
+        """Each run as it now stands."""
+        return [
+            LearningRun(
+                np.array(lengths, dtype=np.int64),
+                tuple(self._timed_out[arena]),
+                0 if arena in self._stopped else self._steps - sum(lengths),
+                self._endures,
+                self._controller.policy(arena),
+                tuple(self._returns[arena]) if self._uses_reward else None,
+            )
+            for arena, lengths in enumerate(self._lengths)
+        ]
+
+    def _quota(self, arena: int, run: int) -> Iterator[int]:
+        for episode in count(run * EPISODES_A_RUN):
+            if arena in self._stopped:
                 return
             yield episode
 
-    rollout = Rollout(world, controller, [quota(arena) for arena in range(len(runs))])
-    for step, (_, _, outcome, ended) in enumerate(islice(rollout, steps)):
-        batch = outcome.percept.batch
-        if uses_reward:
-            earned[batch.arenas] += world.spec.rewards(outcome.events)
-        for row in ended.nonzero()[0].tolist():
-            arena, length = batch.arenas.item(row), batch.cycles.item(row)
-            returns[arena].append(earned.item(arena))
-            earned[arena] = 0
-            if outcome.truncated.item(row):
-                timed_out[arena].append(len(lengths[arena]))
-                if endures and length >= BALANCED:
-                    stopped.add(arena)
-            lengths[arena].append(length)
-        if progress and step % REPORT_EVERY == 0:
-            progress(label, step, steps)
-    if progress:
-        progress(label, steps, steps)
-    return [
-        LearningRun(
-            np.array(lengths[arena], dtype=np.int64),
-            tuple(timed_out[arena]),
-            0 if arena in stopped else steps - sum(lengths[arena]),
-            endures,
-            controller.policy(arena),
-            tuple(returns[arena]) if uses_reward else None,
-        )
-        for arena in range(len(runs))
-    ]
+    def _end(self, arena: int, length: int, timed_out: bool) -> None:
+        self._returns[arena].append(self._earned.item(arena))
+        self._earned[arena] = 0
+        if timed_out:
+            self._timed_out[arena].append(len(self._lengths[arena]))
+            if self._endures and length >= BALANCED:
+                self._stopped.add(arena)
+        self._lengths[arena].append(length)
 
 
 def estimates(scores: Sequence[Score], level: float = 0.95) -> dict[str, Estimate]:
     """Each metric over the runs, with its interval."""
-    trials, steps, failures, rewards = zip(*scores, strict=True)
+    trials, steps, failures, _ = zip(*scores, strict=True)
     found = {
         "trials": mean(trials, POSITIVE, level),
         "median_trials": median(trials, level),
@@ -134,6 +157,4 @@ def estimates(scores: Sequence[Score], level: float = 0.95) -> dict[str, Estimat
         found["failures"] = median(failures, level)
         found["balanced"] = share(np.isfinite(failures), level)
     found["steps"] = mean(steps, POSITIVE, level)
-    if None not in rewards:
-        found["reward"] = mean(rewards, (-math.inf, math.inf), level)
     return found

@@ -34,10 +34,13 @@ def _full_scale(action: Channel) -> float:
 
 
 class Tally:
-    """Event totals for each of a range of episodes, as means over an arena's robots."""
+    """Event totals for each of a range of episodes, as means over an arena's robots.
 
-    def __init__(self, spec: Spec, episodes: range) -> None:
-        self.episodes, self._spec = episodes, spec
+    Where arenas each play one episode, and some the same one, they are told apart `by_arena`.
+    """
+
+    def __init__(self, spec: Spec, episodes: range, by_arena: bool = False) -> None:
+        self.episodes, self._spec, self._by_arena = episodes, spec, by_arena
         metrics = [*spec.metrics, *(metric.minus for metric in spec.metrics if metric.minus)]
         self._final = [metric.event for metric in metrics if metric.per == "end"]
         self._rewarded = any(metric.event == "reward" for metric in metrics)
@@ -47,7 +50,8 @@ class Tally:
         self._running: dict[str, Floats] = {}
 
     def add(self, cycle: Cycle) -> None:
-        episodes, robots = cycle.percept.batch.episodes, self._spec.robots
+        batch, robots = cycle.percept.batch, self._spec.robots
+        episodes = batch.arenas if self._by_arena else batch.episodes
         events: dict[str, Any] = cycle.outcome.events
         if robots > 1:
             events = {name: each.reshape(-1, robots).mean(axis=1) for name, each in events.items()}

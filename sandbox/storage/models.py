@@ -8,15 +8,17 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import BaseModel, ConfigDict
 
 from controllers.controller import Controller
+from controllers.learned.evolved import Evolved
 from controllers.learned.fitted import Fitted
 from controllers.learned.online import Frozen
+from learners.evolution.network import EvolvedPolicy
 from learners.online.policy import Policy
 from learners.saved import Arrays
 from sandbox.names.worlds import WorldSetup
@@ -34,6 +36,8 @@ from worlds.world import World
 if TYPE_CHECKING:
     from learners.imitator import Imitator
 
+AnyPolicy: TypeAlias = "Imitator | Policy | EvolvedPolicy"
+
 FORMAT = 1
 MAX_MEGABYTES = 500  # packed or unpacked
 METADATA = "metadata"  # the name of the array that holds the JSON
@@ -45,7 +49,7 @@ class Header(BaseModel):
     model_config = ConfigDict(protected_namespaces=())  # pydantic 2.9 reserves `model_…`
 
     model_format: int
-    kind: Literal["supervised", "online"] = "supervised"
+    kind: Literal["supervised", "online", "evolved"] = "supervised"
     learner: str
     senses: tuple[str, ...]
     actions: tuple[str, ...]
@@ -59,7 +63,7 @@ class Model:
     learner: str  # as the user named it
     sense_names: tuple[str, ...]
     action_names: tuple[str, ...]
-    policy: "Imitator | Policy" = field(repr=False)
+    policy: AnyPolicy = field(repr=False)
     origin: Mapping[str, Any] = field(default_factory=dict, repr=False)
     channels: Columns = field(default_factory=Columns, repr=False)
 
@@ -67,8 +71,19 @@ class Model:
         channels = describe(self.sense_names, self.action_names, self.channels)
         object.__setattr__(self, "channels", channels)
 
+    @property
+    def kind(self) -> Literal["supervised", "online", "evolved"]:
+        if isinstance(self.policy, EvolvedPolicy):
+            return "evolved"
+        return "online" if isinstance(self.policy, Policy) else "supervised"
+
+    @property
+    def imitates(self) -> bool:
+        """Whether it was trained on examples, rather than from reward."""
+        return self.kind == "supervised"
+
     def predict(self, senses: ArrayLike) -> Floats:
-        """Actions (n, actions) for senses (n, senses), ignoring legality and past moves."""
+        """Actions (n, actions) for senses (n, senses), ignoring legality and the past."""
         try:
             named: Any = senses  # A DataFrame's columns are taken by name.
             table = named[list(self.sense_names)] if hasattr(named, "columns") else senses
@@ -82,6 +97,8 @@ class Model:
     def controller(self, world: World[Any]) -> Controller:
         if isinstance(self.policy, Policy):
             return Frozen([self.policy] * world.size, world)
+        if isinstance(self.policy, EvolvedPolicy):
+            return Evolved(self.policy.network, self.policy.weights[None], world.size, world)
         offered = list(map(heading, world.spec.sense_names))
         columns = [offered.index(heading(name)) for name in self.sense_names]
         return Fitted(self.policy, world.spec, columns)
@@ -92,9 +109,7 @@ class Model:
         if self.action_names == spec.action_names:
             mine, offered = (list(map(heading, each.sense_names)) for each in (self, spec))
             # A table's columns may have come in any order.
-            if mine == offered or (
-                sorted(mine) == sorted(offered) and not isinstance(self.policy, Policy)
-            ):
+            if mine == offered or (sorted(mine) == sorted(offered) and self.imitates):
                 return
             for group, count in Counter(each.group for each in self.channels.senses).items():
                 found = len(spec.groups.get(group, ()))
@@ -129,7 +144,7 @@ class Model:
             raise InputError(f"{path}: would pass the limit of {MAX_MEGABYTES} MB. Use fewer rows.")
         header = Header(
             model_format=FORMAT,
-            kind="online" if isinstance(self.policy, Policy) else "supervised",
+            kind=self.kind,
             learner=self.learner,
             senses=self.sense_names,
             actions=self.action_names,
@@ -182,17 +197,19 @@ def check_savable(learner: str, estimator: Any, n_examples: int) -> None:
         raise InputError(f"{learner}: {error}") from None
 
 
-def _to_arrays(policy: "Imitator | Policy") -> tuple[dict[str, Any], Arrays]:
-    if isinstance(policy, Policy):
+def _to_arrays(policy: AnyPolicy) -> tuple[dict[str, Any], Arrays]:
+    if isinstance(policy, Policy | EvolvedPolicy):
         return policy.to_arrays()
     from learners.storage import imitators  # It needs scikit-learn, which is slow to import.
 
     return imitators.to_arrays(policy)
 
 
-def _from_arrays(header: Header, arrays: Arrays) -> "Imitator | Policy":
+def _from_arrays(header: Header, arrays: Arrays) -> AnyPolicy:
     if header.kind == "online":
         return Policy.from_arrays(header.policy, arrays)
+    if header.kind == "evolved":
+        return EvolvedPolicy.from_arrays(header.policy, arrays)
     from learners.storage import imitators
 
     return imitators.from_arrays(header.policy, arrays)

@@ -9,7 +9,7 @@ import numpy as np
 
 from learners.online.policy import Policy
 from sandbox.names.worlds import WorldSetup
-from sandbox.reinforcement.trials import LearningRun, Score, estimates, train_online
+from sandbox.reinforcement.trials import LearningRun, Score, Trials, estimates
 from sandbox.report.charts import DASHES, colour, log_scale
 from sandbox.results.intervals import Estimate
 from sandbox.results.rows import Row
@@ -93,7 +93,7 @@ def _job(experiment: Experiment, steps: int, seed: int) -> list[dict[str, Any]]:
         experiment.first_run + run for arm in experiment.arms.values() for run in range(len(arm))
     ]
     label = next(iter(experiment.arms))
-    runs = train_online(experiment.setup, label, policies, numbers, steps, seed)
+    runs = Trials(experiment.setup, label, policies, numbers, seed).play(steps)
     return [{**vars(run), "policy": run.policy.weights} for run in runs]
 
 

@@ -142,14 +142,12 @@ def test_new_world_goes_through_every_command(listed, animat, world, metric, col
 
 def test_five_choices_are_learned_from_the_worlds_own_reward(listed, animat):
     def reward(steps):
-        job = ["learn", "hopper", "--steps", steps, "--runs", 3, "--jobs", 1, "--json"]
-        return animat(*job, "-o", f"{steps}.npz").value("actor-critic", "reward")
+        job = ["learn", "hopper", "-l", "actor-critic", "--steps", steps, "--runs", 3, "--jobs", 1]
+        return animat(*job, "--json", "-o", f"{steps}.npz").value("actor-critic", "reward")
 
-    assert reward(5) is None
-    assert reward(200) + 3 < reward(10_000) <= 10
+    assert reward(5) + 3 < reward(10_000) <= 10
     scores = animat("evaluate", "hopper", "-c", "10000.npz", "-c", "random", "--json")
     assert scores.value("10000.npz", "home") > scores.value("random", "home") + 0.3
-    assert "a few actions" in animat("learn", "eastward", code=2).err
 
 
 def test_function_reads_each_group_apart(listed):

@@ -9,12 +9,15 @@ import pytest
 import sandbox
 from learners.online.catalogue import ONLINE
 from sandbox.names.worlds import find_world
-from sandbox.reinforcement.learning import learning_factory
+from sandbox.reinforcement.online import learning_factory
 from sandbox.reinforcement.trials import LearningRun, Score
 from sandbox.simulation.rollout import Rollout
 
 THESIS = "cart-pole,engine=equations,start=random"
-PAIRS = [(THESIS, name) for name in ONLINE] + [("hanoi", "actor-critic")]
+PAIRS = [(THESIS, name) for name in ONLINE] + [
+    ("hanoi", "actor-critic"),
+    ("obstacle-avoidance", "q-learning"),
+]
 
 
 def same_weights(first, second):
@@ -24,7 +27,7 @@ def same_weights(first, second):
 @pytest.mark.parametrize(("world", "name"), [*PAIRS, ("cart-pole", "actor-critic")])
 def test_a_run_is_the_same_in_any_batch(world, name, monkeypatch):
     together = sandbox.learn(world, name, steps=400, runs=3, jobs=1).runs[name]
-    monkeypatch.setattr("sandbox.reinforcement.learning.BATCH", 1)
+    monkeypatch.setattr("sandbox.reinforcement.online.BATCH", 1)
     alone = sandbox.learn(world, name, steps=400, runs=3, jobs=1).runs[name]
     for first, second in zip(together, alone, strict=True):
         assert first.lengths.tolist() == second.lengths.tolist()
@@ -77,7 +80,7 @@ def test_two_layers_learn_the_seven_moves(animat):
 
 
 def test_a_run_stops_once_it_has_balanced(animat, monkeypatch):
-    for module in ("learning", "trials"):
+    for module in ("learning", "online", "trials"):
         monkeypatch.setattr(f"sandbox.reinforcement.{module}.BALANCED", 4000)
     name = "actor-critic-fast"
     done = animat("learn", THESIS, "-l", name, "--runs", 9, "--jobs", 1, "--json")
@@ -119,7 +122,7 @@ def test_scores_follow_the_thesis(lengths, timed_out, unfinished, endures, score
         ("cart-pole -l boxes -l ase-ace", "-o takes one learner"),
         ("hanoi -l boxes", "cannot learn hanoi"),
         ("hanoi -l actor-critic-fast", "two opposite choices"),
-        ("pursuit", "a few actions to choose from"),
+        ("pursuit -l boxes", "cannot learn pursuit"),
     ],
 )
 def test_mistakes_are_explained_and_nothing_is_saved(animat, arguments, message):

@@ -72,6 +72,11 @@ class AnimatWorld(TeamWorld):
         extras = [*view.sensors.shapes(robot), *self.task.shapes(Robots(self.team, batch))]
         return picture(self.state, arena, self.task.roles(arena), extras, focus)
 
+    def behaviour(self, batch: Batch) -> Floats:
+        """The centre of the animats."""
+        positions = Robots(self.team, batch).positions
+        return np.asarray(positions.reshape(len(batch.arenas), -1, 2).mean(axis=1))
+
     def situations(self, senses: Floats, actions: Floats) -> Ints | None:
         return self.task.situations(senses, actions)
 

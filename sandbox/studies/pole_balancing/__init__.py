@@ -9,7 +9,8 @@ from learners.online.catalogue import ONLINE
 from learners.online.policy import Policy
 from sandbox.names.worlds import find_world
 from sandbox.reinforcement.learner_specs import find_online_learner
-from sandbox.reinforcement.trials import BALANCED, estimates
+from sandbox.reinforcement.training import BALANCED
+from sandbox.reinforcement.trials import estimates
 from sandbox.studies.pole_balancing import figures
 from sandbox.studies.run_groups import (
     LEVEL,
@@ -24,6 +25,7 @@ from worlds.settings import Settings
 WORLD = "cart-pole"
 THESIS = {"engine": "equations", "start": "random", "cycles": BALANCED}
 TABLES = {"actor-critic-one-layer": "6.2", "actor-critic": "6.3"}
+LEARNERS = [name for name in ONLINE if name != "q-learning"]  # It came after the thesis.
 RUNS = 30
 FAST = ("actor-critic-fast", "weight-guessing")
 FAST_RUNS = 100  # Their runs are cheap, and the claim is about 99%.
@@ -36,7 +38,7 @@ class PoleSettings(Settings):
 
 
 def _protocol(request: Request[PoleSettings]) -> Findings:
-    labels = [choice.label for choice in request.learners] or list(ONLINE)
+    labels = [choice.label for choice in request.learners] or LEARNERS
     experiments = [_experiment(label, request) for label in labels]
     groups = train_groups("learners", experiments, request.settings.steps, request)
     networks = [group for group in groups if isinstance(group.runs[0].policy.rule, TwoLayers)]

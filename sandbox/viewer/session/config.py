@@ -18,7 +18,7 @@ from sandbox.experiments.controllers import (
 from sandbox.names.choices import Choice
 from sandbox.names.labels import by_label, label_of, listed
 from sandbox.names.worlds import Changes, WorldLike, WorldSetup, find_world
-from sandbox.reinforcement.learning import learning_factory
+from sandbox.reinforcement.online import learning_factory
 from sandbox.simulation.factories import ControllerFactory
 from sandbox.simulation.trails import TRAIL
 from sandbox.viewer.session.run import Run

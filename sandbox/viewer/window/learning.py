@@ -3,12 +3,12 @@
 from contextlib import suppress
 from typing import cast
 
-from controllers.learned.online import reinforcement_of
+from controllers.learned.recipes import recipe_of
 from sandbox.experiments.controllers import Teams, with_teams
 from sandbox.names.labels import label_of
 from sandbox.names.worlds import Changes, WorldLike, find_world
-from sandbox.reinforcement.learning import MAX_STEPS, LearningController, learning_factory
-from sandbox.reinforcement.trials import BALANCED
+from sandbox.reinforcement.online import LearningController, learning_factory
+from sandbox.reinforcement.training import BALANCED, MAX_STEPS
 from sandbox.storage.models import Model
 from sandbox.viewer.display import display
 from sandbox.viewer.session.config import SessionConfig
@@ -31,13 +31,13 @@ def watch_learning(
     setup = with_teams(find_world(world, changes), teams, seed)
     factory = learning_factory(learner, setup, seed, start_from)
     config = SessionConfig(label_of(world), setup, [factory], seed)
-    reinforcement = reinforcement_of(setup.scene)
-    limit = reinforcement.steps if steps is None else steps
+    recipe = recipe_of(setup.scene)
+    limit = recipe.online_steps if steps is None else steps
     check_count("steps", limit, MAX_STEPS)
 
     def is_done(session: Session) -> bool:
         run = session.runs[0]
-        endured = run.ending == "time up" and reinforcement.endures
+        endured = run.ending == "time up" and recipe.endures
         return session.cycles >= limit or (endured and setup.scene.cycles >= BALANCED)
 
     with display("Leave out --watch, or film it with: animat watch --save.", ends_unaided=True):

@@ -28,7 +28,7 @@ def step(learner, before, after, draw, *, cycle=0, reward=0, penalty=0, ended=Fa
     observation = Observation(np.array([0]), np.array([cycle]), np.array([before], float), legal)
     decision = learner.decide(observation, np.full((1, n), draw))
     signals = np.array([after], float), np.array([reward], float), np.array([penalty], float)
-    learner.learn(observation, decision, Transition(*signals, np.array([ended])))
+    learner.learn(observation, decision, Transition(*signals, np.array([ended]), legal))
     return decision
 
 

@@ -1,0 +1,191 @@
+"""The network that evolves: linear, layered or recurrent, with its weights in one vector.
+
+Senses are divided by their largest usual size, so that zero stays zero. Hidden units are softsign,
+s / (1 + |s|). An output from −1 to 1 spans its action's range. Where there are only a few choices,
+each has an output, and the largest legal one wins.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numba import njit
+from pydantic import Field, ValidationError
+
+from learners.arrays import Bools, Floats, Ints
+from learners.saved import Arrays, Saved, damaged
+from learners.settings import Parameters
+
+MAX_WEIGHTS = 2000  # CMA-ES keeps a matrix of this size squared.
+SMALLEST_SCALE = 1e-9
+
+
+class Layers(Parameters):
+    hidden: int = Field(default=4, ge=0, le=MAX_WEIGHTS)  # units; with none it is linear
+    recurrent: bool = False  # whether the first layer also sees its own last values
+    bias: bool = True
+
+
+class Interface(NamedTuple):
+    """What a network must know of its world."""
+
+    scales: Floats  # the largest usual size of each sense
+    low: Floats  # the range of each action
+    high: Floats
+    choices: Floats  # the values of a single action that has only a few; else empty
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """A shape, which any vector of `size` weights can fill."""
+
+    layers: Layers
+    interface: Interface
+
+    @cached_property
+    def outputs(self) -> int:
+        return len(self.interface.choices) or len(self.interface.low)
+
+    @cached_property
+    def units(self) -> int:
+        return self.layers.hidden + self.outputs
+
+    @cached_property
+    def size(self) -> int:
+        hidden, bias = self.layers.hidden, self.layers.bias
+        first = hidden or self.outputs
+        inputs = len(self.interface.scales) + bias + (first if self.layers.recurrent else 0)
+        return first * inputs + (self.outputs * (hidden + bias) if hidden else 0)
+
+    def activate(self, weights: Floats, members: Ints, senses: Floats, last: Floats) -> Floats:
+        """The units (rows, units), hidden first, with `weights[members[row]]` for each row.
+
+        Only a recurrent network reads `last`, the units of the cycle before.
+        """
+        layers, scales, rows = self.layers, self.interface.scales, len(members)
+        if senses.shape != (rows, len(scales)):
+            raise ValueError(f"expected rows of {len(scales)} senses, got shape {senses.shape}")
+        if weights.shape[1] != self.size or (layers.recurrent and last.shape != (rows, self.units)):
+            raise ValueError("the weights or the last units are not this network's")
+        shape = layers.hidden, self.outputs, layers.recurrent, layers.bias
+        return _activate(weights, members, senses, scales, last, *shape)
+
+    def actions(self, units: Floats, legal: Bools | None = None) -> Floats:
+        _, low, high, choices = self.interface
+        if not len(choices):
+            return _spread(units, low, high)
+        outputs = units[:, self.layers.hidden :]
+        if legal is not None:
+            outputs = np.where(legal, outputs, -np.inf)
+        chosen: Floats = choices[outputs.argmax(axis=1), None]
+        return chosen
+
+
+@dataclass(frozen=True, eq=False)
+class EvolvedPolicy:
+    """A network with its weights: enough to act on, to save, and to go on evolving from."""
+
+    network: Network
+    weights: Floats
+
+    # The rest of what any model's policy offers. It keeps no losses and no rules.
+    loss_curve = None
+
+    def rules(self, senses: Sequence[str], actions: Sequence[str]) -> list[str]:
+        return []
+
+    @property
+    def n_inputs(self) -> int:
+        return len(self.network.interface.scales)
+
+    @property
+    def n_outputs(self) -> int:
+        return len(self.network.interface.low)
+
+    def predict(self, senses: Floats) -> Floats:
+        """The actions for each row of `senses` at an episode's start, with every choice legal."""
+        network, rows = self.network, len(senses)
+        members, blank = np.zeros(rows, dtype=np.int64), np.zeros((rows, network.units))
+        senses = np.ascontiguousarray(senses, dtype=float)
+        return network.actions(network.activate(self.weights[None], members, senses, blank))
+
+    def to_arrays(self) -> tuple[dict[str, Any], Arrays]:
+        """Raises ValueError rather than give anything that could not be read back."""
+        meta = {"layers": self.network.layers.model_dump()}
+        arrays = {**self.network.interface._asdict(), "weights": self.weights}
+        arrays = {name: array for name, array in arrays.items() if array.size}
+        self.from_arrays(meta, arrays)
+        return meta, arrays
+
+    @classmethod
+    def from_arrays(cls, meta: Mapping[str, Any], arrays: Mapping[str, Any]) -> Self:
+        """Anything amiss raises ValueError."""
+        try:
+            layers = Layers.model_validate(meta.get("layers"))
+        except ValidationError:
+            raise damaged("its settings are impossible") from None
+        saved = Saved(arrays)
+        low = saved.floats("low", (1 if "choices" in saved else None,))
+        interface = Interface(
+            saved.floats("scales", (None,), least=SMALLEST_SCALE),
+            low,
+            saved.floats("high", low.shape),
+            saved.floats("choices", (None,)) if "choices" in saved else np.zeros(0),
+        )
+        network = Network(layers, interface)
+        return cls(network, saved.floats("weights", (network.size,)))
+
+
+@njit(cache=True, error_model="numpy")
+def _activate(
+    weights: Floats,
+    members: Ints,
+    senses: Floats,
+    scales: Floats,
+    last: Floats,
+    hidden: int,
+    outputs: int,
+    recurrent: bool,
+    bias: bool,
+) -> Floats:
+    """The weights run unit by unit: those from its inputs, from its layer if any, then its bias."""
+    units, x = np.empty((len(members), hidden + outputs)), np.empty(len(scales))
+    first = hidden if hidden else outputs
+    for row, member in enumerate(members):
+        if not 0 <= member < len(weights):
+            raise IndexError("a row belongs to no member of the population")
+        for sense in range(len(x)):
+            x[sense] = senses[row, sense] / scales[sense]
+        at = 0
+        for unit in range(hidden + outputs):
+            total = 0.0
+            if unit < first:
+                for source in range(len(x)):
+                    total += weights[member, at + source] * x[source]
+                at += len(x)
+                if recurrent:
+                    for source in range(first):
+                        total += weights[member, at + source] * min(max(last[row, source], -1), 1)
+                    at += first
+            else:
+                for source in range(hidden):
+                    total += weights[member, at + source] * units[row, source]
+                at += hidden
+            if bias:
+                total += weights[member, at]
+                at += 1
+            units[row, unit] = total / (1 + abs(total)) if unit < hidden else total
+    return units
+
+
+@njit(cache=True)
+def _spread(units: Floats, low: Floats, high: Floats) -> Floats:
+    """Map the last units from −1…1 onto the actions' ranges."""
+    actions, first = np.empty((len(units), len(low))), units.shape[1] - len(low)
+    for row in range(len(units)):
+        for action in range(len(low)):
+            share = min(max((units[row, first + action] + 1) / 2, 0.0), 1.0)
+            actions[row, action] = low[action] + share * (high[action] - low[action])
+    return actions

@@ -1,0 +1,62 @@
+"""Novelty search (Lehman and Stanley 2011), on a network of fixed shape where they used NEAT.
+
+Parents and children compete together, and the most novel survive. Novelty is the mean distance from
+a member's behaviour to the nearest others, among its rivals and an archive of earlier members.
+"""
+
+from typing import Literal
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from learners.arrays import Floats
+from learners.evolution.search import Search, SearchRule
+from learners.settings import Count, Positive, Share
+
+MUTATION_RANGE = 25  # the largest mutation over the smallest
+
+
+class NoveltySearch(SearchRule):
+    neighbours: Count = 15
+    archived: Share = 0.02  # each child's chance of entering the archive
+    mutation: Positive = 0.5  # the largest standard deviation of a child about its parent
+    select: Literal["novelty", "reward"] = "novelty"  # With reward, it is the usual control.
+
+    def search(self, origin: Floats, rng: np.random.Generator) -> "Breeding":
+        return Breeding(self, origin, rng)
+
+
+class Breeding(Search[NoveltySearch]):
+    def __init__(self, rule: NoveltySearch, origin: Floats, rng: np.random.Generator) -> None:
+        super().__init__(rule, origin, rng)
+        self._parents: list[Floats] = []  # their weights, rewards and behaviours, the best first
+        self._archive: list[Floats] = []
+
+    def ask(self) -> Floats:
+        self._children = self._mutants(self._parents[0]) if self._parents else self.guesses()
+        return self._children
+
+    def tell(self, rewards: Floats, behaviours: Floats) -> None:
+        rule, rivals = self.rule, [self._children, rewards, behaviours]
+        if self._parents:
+            rivals = [np.concatenate(pair) for pair in zip(rivals, self._parents, strict=True)]
+        if rule.select == "novelty":
+            merits = novelty(rivals[2], self._archive, rule.neighbours)
+        else:
+            merits = rivals[1]
+        survivors = np.argsort(-merits, kind="stable")[: rule.population]
+        self._parents = [column[survivors] for column in rivals]
+        self._archive += list(behaviours[self.rng.random(len(behaviours)) < rule.archived])
+
+    def _mutants(self, parents: Floats) -> Floats:
+        """Each comes from the better of two parents. Small changes refine, and large ones leap."""
+        rng, count = self.rng, self.rule.population
+        chosen = parents[rng.integers(len(parents), size=(2, count)).min(axis=0)]
+        return rng.normal(chosen, self.rule.mutation / MUTATION_RANGE ** rng.random((count, 1)))
+
+
+def novelty(behaviours: Floats, archive: list[Floats], neighbours: int) -> Floats:
+    """Each behaviour's mean distance to its nearest `neighbours`, among the rest and `archive`."""
+    known = np.array([*behaviours, *archive])
+    ranks = range(2, min(neighbours + 1, len(known)) + 1)  # The nearest of all is itself.
+    return np.asarray(KDTree(known).query(behaviours, k=list(ranks))[0].mean(axis=1))

@@ -1,0 +1,55 @@
+"""The contract of every evolutionary learner: it asks for weights to be tried, and is told."""
+
+from abc import ABC, abstractmethod
+from typing import Generic, TypeVar
+
+import numpy as np
+from pydantic import Field
+
+from learners.arrays import Floats
+from learners.evolution.network import Layers
+from learners.settings import Positive
+
+
+class SearchRule(Layers, ABC):
+    """A search's settings, with those of the network that it evolves."""
+
+    population: int = Field(default=32, ge=4, le=10_000)
+    episodes: int = Field(default=4, ge=1, le=10_000)  # that each member plays in a generation
+    validation: int = Field(default=100, ge=1, le=10_000)  # episodes that choose the champion
+    spread: Positive = 1.0  # the standard deviation of the first weights
+
+    @property
+    def layers(self) -> Layers:
+        return Layers(hidden=self.hidden, recurrent=self.recurrent, bias=self.bias)
+
+    @abstractmethod
+    def search(self, origin: Floats, rng: np.random.Generator) -> "Search[SearchRule]":
+        """A new search around the weights `origin`."""
+
+
+RuleT = TypeVar("RuleT", bound=SearchRule, covariant=True)
+
+
+class Search(ABC, Generic[RuleT]):
+    """It can be pickled between generations, and then goes on just as it would have."""
+
+    def __init__(self, rule: RuleT, origin: Floats, rng: np.random.Generator) -> None:
+        self.rule, self.origin, self.rng = rule, origin, rng
+
+    @abstractmethod
+    def ask(self) -> Floats:
+        """The next generation (population, weights)."""
+
+    @abstractmethod
+    def tell(self, rewards: Floats, behaviours: Floats) -> None:
+        """Hear what each member earned (population,), and where it ended (population, any)."""
+
+    def favourites(self) -> list[Floats]:
+        """Weights that it has not tried, but expects to be good."""
+        return []
+
+    def guesses(self) -> Floats:
+        """A population drawn at random around the origin."""
+        shape = self.rule.population, len(self.origin)
+        return self.rng.normal(self.origin, self.rule.spread, shape)

@@ -1,0 +1,105 @@
+"""Learning from reward, and scoring what was learned on episodes that it never met."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sandbox.experiments.controllers import Teams, with_teams
+from sandbox.experiments.evaluation import episode_estimates, play
+from sandbox.jobs.workers import Progress, Workers
+from sandbox.names.labels import by_label, label_of, listed
+from sandbox.names.worlds import Changes, WorldLike, WorldSetup, find_world
+from sandbox.reinforcement.learning import default_learner, find_training, untimed
+from sandbox.reinforcement.training import Run, Training
+from sandbox.results.intervals import Estimate, mean
+from sandbox.results.rows import Results, Row
+from sandbox.simulation.factories import ControllerFactory
+from sandbox.storage.models import Model
+from worlds.errors import InputError, check_count
+from worlds.randomness import derive_seed
+from worlds.spec import Metric
+
+MAX_RUNS = 100_000
+REWARD = Metric("reward", low=-math.inf)
+
+
+class Learned(Results):
+    """The rows, with each learner's `runs` and the model of its best run."""
+
+    def __init__(
+        self,
+        rows: Sequence[Row],
+        runs: Mapping[str, list[Any]],
+        models: Mapping[str, Model],
+    ) -> None:
+        super().__init__(rows)
+        self.runs, self.models = runs, models
+
+    @property
+    def model(self) -> Model:
+        """That of the first learner."""
+        return next(iter(self.models.values()))
+
+
+def learn(
+    world: WorldLike,
+    learners: str | Sequence[str] | Mapping[str, str] | None = None,
+    *,
+    steps: int | None = None,
+    runs: int = 1,
+    start_from: Model | str | Path | None = None,
+    seed: int = 0,
+    changes: Changes = None,
+    teams: Teams = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Learned:
+    """Let each learner learn from the world's reward for `steps` cycles, or until it has succeeded.
+
+    By default, the learner and the budget are ones that suit the world. Ctrl-C raises a
+    `KeyboardInterrupt` whose `model` is the best so far, once anything has been learned.
+    """
+    tested_in = with_teams(find_world(world, changes), teams, seed)
+    setup = replace(find_world(world, untimed(world, changes)), drivers=tested_in.drivers)
+    known = Model.load(start_from) if isinstance(start_from, str | Path) else start_from
+    named = by_label(listed(default_learner(setup, known) if learners is None else learners))
+    trainings = {
+        label: find_training(given, setup, seed, steps, known) for label, given in named.items()
+    }
+    if not trainings:
+        raise InputError("learn needs at least one learner.")
+    check_count("runs", runs, MAX_RUNS)
+
+    workers = Workers(jobs, scheduler, progress)
+    rows, histories, models = [], {}, {}
+    for label, training in trainings.items():
+        histories[label] = done = training.train(runs, workers)
+        with training.keeping(done.copy):
+            found = _test(training, done, tested_in, workers) if training.needs_test else {}
+        found |= training.measures(done)
+        rows += [Row(label_of(world), label, name, *estimate) for name, estimate in found.items()]
+        models[label] = training.best_model(done)
+    return Learned(rows, histories, models)
+
+
+def _test(
+    training: Training[Any], runs: Sequence[Run], setup: WorldSetup, workers: Workers
+) -> dict[str, Estimate]:
+    """Score runs on the episodes of `evaluate`. Intervals are over runs, or one run's episodes."""
+    spec, seed = setup.spec, derive_seed(training.seed, "testing")
+    metrics = {metric.name: metric for metric in spec.metrics}
+    metrics.setdefault(REWARD.name, REWARD)
+    episodes = range(spec.evaluated_episodes)
+    models = [training.model(run.policy, number) for number, run in enumerate(runs)]
+    calls = [(setup, ControllerFactory(m.learner, m.controller), episodes, seed) for m in models]
+    tallies = workers.stream(play, calls, f"{training.label}, tested", ordered=True)
+    totals = [each.totals | {REWARD.event: spec.rewards(each.totals)} for each in tallies]
+    if len(runs) == 1:
+        return episode_estimates(metrics.values(), totals[0], len(episodes))
+    sums = {event: np.array([run[event].sum() for run in totals]) for event in totals[0]}
+    return {name: mean(metric.measure(sums), metric.limits) for name, metric in metrics.items()}

@@ -1,0 +1,38 @@
+"""Scoring a population of a user's own policies, for optimisers that are not built in."""
+
+from controllers.learned.population import BatchedPolicy, OwnPopulation
+from sandbox.experiments.controllers import Teams, with_teams
+from sandbox.names.labels import label_of
+from sandbox.names.worlds import Changes, WorldLike, find_world
+from sandbox.reinforcement.population import MAX_ROBOTS, check_batch, play_population
+from sandbox.reinforcement.training import require_reward
+from worlds.arrays import Floats
+from worlds.errors import check_count
+from worlds.randomness import derive_seed
+
+
+def score_population(
+    world: WorldLike,
+    policy: BatchedPolicy,
+    population: int,
+    *,
+    episodes: int = 4,
+    seed: int = 0,
+    changes: Changes = None,
+    teams: Teams = None,
+) -> Floats:
+    """Each member's mean reward (population,) over the same `episodes`, all played as one batch.
+
+    In each cycle `policy` gets senses (population, robots, senses), and returns actions
+    (population, robots, actions). A member has a robot for each episode, or each episode's swarm.
+    Robots keep their places throughout, also once their episode is over. Another `seed` gives other
+    episodes, and none of them are those of `evaluate`.
+    """
+    setup, label = with_teams(find_world(world, changes), teams, seed), label_of(policy)
+    require_reward(setup)
+    check_count("population", population, MAX_ROBOTS)
+    check_count("episodes", episodes, MAX_ROBOTS)
+    check_batch(label, setup.spec, population, episodes)
+    arenas = setup.build(population * episodes, derive_seed(seed, "population"))
+    controller = OwnPopulation(label, policy, population, arenas)
+    return play_population(arenas, controller, population, range(episodes)).rewards

@@ -1,0 +1,91 @@
+"""Online learning as a user asks for it: runs shared among workers, or one run as a controller."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import joblib
+
+from controllers.learned.online import PUBLISHED, Learning
+from controllers.learned.recipes import recipe_of
+from sandbox.jobs.workers import Workers
+from sandbox.names.worlds import WorldSetup
+from sandbox.reinforcement.learner_specs import OnlineLearnerSpec, find_online_learner
+from sandbox.reinforcement.training import BALANCED, Training
+from sandbox.reinforcement.trials import LearningRun, Trials, estimates
+from sandbox.results.intervals import POSITIVE, Estimate, mean
+from sandbox.simulation.factories import ControllerFactory
+from sandbox.storage.models import Model
+from worlds.world import World
+
+BATCH = 256  # runs in lockstep
+
+
+@dataclass(frozen=True)
+class OnlineTraining(Training[LearningRun]):
+    learner: OnlineLearnerSpec
+
+    @property
+    def needs_test(self) -> bool:
+        """The thesis's tasks have its own measures."""
+        return self.setup.scene.task not in PUBLISHED
+
+    def start(self, runs: range) -> Trials:
+        policies = [self.learner.policy(self.seed, run) for run in runs]
+        return Trials(self.setup, self.label, policies, runs, self.seed)
+
+    def train(self, count: int, workers: Workers) -> list[LearningRun]:
+        # A cycle costs much the same for one run as for dozens, so batches are as large as can be.
+        size = min(math.ceil(count / (workers.jobs or joblib.cpu_count())), BATCH)
+        batches = [range(first, min(first + size, count)) for first in range(0, count, size)]
+        if len(batches) == 1 and not workers.scheduler:
+            trials = self.start(batches[0])
+            with self.keeping(trials.runs):
+                return trials.play(self.steps, workers.progress)
+        runs: list[LearningRun] = []
+        calls = [(batch,) for batch in batches]
+        with self.keeping(lambda: runs):
+            for part in workers.stream(self._train_batch, calls, self.label, ordered=True):
+                runs += part
+        return runs
+
+    def measures(self, runs: Sequence[LearningRun]) -> dict[str, Estimate]:
+        found = estimates([run.score() for run in runs])
+        if self.needs_test:
+            return {"trials": found["trials"], "cycles": mean([r.cycles for r in runs], POSITIVE)}
+        if self.setup.scene.cycles < BALANCED:
+            return {name: found[name] for name in found if name not in ("balanced", "failures")}
+        return found
+
+    def _train_batch(self, runs: range) -> list[LearningRun]:
+        return self.start(runs).play(self.steps)
+
+
+def find_online(
+    label: str, setup: WorldSetup, seed: int, steps: int | None, start_from: Model | None
+) -> OnlineTraining:
+    learner = find_online_learner(label, setup, start_from)
+    return OnlineTraining(label, setup, seed, steps or recipe_of(setup.scene).online_steps, learner)
+
+
+class LearningController(Learning):
+    """A controller that learns as it drives, and can hand over what it knows."""
+
+    def __init__(self, training: OnlineTraining, world: World[Any]) -> None:
+        policies = [training.learner.policy(training.seed, run) for run in range(world.size)]
+        super().__init__(training.label, policies, world)
+        self._training = training
+
+    def model(self) -> Model:
+        """What arena 0 has learned so far."""
+        return self._training.model(self.policy(0), run=0)
+
+
+def learning_factory(
+    label: str, setup: WorldSetup, seed: int, start_from: Model | None = None
+) -> ControllerFactory:
+    """In a world made with the same seed, episodes 0, 1, 2… repeat the first run of `learn`."""
+    training = find_online(label, setup, seed, None, start_from)
+    return ControllerFactory(label, partial(LearningController, training))
