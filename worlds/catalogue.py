@@ -32,6 +32,14 @@ WORLDS = {
         "Eat the small things, shun the large ones, and push crates aside.",
         "worlds.animat.tasks.roaming:Foraging",
     ),
+    "phototaxis": Entry(
+        "Find a light among pillars, with two light sensors.",
+        "worlds.animat.tasks.phototaxis:Phototaxis",
+    ),
+    "line-following": Entry(
+        "Lap a painted track, with three floor sensors.",
+        "worlds.animat.tasks.line_following:LineFollowing",
+    ),
     "cart-pole": Entry(
         "Keep a pole upright by pushing the cart that it stands on.",
         "worlds.cartpole.world:CartPole",

@@ -1,0 +1,62 @@
+"""The hand rules that follow a light or a line, by comparing their left and right sensors."""
+
+from typing import Any
+
+import numpy as np
+
+from controllers.rules.table import RuleTable, columns_of
+from worlds.arrays import Floats, Ints
+from worlds.world import World
+
+
+class Follow(RuleTable):
+    """Turn towards the side that reads more, and the harder the more lopsided the readings are."""
+
+    def __init__(
+        self,
+        columns: list[int],
+        sides: list[float],
+        what: str,
+        lost: dict[str, tuple[float, float]],
+    ) -> None:
+        """`sides` says how far to the left each column's sensor is. `lost` is the last rule."""
+        rules = {
+            f"{what} far left: turn hard left": (0.0, 1.0),
+            f"{what} to the left: bear left": (0.6, 1.0),
+            f"{what} ahead: go forwards": (1.0, 1.0),
+            f"{what} to the right: bear right": (1.0, 0.6),
+            f"{what} far right: turn hard right": (1.0, 0.0),
+        }
+        super().__init__({**rules, **lost}, columns)
+        self._sides = np.array(sides) / (np.abs(sides).max() or 1)
+
+    def choose(self, senses: Floats) -> Ints:
+        rules = np.searchsorted((-0.7, -0.15, 0.15, 0.7), -self._balance(senses))
+        return np.where(senses.any(axis=1), rules, 5)
+
+    def evidence(self, senses: Floats) -> list[str]:
+        return [f"balance {self._balance(senses):+.2f}, from -1 (right) to +1 (left)"]
+
+    def _balance(self, senses: Floats) -> Floats:
+        return np.asarray(
+            (senses * self._sides).sum(axis=-1) / np.maximum(senses.sum(axis=-1), 1e-12)
+        )
+
+
+class SeekLight(Follow):
+    def __init__(self, world: World[Any]) -> None:
+        angles = [angle for eyes in _sensors(world, "light") for angle in eyes.angles_degrees]
+        sides = np.sin(np.radians(angles)).tolist()
+        lost = {"dark: circle, to look round and leave the shadow": (1.0, 0.7)}
+        super().__init__(columns_of(world, "light"), sides, "light", lost)
+
+
+class FollowLine(Follow):
+    def __init__(self, world: World[Any]) -> None:
+        sides = [left for spots in _sensors(world, "ground") for _, left in spots.offsets]
+        lost = {"no line seen: go forwards": (1.0, 1.0)}
+        super().__init__(columns_of(world, "ground"), sides, "line", lost)
+
+
+def _sensors(world: World[Any], kind: str) -> list[Any]:
+    return [each for each in world.scene.animat.sensors if each.type == kind]
