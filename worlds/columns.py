@@ -7,7 +7,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from worlds.cartpole.scene import SENSES
+from worlds.cartpole.scene import SECOND_POLE, SENSES
+from worlds.cartpole.spec import pole_channel
 from worlds.spec import Channel
 
 WHEELS = Channel("d1", -1, mirror="d2"), Channel("d2", -1, mirror="d1")
@@ -41,11 +42,28 @@ def usual_columns(names: Sequence[str]) -> Columns:
         senses = (Channel(ray, mirror=image, group="rays") for ray, image in images)
         return Columns(tuple(senses), WHEELS)
     if "force" in names:
-        *state, force = (Channel(n, mirror=f"-{n}", bounded=False) for n in (*SENSES, "force"))
-        return Columns(tuple(state), (force,))
+        force = Channel("force", mirror="-force", bounded=False)
+        return Columns(tuple(map(_pole_column, _pole_senses(names))), (force,))
     if "move" in names:
         return Columns(tuple(map(Channel, _series("x", names))), (Channel("move", 1, 6),))
     return Columns()
+
+
+def _pole_senses(names: Sequence[str]) -> list[str]:
+    senses = list(SENSES)
+    if "cos_theta" in names or "sin_theta" in names:
+        senses[2:3] = "cos_theta", "sin_theta"
+    if any(name in names for name in SECOND_POLE):
+        senses += SECOND_POLE
+    if "goal_x" in names:
+        senses.append("goal_x")
+    # Matching loosely lets velocities under other names be reported as missing, not as hidden.
+    has_rates = any(re.search("dot|vel|speed|rate|omega", name) for name in names)
+    return [name for name in senses if has_rates or not name.endswith("_dot")]
+
+
+def _pole_column(name: str) -> Channel:
+    return Channel(name, mirror=pole_channel(name).mirror, bounded=False)
 
 
 def _series(stem: str, names: Sequence[str]) -> list[str]:

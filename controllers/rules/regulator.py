@@ -127,6 +127,8 @@ def lqr_gains(scene: CartPoleScene) -> Floats:
     """The gains k for which the force k · state costs least, in the equations made linear."""
     masses = np.array([pole.mass for pole in scene.poles])
     arms = np.array([pole.length / 2 for pole in scene.poles])
+    if not scene.gravity or len(set(arms)) < len(arms):
+        raise InputError("'hand' needs gravity, and poles of different lengths, to balance them.")
     inertia = np.diag([scene.cart.mass + masses.sum(), *(4 / 3 * masses * arms**2)])
     inertia[0, 1:] = inertia[1:, 0] = masses * arms
     yielding, size = np.linalg.inv(inertia), 2 * len(inertia)
@@ -141,9 +143,6 @@ def lqr_gains(scene: CartPoleScene) -> Floats:
     costs = np.diag([PLACE_COST, 0, *[LEAN_COST, 0] * len(scene.poles)])
     try:
         value = solve_discrete_are(a, b, costs, FORCE_COST)
-    except (np.linalg.LinAlgError, ValueError):
-        raise InputError(
-            "'hand' finds no law that balances this scene. It needs gravity, and poles of "
-            "different lengths."
-        ) from None
+    except ValueError:
+        raise InputError("'hand' finds no law for constants as extreme as this scene's.") from None
     return np.asarray(-(b.T @ value @ a)[0] / (FORCE_COST + (b.T @ value @ b).item()))
