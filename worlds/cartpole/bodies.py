@@ -9,6 +9,7 @@ import math
 
 import numpy as np
 import pymunk
+from numba import njit
 
 from worlds.arrays import Floats, Ints
 from worlds.cartpole.scene import THESIS_RANGES, CartPoleScene
@@ -39,7 +40,7 @@ class Bodies:
         self._rigs: dict[int, Rig] = {}  # by arena
         self._present: list[Rig] = []  # those in the space, in its order
         self._arranged_for: bytes | None = None  # the arenas of the last push
-        self._arrays: tuple[Spaces, Ints] | None = None  # with the place of each arena's rig
+        self._arrays: tuple[Spaces, Ints] | None = None  # with each arena's cart among the bodies
 
     def forget(self, arenas: Ints) -> None:
         """Hear that these states were set from outside. Joints remember, so build new ones."""
@@ -51,7 +52,7 @@ class Bodies:
         if arenas.tobytes() != self._arranged_for:
             self._arrange(arenas)
         if self._arrays:
-            self._states[arenas] = self._push_together(*self._arrays, forces, winds)
+            self._push_together(*self._arrays, arenas, forces, winds)
         else:
             self._push_each(arenas.tolist(), forces.tolist(), winds.tolist())
 
@@ -66,22 +67,15 @@ class Bodies:
         for arena in arenas:
             self._states[arena] = rigs[arena].state(self._dt)
 
-    def _push_together(self, spaces: Spaces, places: Ints, forces: Floats, winds: Floats) -> Floats:
-        per_rig = 1 + len(self._scene.poles)
-        carts = places * per_rig
+    def _push_together(
+        self, spaces: Spaces, carts: Ints, arenas: Ints, forces: Floats, winds: Floats
+    ) -> None:
         loads = np.zeros((*spaces.shape, 2))
-        loads[0, carts, 0], loads[0, carts + 1, 0] = forces, winds
+        _spread(loads[0], carts, forces, winds)
         for _ in range(self._substeps):
             spaces.write(Fields.FORCE, loads)
             spaces.step(self._dt)
-
-        angle, x, _, x_dot, _, spin = spaces.read(MOTION)[0].T
-        states = np.empty((len(places), 2 * per_rig))
-        states[:, 0], states[:, 1] = x[carts], x_dot[carts]
-        for pole in range(1, per_rig):
-            states[:, 2 * pole], states[:, 2 * pole + 1] = -angle[carts + pole], -spin[carts + pole]
-        states[:, ::2] += states[:, 1::2] * self._dt / 2
-        return states
+        _gather(self._states, arenas, spaces.read(MOTION)[0], carts, self._dt)
 
     def _arrange(self, arenas: Ints) -> None:
         """Leave in the space the rigs of these arenas, and no others."""
@@ -103,7 +97,8 @@ class Bodies:
 
         self._arranged_for, self._arrays = arenas.tobytes(), None
         if len(wanted) >= MANY:
-            self._arrays = Spaces([self._space]), np.array([places[rig] for rig in wanted])
+            carts = np.array([places[rig] for rig in wanted]) * (1 + len(self._scene.poles))
+            self._arrays = Spaces([self._space]), carts
 
     def _rig(self, arena: int) -> "Rig":
         if arena not in self._rigs:
@@ -163,3 +158,22 @@ class Rig:
             theta_dot = -pole.angular_velocity
             state += theta_dot * dt / 2 - pole.angle, theta_dot
         return state
+
+
+@njit(cache=True)
+def _spread(loads: Floats, carts: Ints, forces: Floats, winds: Floats) -> None:
+    """Put each force on its cart's row of `loads`, and each wind on the next, its first pole's."""
+    for row, cart in enumerate(carts):
+        loads[cart, 0], loads[cart + 1, 0] = forces[row], winds[row]
+
+
+@njit(cache=True)
+def _gather(states: Floats, arenas: Ints, motion: Floats, carts: Ints, dt: float) -> None:
+    """`Rig.state` for many rigs, from each body's angle, x, y, ẋ, ẏ and angular velocity."""
+    for row, arena in enumerate(arenas):
+        x, x_dot = motion[carts[row], 1], motion[carts[row], 3]
+        states[arena, 0], states[arena, 1] = x + x_dot * dt / 2, x_dot
+        for pole in range(1, states.shape[1] // 2):
+            angle, theta_dot = motion[carts[row] + pole, 0], -motion[carts[row] + pole, 5]
+            states[arena, 2 * pole] = theta_dot * dt / 2 - angle
+            states[arena, 2 * pole + 1] = theta_dot
