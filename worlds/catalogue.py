@@ -40,6 +40,11 @@ WORLDS = {
         "Lap a painted track, with three floor sensors.",
         "worlds.animat.tasks.line_following:LineFollowing",
     ),
+    "maze": Entry("Find the way through a maze to its goal.", "worlds.animat.tasks.maze:Maze"),
+    "hard-maze": Entry(
+        "Lehman and Stanley's maze, where heading for the goal leads to a dead end.",
+        "worlds.animat.tasks.maze:HardMaze",
+    ),
     "cart-pole": Entry(
         "Keep a pole upright by pushing the cart that it stands on.",
         "worlds.cartpole.world:CartPole",

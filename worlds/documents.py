@@ -32,6 +32,7 @@ class Document:
     name: str
     content: dict[str, Any] = field(default_factory=dict)
     origins: dict[KeyPath, str] = field(default_factory=dict)
+    folder: Path = Path()  # in which the files that it names are found
 
     def source(self, place: KeyPath) -> str:
         """The file and line of `place`, or of the nearest thing that holds it."""
@@ -64,7 +65,8 @@ def read_document(path: Path) -> Document:
         raise InputError(f"{path}: is empty. It should hold 'key: value' lines.")
     if not isinstance(content, dict):
         raise InputError(f"{path}: should hold 'key: value' lines, with a space after the colon.")
-    return Document(name, content, {place: f"{name}, line {n}" for place, n in lines.items()})
+    origins = {place: f"{name}, line {n}" for place, n in lines.items()}
+    return Document(name, content, origins, path.parent)
 
 
 def parse_value(text: str, source: str) -> Any:

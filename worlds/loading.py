@@ -40,7 +40,10 @@ def load_scene(name: str | Path, changes: Changes = None) -> Scene:
 
 def usual_settings(task: str) -> dict[str, Any]:
     """What a built-in world's own scene says."""
-    return read_document(SCENES / f"{task}.yaml").content
+    content = read_document(SCENES / f"{task}.yaml").content
+    if "map" in content.get("arena", {}):
+        content["arena"]["map"] = str(SCENES / content["arena"]["map"])
+    return content
 
 
 def check_scene(document: Document, rules: Rules, changes: Changes = None) -> Scene:
@@ -51,7 +54,7 @@ def check_scene(document: Document, rules: Rules, changes: Changes = None) -> Sc
     if document.content["task"] != task:
         raise InputError("--set task: the task cannot be changed. Name the other world instead.")
     if issubclass(rules, Task):
-        embed_map(document, SCENES)
+        embed_map(document)
     scene: Scene = check(rules.scene_type, document.content, document.source)
     try:
         make_world(scene, size=1, seed=0, rules=rules).check_start()

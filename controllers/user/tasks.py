@@ -86,4 +86,4 @@ class UserTask:
                 f"{place}: must be 'key: value' lines, a dict, a .yaml file or a world's name. "
                 + suggest(str(given), WORLDS)
             )
-        return Document(place, copy.deepcopy(given), {(key,): place for key in given})
+        return Document(place, copy.deepcopy(given), {(key,): place for key in given}, folder)

@@ -44,7 +44,7 @@ def test_episode_is_unchanged_by_batch_size(task, controller):
     assert alone == histories(task, controller, arenas=4) == histories(task, controller, arenas=6)
 
 
-@pytest.mark.parametrize("task", WORLDS)
+@pytest.mark.parametrize("task", [task for task in WORLDS if task != "hard-maze"])  # one start
 def test_another_seed_gives_other_starts(task):
     changes = {"start": "random"} if task in ("hanoi", "double-pole") else {}
     scene, arenas = load_scene(task, changes), np.arange(20)

@@ -45,6 +45,7 @@ def picture(
         robot,
         boundless=boundary == "open",
         others=tuple(others),
+        scenery=state.scenery.picture,
         readings=tuple(each for each in extras if isinstance(each, Reading)),
     )
 

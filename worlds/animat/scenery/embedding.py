@@ -1,5 +1,6 @@
 """Putting the map that a scene names into the scene. Nothing else opens a map's file."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -16,21 +17,18 @@ KEY = ("arena", "map")
 SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".pgm", ".pbm", ".ppm", ".tif", ".tiff", ".webp")
 
 
-def embed_map(document: Document, built_in: Path) -> None:
-    """Replace a map's name by its pixels, and add the size, start and goals that follow from it.
-
-    A name that the user did not write is that of a file in the folder `built_in`.
-    """
+def embed_map(document: Document) -> None:
+    """Replace a map's name by its pixels, and add the size, start and goals that follow from it."""
     arena = document.content.get("arena")
     if not (isinstance(arena, dict) and isinstance(name := arena.get("map"), str)):
         return
     if name.lower() in ("", "null", "none"):
         arena["map"] = None
         return
-    folder = document.folder if KEY in document.origins else built_in
-    path = (Path() if document.source(KEY).startswith("--set") else folder) / name
+    folder = Path() if document.source(KEY).startswith("--set") else document.folder
+    path = folder / os.path.expanduser(name)
     try:
-        found = read_map(path.expanduser())
+        found = read_map(path)
         if fault := fault_in(found.levels):
             raise InputError(f"{path}: {fault}.")
         if len(pixels := encode(found.levels)) > MAX_TEXT:
@@ -62,10 +60,9 @@ def _size(document: Document, found: MapFile) -> tuple[float, float]:
     rows, columns = found.levels.shape
     sizes = {key: value for key, value in document.content["arena"].items() if key != "map"}
     arena = check(Arena, sizes, lambda place: document.source(("arena", *place)))
-    has_width, has_height = (("arena", key) in document.origins for key in ("width", "height"))
-    width = arena.width if has_width else found.usual_width or arena.width
-    if has_height and not has_width:
-        width = arena.height * columns / rows
+    width = arena.width
+    if "width" not in sizes:
+        width = arena.height * columns / rows if "height" in sizes else found.usual_width or width
     width = found.true_width or width
     return round(width, 9), round(width * rows / columns, 9)
 
