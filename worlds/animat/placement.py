@@ -77,7 +77,7 @@ class Placement:
                 return places
         raise InputError(
             f"there is no room for {label}. Use fewer or smaller objects, a larger arena, "
-            "or less physics.clearance."
+            "or less physics.clearance or animat.length."
         )
 
     def _turn_until_clear(self, batch: Batch) -> None:
@@ -106,4 +106,7 @@ def find_fault(state: State, arena: int) -> str | None:
         for label, place in places.items():
             if not state.bounds.contains(place).all():
                 return "{} is outside the {:g} × {:g} arena".format(label, *state.bounds.extent)
+    for index in objects.named("goal").tolist():
+        if solid := state.scenery.solid_at(objects.positions[arena, index]):
+            return f"{objects.types[index].label}, a goal, is inside {solid.label}"
     return find_overlap(state, arena)

@@ -84,7 +84,8 @@ class AnimatWorld(TeamWorld):
         for episode in range(CHECKED_STARTS):
             self.reset(np.array([0]), np.array([episode]))
             if fault := find_fault(self.state, 0):
-                raise InputError(f"at the start, {fault}. Change its position.")
+                scale = ", or else arena.width or animat.length" if self.scene.arena.map else ""
+                raise InputError(f"at the start, {fault}. Change its position{scale}.")
 
     def _describe(self) -> Spec:
         metrics: dict[str, Metric] = {}

@@ -56,6 +56,11 @@ class Floor:
         """Whether each point is on the usable floor."""
         return self._usable[self._cells(points)]
 
+    def lead_to_goal(self, points: Floats) -> Bools:
+        """Whether there is a way to a fixed goal from any of the four cells around each point."""
+        corners = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)]) * self._cell / 2
+        return np.asarray(np.min([self.distances(points + at) for at in corners], axis=0) < np.inf)
+
     def distances(self, points: Floats) -> Floats:
         """How far each point is from a fixed goal, round the walls, in steps along x and y.
 

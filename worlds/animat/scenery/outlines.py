@@ -41,5 +41,7 @@ def _simplified(loop: Floats, tolerance: float) -> Floats:
         if errors.max() > tolerance:
             kept.append(worst := first + int(errors.argmax()))
             spans += [(first, worst), (worst, last)]
+    if len(kept) < 3:  # A speck or a thin line would have no inside.
+        return _simplified(loop, tolerance / 2)
     corners = points[sorted(kept)]
     return np.column_stack([corners.real, corners.imag])

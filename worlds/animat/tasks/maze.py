@@ -1,17 +1,18 @@
 """The tasks in which an animat must find its way to a goal."""
 
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numba import njit
 from pydantic import model_validator
 
+from worlds.animat.placement import find_fault
 from worlds.animat.robots import Robots, Team
 from worlds.animat.scene import AnimatScene
-from worlds.animat.scenery.floor import Floor, floor_of
+from worlds.animat.scenery.floor import floor_of
 from worlds.animat.tasks.task import Task
 from worlds.arrays import Bools, Floats, Ints
+from worlds.errors import InputError
 from worlds.spec import GOOD, HIGH, LOW, Metric
 from worlds.world import Events
 
@@ -47,12 +48,24 @@ class Maze(Task):
         super().__init__(team)
         self._goals = team.named("goal")
         self._distances = team.memory((2,))  # at the start, and now
+        self._floor, self._checked = floor_of(self.settings), False
+
+    def place(self, robots: Robots) -> None:
+        """Refuse a maze that has no way through, unless the start itself is at fault."""
+        if self._checked or not self._floor.has_goal:
+            return
+        self._checked, animat = True, self.team.settings
+        cut_off = not self._floor.lead_to_goal(robots.positions).any()
+        if cut_off and not find_fault(self.state, int(robots.arenas[0])):
+            raise InputError(
+                f"there is no way to the goal for an animat {animat.length:g} m wide. Open a way, "
+                "move the goal, or set a larger arena.width or a smaller animat.length."
+            )
 
     def events(self, robots: Robots) -> Events:
         if (starting := robots.cycles == 0).any():
-            self._distances[robots.slots[starting]] = self._way(robots, robots.previous_poses)[
-                starting, None
-            ]
+            whole_way = self._way(robots, robots.previous_poses)
+            self._distances[robots.slots[starting]] = whole_way[starting, None]
         poses = robots.poses
         solved = ~self.state.objects.are_clear(poses, robots.arenas, self._goals, 0.0)
         distances = self._way(robots, poses)
@@ -68,10 +81,6 @@ class Maze(Task):
 
     def _straight(self, robots: Robots, poses: Floats) -> Floats:
         return _nearest(poses, robots.arenas, self.state.objects.table, self._goals)
-
-    @cached_property
-    def _floor(self) -> Floor:
-        return floor_of(self.settings)
 
 
 class HardMaze(Maze):
