@@ -97,8 +97,7 @@ def write_document(settings: Settings, indent: str = "") -> str:
         if isinstance(value, Settings):
             below = write_document(value, indent + "  ")
         elif isinstance(value, tuple) and value and isinstance(value[0], Settings):
-            entries = (item.model_dump(mode="json", exclude_defaults=True) for item in value)
-            below = "".join(f"{indent}  - {_inline(entry)}\n" for entry in entries)
+            below = "".join(f"{indent}  - {_entry(item, indent + '    ')}" for item in value)
         elif isinstance(value, dict) and value and isinstance(next(iter(value.values())), Settings):
             for key, item in value.items():
                 below += f"{indent}  {key}:\n{write_document(item, indent + '    ')}"
@@ -107,6 +106,13 @@ def write_document(settings: Settings, indent: str = "") -> str:
         lines.append(f"{head:<33} # {info.description}" if info.description else head)
         lines.append("\n" + below)
     return "".join(lines)
+
+
+def _entry(item: Settings, indent: str) -> str:
+    """An entry of a list, to follow its dash."""
+    if item.shown_in_full:
+        return write_document(item, indent).removeprefix(indent)
+    return _inline(item.model_dump(mode="json", exclude_defaults=True)) + "\n"
 
 
 def _inline(value: Any) -> str:

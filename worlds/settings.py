@@ -1,7 +1,7 @@
 """Checked settings: the base of every scene, and plain messages for what they refuse."""
 
 from collections.abc import Callable, Mapping
-from typing import Annotated, Any, TypeVar, get_args
+from typing import Annotated, Any, ClassVar, TypeVar, get_args
 
 from pydantic import (
     AfterValidator,
@@ -48,6 +48,7 @@ class Settings(BaseModel):
     """A frozen group of values. A field's description is its comment in `animat show`."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    shown_in_full: ClassVar[bool] = False  # even in a list, whose entries are otherwise one line
 
     @model_validator(mode="before")
     @classmethod

@@ -8,14 +8,14 @@ from sandbox.cli.terminal import output_aside, say
 
 
 def list_names(as_json: options.Json = False) -> None:
-    """List the worlds, controllers, learners and studies."""
+    """List the worlds, sensors, controllers, learners and studies."""
     from controllers.catalogue import CONTROLLERS
     from learners.catalogue import SUPERVISED
     from learners.evolution.catalogue import EVOLUTION
     from learners.hidden_units.catalogue import RULES
     from learners.online.catalogue import ONLINE
     from sandbox.studies.catalogue import STUDIES
-    from worlds.catalogue import WORLDS
+    from worlds.catalogue import SENSORS, WORLDS
 
     kinds = {
         "worlds": {name: task.summary for name, task in WORLDS.items()}
@@ -23,6 +23,7 @@ def list_names(as_json: options.Json = False) -> None:
             "my_scene.yaml": "Your own layout. Start from `animat show WORLD`.",
             "my_task.py:MyTask": "Your own rules. Test them with `animat check`.",
         },
+        "sensors": {name: entry.summary for name, entry in SENSORS.items()},
         "controllers": {name: entry.summary for name, entry in CONTROLLERS.items()}
         | {
             "keyboard": "You, with the arrow keys.",

@@ -23,6 +23,8 @@ Delay = Annotated[int, Field(ge=0, le=MAX_DELAY)]
 class SensorSettings(Settings):
     """What every sensor's entry in a scene has."""
 
+    shown_in_full = True
+
     type: str
     noise: Share = Field(0.0, description="a reading is off by up to this share of its range")
     delay: Delay = Field(0, description="readings are this many cycles old")
