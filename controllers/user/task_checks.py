@@ -38,6 +38,8 @@ def check_declarations(task: type[Task], place: str) -> None:
     examples = {
         'metrics = [Metric("score", better=HIGH)]': _holds(task.metrics, Metric) and task.metrics,
         'reward = {"score": 1}': _maps_to(task.reward, Real),
+        'team_rewards = {"prey": {"score": -1}}': _maps_to(task.team_rewards, Mapping)
+        and all(_maps_to(each, Real) for each in task.team_rewards.values()),
         'marks = {"score": GOOD}': _maps_to(task.marks, Mark),
         "sensors = [MySensor], a subclass of Sensor with a method read": sensors_are_right,
         "def hand(senses), with no self": task.hand is None or _takes_senses(task.hand),
@@ -79,6 +81,10 @@ def try_out(task: type[Task], scene: Any, place: str) -> None:
     _check_events((each.event for each in metrics), [*events, *COUNTS], f"{place}.metrics")
     _check_events((each.per for each in metrics), [*events, *COUNTS, "end"], f"{place}.metrics")
     _check_events(task.reward, [*events, "cycle"], f"{place}.reward")
+    for team, reward in task.team_rewards.items():
+        if team not in scene.teams:
+            raise InputError(f"{place}.team_rewards: its scene has no other team called '{team}'.")
+        _check_events(reward, [*events, "cycle"], f"{place}.team_rewards")
     _check_events(task.marks, list(events), f"{place}.marks")
 
 

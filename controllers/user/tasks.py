@@ -41,12 +41,13 @@ class UserTask:
         kind: Any = self.kind
         return cast(type[Task], guarded(kind, self.seconds))
 
-    @property
-    def hand(self) -> Script | Callable[..., Any] | None:
-        """Its own rule, as a user's controller."""
-        if self.kind.hand and isinstance(self.source, Script):
-            return replace(self.source, attribute=f"{self.source.attribute}.hand")
-        return self.kind.hand
+    def hand(self, team: str) -> Script | Callable[..., Any] | None:
+        """Its own rule for a team, as a user's controller: `prey_hand`, say, or else `hand`."""
+        name = f"{team}_hand" if hasattr(self.kind, f"{team}_hand") else "hand"
+        rule: Callable[..., Any] | None = getattr(self.kind, name)
+        if rule and isinstance(self.source, Script):
+            return replace(self.source, attribute=f"{self.source.attribute}.{name}")
+        return rule
 
     @property
     def parent(self) -> str:

@@ -101,12 +101,12 @@ class WorldSetup:
             ) from None
 
     def has_built_in(self, name: str) -> bool:
-        own_hand = name == "hand" and self.rules and self.rules.hand
+        own_hand = name == "hand" and self.rules and self.rules.hand(self.team)
         return bool(own_hand or (name in CONTROLLERS and self._written_for(name)))
 
     def built_in(self, name: str) -> Driver:
         """A controller from the catalogue, or the `hand` rule of a user's task."""
-        if name == "hand" and self.rules and (own := self.rules.hand):
+        if name == "hand" and self.rules and (own := self.rules.hand(self.team)):
             return Driver(name, partial(UserController, own, name, self.rules.seconds))
         if task := self._written_for(name):
             return Driver(name, partial(make_controller, name, task=task))

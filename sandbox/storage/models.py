@@ -114,6 +114,8 @@ class Model:
             for group, count in Counter(each.group for each in self.channels.senses).items():
                 found = len(spec.groups.get(group, ()))
                 if found != count and (key := _count_setting(setup.scene, group)):
+                    if setup.team in setup.teams:
+                        key = f"teams.{setup.team}.{group}.count"
                     raise InputError(
                         f"{name}: was trained on {count} {group}, but this world has {found}. "
                         f"Add --set {key}={count}, or train on data from this world."

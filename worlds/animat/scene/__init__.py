@@ -56,12 +56,14 @@ class AnimatScene(Scene):
         arena, animat = self.arena, self.animat
         if (count := sum(each.count for each in self.objects)) > MAX_OBJECTS:
             raise ValueError(f"has {count} objects; the limit is {MAX_OBJECTS}")
-        reach = max(animat.rays.range, animat.length * (animat.speed + 1))
-        if arena.boundary == "wrap" and reach > min(arena.width, arena.height):
-            raise ValueError(
-                "the animat would see or step right round this wrapping arena; "
-                "enlarge it, or cut animat.rays.range or animat.speed"
-            )
+        for name, team in self.robots.items():
+            reach = max(team.rays.range, team.length * (team.speed + 1))
+            if arena.boundary == "wrap" and reach > min(arena.width, arena.height):
+                key = name if name == ANIMAT else f"teams.{name}"
+                raise ValueError(
+                    f"the {name} would see or step right round this wrapping arena; "
+                    f"enlarge it, or cut {key}.rays.range or {key}.speed"
+                )
         for index, each in enumerate(self.objects):
             if each.movable and min(each.half_size) < animat.length / 20:
                 raise ValueError(

@@ -21,6 +21,12 @@ class Camera(SensorSettings):
     range: Length = Field(10.0, description="what is farther is black")
 
 
+def pixel_angles(camera: Camera) -> Floats:
+    """Each pixel's angle from the heading, leftmost first."""
+    pixels = camera.pixels
+    return ((pixels - 1) / 2 - np.arange(pixels)) * math.radians(camera.arc_degrees) / pixels
+
+
 class CameraSensor(Sensor):
     """Each pixel has the colour of what a ray through its middle meets."""
 
@@ -29,8 +35,7 @@ class CameraSensor(Sensor):
 
     def __init__(self, team: Team, settings: Camera) -> None:
         super().__init__(team, settings)
-        pixels, arc = settings.pixels, math.radians(settings.arc_degrees)
-        self._angles = ((pixels - 1) / 2 - np.arange(pixels)) * arc / pixels
+        pixels, self._angles = settings.pixels, pixel_angles(settings)
         self._fan = unit_vectors(self._angles)
         self._palette = np.vstack([team.state.colours, np.zeros(3)])  # A miss is thing -1.
         self.channels = [
