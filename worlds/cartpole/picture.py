@@ -10,7 +10,7 @@ HALF_WIDTH, HEIGHT, WHEEL = 0.25, 0.18, 0.06  # of the cart
 GROUND = -HEIGHT - WHEEL
 THICKNESS = 0.025  # of the pole, either side of its axis
 ARROW = 0.45  # the length of a full push
-POLE_COLOURS = None, "purple"
+HINGES = (0, None), (0.17, "purple")  # where on the cart each pole is drawn, and in what colour
 CIRCLE = [step * math.tau / 48 for step in range(49)]
 
 
@@ -44,10 +44,10 @@ def picture(
         shapes.append(Polygon("goal", ((goal, GROUND), (goal - 0.1, base), (goal + 0.1, base))))
     shapes.append(Polygon("agent", _box(x - HALF_WIDTH, -HEIGHT, x + HALF_WIDTH, 0)))
     shapes += [Disc("wall", (x + side * HALF_WIDTH * 0.6, -HEIGHT), WHEEL) for side in (-1, 1)]
-    for (angle, reach), colour in zip(poles, POLE_COLOURS, strict=False):
+    for (angle, reach), (offset, colour) in zip(poles, HINGES, strict=False):
         outline = (on_pole(*corner, angle) for corner in _box(0, -THICKNESS, reach, THICKNESS))
-        shapes.append(Polygon("pole", tuple(outline), colour=colour))
-    shapes.append(Disc("wall", (x, 0), 1.4 * THICKNESS))
+        shapes.append(Polygon("pole", tuple((u + offset, v) for u, v in outline), colour=colour))
+        shapes.append(Disc("wall", (x + offset, 0), 1.4 * THICKNESS))
     if force:
         back = x - math.copysign(HALF_WIDTH, force)
         shapes.append(_arrow((back, -HEIGHT / 2), ARROW * force / scene.force))
