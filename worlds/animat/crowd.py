@@ -1,10 +1,11 @@
-"""Compiled geometry of the robots themselves, as discs that other robots' rays meet."""
+"""Compiled geometry of the robots themselves, as discs that meet rays and take up room."""
 
 import math
 
+import numpy as np
 from numba import njit
 
-from worlds.arrays import Floats, Ints
+from worlds.arrays import Bools, Floats, Ints
 
 
 @njit(cache=True, error_model="numpy")
@@ -19,21 +20,92 @@ def cast(
     lengths: Floats,
     things: Ints,
 ) -> None:
-    """Shorten the rays that meet another robot of their arena first."""
+    """Shorten the rays that meet another robot of their arena first.
+
+    An arena's robots are sorted by x. The search goes outwards from each origin, and stops where
+    its rays now end.
+    """
+    count, widest, first = len(radii), radii.max(), -1
     for row, body in enumerate(bodies):
+        if not 0 <= first <= body < first + count:
+            first = body - body % count
+            order = np.argsort(poses[first : first + count, 0])
+            xs, ys = poses[first + order, 0], poses[first + order, 1]
         cos, sin = math.cos(origins[row, 2]), math.sin(origins[row, 2])
-        first = body - body % len(radii)
-        for other, radius in enumerate(radii):
-            for image in range(len(offsets) if first + other != body else 0):
-                x = poses[first + other, 0] + offsets[image, 0] - origins[row, 0]
-                y = poses[first + other, 1] + offsets[image, 1] - origins[row, 1]
-                x, y = cos * x + sin * y, cos * y - sin * x
-                for ray in range(fan.shape[1]):
-                    along, across = (
-                        x * fan[0, ray] + y * fan[1, ray],
-                        x * fan[1, ray] - y * fan[0, ray],
-                    )
-                    if along > 0 and abs(across) < radius:
-                        length = max(along - math.sqrt(radius**2 - across**2), 0.0)
-                        if length < lengths[row, ray]:
-                            lengths[row, ray], things[row, ray] = length, first_robot + other
+        west, east, south, north = _extent(fan, lengths, row, cos, sin, widest)
+        for image in range(len(offsets)):
+            x0, y0 = origins[row, 0] - offsets[image, 0], origins[row, 1] - offsets[image, 1]
+            middle = np.searchsorted(xs, x0)
+            for rank, direction in ((middle, 1), (middle - 1, -1)):
+                while 0 <= rank < count and west <= xs[rank] - x0 <= east:
+                    x, y, other = xs[rank] - x0, ys[rank] - y0, order[rank]
+                    rank += direction
+                    if south <= y <= north and first + other != body:
+                        disc = cos * x + sin * y, cos * y - sin * x, radii[other]
+                        if _meet(disc, first_robot + other, fan, lengths, things, row):
+                            west, east, south, north = _extent(fan, lengths, row, cos, sin, widest)
+
+
+@njit(cache=True, inline="always")
+def _extent(
+    fan: Floats, lengths: Floats, row: int, cos: float, sin: float, margin: float
+) -> tuple[float, float, float, float]:
+    """The box around one row's rays, from their origin, with a margin."""
+    west = east = south = north = 0.0
+    for ray in range(fan.shape[1]):
+        x = lengths[row, ray] * (cos * fan[0, ray] - sin * fan[1, ray])
+        y = lengths[row, ray] * (sin * fan[0, ray] + cos * fan[1, ray])
+        west, east, south, north = min(west, x), max(east, x), min(south, y), max(north, y)
+    return west - margin, east + margin, south - margin, north + margin
+
+
+@njit(cache=True, inline="always")
+def _meet(
+    disc: tuple[float, float, float],
+    thing: int,
+    fan: Floats,
+    lengths: Floats,
+    things: Ints,
+    row: int,
+) -> bool:
+    """Shorten one row's rays that meet a disc, so far ahead and to the left. Did any?"""
+    (x, y, radius), met = disc, False
+    for ray in range(fan.shape[1]):
+        along, across = x * fan[0, ray] + y * fan[1, ray], x * fan[1, ray] - y * fan[0, ray]
+        if abs(across) < radius and along > 0:
+            length = max(along - math.sqrt(radius**2 - across**2), 0.0)
+            if length < lengths[row, ray]:
+                lengths[row, ray], things[row, ray], met = length, thing, True
+    return met
+
+
+@njit(cache=True)
+def first_free(
+    points: Floats,
+    clear: Bools,
+    arenas: Ints,
+    room: float,
+    robots: tuple[Floats, Floats, Floats],
+    bodies: Ints | None,
+) -> Ints:
+    """The first of each row's `points` (n, tries, 2) that is `clear` and has `room` from the
+    robots, or -1. Any `bodies` are set down there at once, so that later rows avoid them.
+
+    `robots` are the poses, the radii, and the size of the arena, which is infinite unless it wraps.
+    """
+    (poses, radii, period), chosen = robots, np.full(len(arenas), -1)
+    for row, arena in enumerate(arenas):
+        for attempt in np.flatnonzero(clear[row]):
+            x, y = points[row, attempt, 0], points[row, attempt, 1]
+            for robot, radius in enumerate(radii):
+                dx = abs(x - poses[arena * len(radii) + robot, 0])
+                dy = abs(y - poses[arena * len(radii) + robot, 1])
+                dx, dy = min(dx, abs(period[0] - dx)), min(dy, abs(period[1] - dy))
+                if dx * dx + dy * dy <= (room + radius) ** 2:
+                    break
+            else:
+                chosen[row] = attempt
+                if bodies is not None:
+                    poses[bodies[row], :2] = x, y
+                break
+    return chosen

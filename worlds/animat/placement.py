@@ -15,6 +15,9 @@ from worlds.world import Batch
 
 TRIES = (4, 64, 2048)  # nearly every search ends in the first round
 ANGLE_TRIES = 200
+MAKE_ROOM = (
+    "Use fewer or smaller objects, a larger arena, or less physics.clearance or animat.length."
+)
 
 
 class Placement:
@@ -27,24 +30,45 @@ class Placement:
         self._turned = [index for index, each in listed.items() if each.angle_degrees == "random"]
 
     def place_robots(self, robots: Robots) -> None:
-        """Turn the objects that have random angles, and then set the robots down among them."""
-        state, animat, batch = self._state, robots.team.settings, robots.batch
-        columns = len(state.objects.types) + 1
-        angles = self._angles.uniform(batch.episodes, batch.cycles, columns) * math.tau
-        for index in self._turned:
-            state.objects.angles[batch.arenas, index] = angles[:, index + 1]
-
-        heading = animat.heading_degrees
-        state.poses[robots.bodies, 2] = (
-            angles[:, 0] if heading == "random" else math.radians(heading)
-        )
-        if animat.position == "random":
-            room = animat.length / 2 + state.scene.physics.clearance
-            places = self._free_places(batch, batch.cycles - 1, room, "the animat")
-            state.poses[robots.bodies, :2] = places
+        """Set down one team. The teams must come in the scene's order."""
+        state, team, batch = self._state, robots.team, robots.batch
+        if team.first == 0:
+            self._place_what_is_pinned(batch)
+        numbers = team.first + robots.numbers  # Counters below zero are free for the robots.
+        if (heading := team.settings.heading_degrees) == "random":
+            turns = self._angles.uniform(robots.episodes, -numbers, 1)[:, 0]
+            state.poses[robots.bodies, 2] = turns * math.tau
         else:
-            state.poses[robots.bodies, :2] = animat.position
-        self._turn_until_clear(batch)
+            state.poses[robots.bodies, 2] = math.radians(heading)
+        if team.settings.position == "random":
+            self._scatter_robots(robots, Batch(robots.arenas, robots.episodes, -1 - numbers))
+        if team.first + team.count == len(state.radii):
+            self._turn_until_clear(batch)
+
+    def _place_what_is_pinned(self, batch: Batch) -> None:
+        """Turn the objects with random angles, and set down the robots with given positions."""
+        state, first = self._state, 0
+        angles = self._angles.uniform(batch.episodes, batch.cycles, len(state.objects.types) + 1)
+        for index in self._turned:
+            state.objects.angles[batch.arenas, index] = angles[:, index + 1] * math.tau
+        for team in state.scene.robots.values():
+            if team.position != "random":
+                state.by_arena(state.poses)[batch.arenas, first, :2] = team.position
+            first += team.count
+
+    def _scatter_robots(self, robots: Robots, draws: Batch) -> None:
+        team, radius = robots.team, robots.team.settings.length / 2
+        room = radius + self._state.scene.physics.clearance
+        searches = [(tries, room) for tries in TRIES]
+        if len(self._state.radii) > 1:  # A crowd may stand closer than the clearance.
+            searches[-1:] = [(tries, radius) for tries in TRIES[1:]]
+        if self._free_places(draws, searches, robots.bodies) is None:
+            if team.count == 1:
+                raise InputError(f"there is no room for the {team.name}. {MAKE_ROOM}")
+            raise InputError(
+                f"there is no room for the {team.count} robots of {team.name}. "
+                "Use fewer or smaller robots or objects, or a larger arena."
+            )
 
     def place_objects(self, batch: Batch) -> None:
         """Scatter the objects with random places, except those that a task has placed."""
@@ -59,26 +83,29 @@ class Placement:
         half_size = kind.settings.half_size
         radius = math.hypot(*half_size) if kind.settings.shape == "box" else max(half_size)
         counters = batch.cycles * len(state.objects.types) + index
-        state.objects.positions[batch.arenas, index] = self._free_places(
-            batch, counters, radius + state.scene.physics.clearance, f"all of {kind.label}"
-        )
+        searches = [(tries, radius + state.scene.physics.clearance) for tries in TRIES]
+        places = self._free_places(batch._replace(cycles=counters), searches)
+        if places is None:
+            raise InputError(f"there is no room for all of {kind.label}. {MAKE_ROOM}")
+        state.objects.positions[batch.arenas, index] = places
 
-    def _free_places(self, batch: Batch, counters: Ints, room: float, label: str) -> Floats:
-        """A uniformly random point (n, 2) in each arena, more than `room` from everything."""
-        places = np.empty((len(counters), 2))
-        rows = np.arange(len(counters))
-        for tries in TRIES:
-            draws = self._places.uniform(batch.episodes[rows], counters[rows], 2 * tries)
-            points = draws.reshape(-1, tries, 2) * self._state.bounds.extent
-            free = self._state.are_free(points, batch.arenas[rows], room)
-            places[rows] = points[np.arange(len(rows)), free.argmax(axis=1)]
-            rows = rows[~free.any(axis=1)]
-            if not len(rows):
+    def _free_places(
+        self, draws: Batch, searches: list[tuple[int, float]], bodies: Ints | None = None
+    ) -> Floats | None:
+        """A uniformly random free point (n, 2) for each row of `draws`, if all find one.
+
+        Each search is a number of tries, and the room to leave. Any `bodies` are set down.
+        """
+        places, rows = np.empty((len(draws.arenas), 2)), np.arange(len(draws.arenas))
+        for tries, room in searches:
+            points = self._places.uniform(draws.episodes[rows], draws.cycles[rows], 2 * tries)
+            points = points.reshape(-1, tries, 2) * self._state.bounds.extent
+            which = None if bodies is None else bodies[rows]
+            chosen = self._state.first_free(points, draws.arenas[rows], room, which)
+            places[rows] = points[np.arange(len(rows)), chosen]
+            if not len(rows := rows[chosen < 0]):
                 return places
-        raise InputError(
-            f"there is no room for {label}. Use fewer or smaller objects, a larger arena, "
-            "or less physics.clearance or animat.length."
-        )
+        return None
 
     def _turn_until_clear(self, batch: Batch) -> None:
         """Draw the random angles of objects at fixed places again, while they cause an overlap."""
@@ -99,7 +126,8 @@ def find_fault(state: State, arena: int) -> str | None:
     """What is impossible about an arena's layout, if anything."""
     objects = state.objects
     if state.scene.arena.boundary != "open":
-        places = {"the animat": state.by_arena(state.poses)[arena, :, :2]}
+        poses = state.by_arena(state.poses)[arena]
+        places = {f"the {name}": poses[state.team_names == name, :2] for name in state.scene.robots}
         for index in objects.present(arena):
             if index in objects.listed and objects.types[index].role != "obstacle":
                 places[objects.types[index].label] = objects.positions[arena, index]

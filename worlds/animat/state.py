@@ -59,6 +59,7 @@ class State:
         self.radii = np.repeat([team.length / 2 for team in teams], [team.count for team in teams])
         self.scenery = scenery_of(scene.arena, scene.objects)
         self.first_scenery = self.first_robot + len(self.radii)
+        self.team_names = np.repeat(list(scene.robots), [team.count for team in teams])
         bodies = size * len(self.radii)
         self.poses = np.zeros((bodies, 3))
         self.previous_poses = np.zeros((bodies, 3))  # before the last move
@@ -145,15 +146,19 @@ class State:
         clear = self.objects.are_clear(points, arenas, self.objects.solid, room)
         return clear & self.scenery.are_open(points, room) if self.scenery.solids else clear
 
-    def are_free(self, points: Floats, arenas: Ints, room: float) -> Bools:
-        """Whether something of radius `room` could be placed at each of `points` (n, tries, 2)."""
-        tries, objects = points.shape[1], self.objects
-        flat = points.reshape(-1, 2), arenas.repeat(tries)
-        free = objects.are_clear(*flat, objects.taking_room, room).reshape(-1, tries)
+    def first_free(
+        self, points: Floats, arenas: Ints, room: float, bodies: Ints | None = None
+    ) -> Ints:
+        """The first of each row's `points` (n, tries, 2) with `room` from everything, or -1.
+
+        Any robots `bodies` are set down there, each clear of those before it.
+        """
+        flat, objects = points.reshape(-1, 2), self.objects
+        clear = objects.are_clear(flat, arenas.repeat(points.shape[1]), objects.taking_room, room)
         if self.scenery.solids:
-            usable = self.scenery.are_open(flat[0], room) & floor_of(self.scene).holds(flat[0])
-            free &= usable.reshape(-1, tries)
-        robots = self.by_arena(self.poses)[arenas, None, :, :2]
-        distances = np.linalg.norm(self.bounds.shortest(points[:, :, None] - robots), axis=3)
-        clear = (distances > room + self.radii) | (robots[..., 0] == ABSENT)
-        return np.asarray(free & clear.all(axis=2))
+            clear &= self.scenery.are_open(flat, room) & floor_of(self.scene).holds(flat)
+        period = self.bounds.extent if self.bounds.wraps else np.full(2, np.inf)
+        robots = self.poses, self.radii, period
+        return crowd.first_free(
+            points, clear.reshape(points.shape[:2]), arenas, room, robots, bodies
+        )

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from worlds.animat.editor import AnimatEditor
+from worlds.animat.physics.dynamic import Dynamic
 from worlds.animat.physics.kinematic import Kinematic
 from worlds.animat.picture import picture
 from worlds.animat.placement import Placement, find_fault
@@ -29,7 +30,7 @@ class AnimatWorld(TeamWorld):
     def __init__(self, scene: AnimatScene, size: int, seed: int, task: type[Task]) -> None:
         super().__init__(scene, Team(State(scene, size, seed, task.own_objects(scene))), task)
         self.teams: dict[str, TeamView] = {name: TeamView(self, name, task) for name in scene.teams}
-        self.physics = Kinematic(self.state)
+        self.physics = (Dynamic if scene.engine == "dynamic" else Kinematic)(self.state)
         self.task = task(self.team)
         self.editor = AnimatEditor(self.state, self.task)
         self._placement = Placement(self.state)

@@ -15,7 +15,6 @@ from worlds.animat.physics.space import JAM, ONLY_OBJECTS, ROBOT, SLOP, ArenaSpa
 from worlds.animat.physics.wheels import wheel_moves
 from worlds.animat.state import State
 from worlds.arrays import Bools, Floats, Ints
-from worlds.errors import InputError
 from worlds.frame import Point
 from worlds.world import Batch
 
@@ -24,8 +23,6 @@ class Kinematic:
     """With one robot to an arena, an arena's number is also that of its body."""
 
     def __init__(self, state: State) -> None:
-        if len(state.radii) > 1:
-            raise InputError("the kinematic engine moves only one robot.")
         self._state, self._animat = state, state.scene.animat
         self._solvers: dict[int, Solver] = {}
         # Whatever the body can touch lies within this much of the middle of its way.

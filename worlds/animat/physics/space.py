@@ -1,6 +1,7 @@
 """One arena's robots and solid objects as a pymunk `Space`."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 import pymunk
@@ -10,6 +11,7 @@ from worlds.animat.state import State
 ROBOT = 1  # a collision type
 ONLY_OBJECTS, ROBOT_FILTER = pymunk.ShapeFilter(mask=1), pymunk.ShapeFilter(categories=2)
 SLOP = 0.005  # resting overlap, in body lengths
+SLIPPERY = 0.001  # the friction of fixed things, which pymunk multiplies by a body's own
 JAM = 0.1  # an overlap this deep, in body lengths, is more than contact
 
 
@@ -25,6 +27,24 @@ class ArenaSpace:
         self.space.collision_bias = 0  # undo an overlap in a single step
 
         self.robots: list[pymunk.Body] = []
+        self._add_robots()
+        self.indices: dict[pymunk.Shape, int] = {}  # the thing that each shape is part of
+        self.movables: dict[int, pymunk.Body] = {}
+        for index in self._solids():
+            self._add(index)
+        self._walls: set[int] = set()  # the scenery's segments that it holds so far
+        self.add_walls_near(0.0)
+
+    def _anchor(self, thing: int) -> pymunk.Body:
+        """The static body that holds a fixed thing."""
+        return self.space.static_body
+
+    def _solids(self) -> Iterable[int]:
+        objects = self.state.objects
+        return (index for index in objects.present(self.arena) if objects.types[index].solid)
+
+    def _add_robots(self) -> None:
+        state, arena = self.state, self.arena
         poses = state.by_arena(state.poses)[arena].tolist()
         for radius, (x, y, _) in zip(state.radii.tolist(), poses, strict=True):
             body = pymunk.Body(1, math.inf)  # The wheels alone decide the heading.
@@ -33,14 +53,6 @@ class ArenaSpace:
             disc.collision_type, disc.filter = ROBOT, ROBOT_FILTER
             self.space.add(body, disc)
             self.robots.append(body)
-
-        self.indices: dict[pymunk.Shape, int] = {}  # the thing that each shape is part of
-        self.movables: dict[int, pymunk.Body] = {}
-        for index in state.objects.present(arena):
-            if state.objects.types[index].solid:
-                self._add(index)
-        self._walls: set[int] = set()  # the scenery's segments that it holds so far
-        self.add_walls_near(0.0)
 
     def add_walls_near(self, margin: float) -> None:
         """Add the scenery that the bodies could touch by moving up to `margin`.
@@ -53,12 +65,18 @@ class ArenaSpace:
         half_sizes = state.objects.half_sizes[self.arena, list(self.movables)]
         room = np.hypot(*half_sizes.T).max(initial=state.radii.max()) + margin
         points = np.array([body.position for body in (*self.robots, *self.movables.values())])
-        walls = state.scenery.walls
-        for line in sorted(set(walls.near(points, room)[1].tolist()) - self._walls):
+        self.add_walls(state.scenery.walls.near(points, room)[1].tolist())
+
+    def add_walls(self, lines: Iterable[int]) -> None:
+        """Add those of these segments of the scenery that it lacks."""
+        walls = self.state.scenery.walls
+        for line in sorted(set(lines) - self._walls):
             x1, y1, x2, y2, radius = walls.lines[line].tolist()
-            shape = pymunk.Segment(self.space.static_body, (x1, y1), (x2, y2), radius)
+            thing = self.state.first_scenery + int(walls.parts[line])
+            shape = pymunk.Segment(self._anchor(thing), (x1, y1), (x2, y2), radius)
+            shape.friction = SLIPPERY
             self.space.add(shape)
-            self.indices[shape] = state.first_scenery + int(walls.parts[line])
+            self.indices[shape] = thing
             self._walls.add(line)
 
     def _add(self, index: int) -> None:
@@ -70,7 +88,7 @@ class ArenaSpace:
             self.space.add(body)
             places, turn = [(0.0, 0.0)], 0.0
         else:
-            body, turn = self.space.static_body, angle
+            body, turn = self._anchor(index), angle
             places = [(x + dx, y + dy) for dx, dy in self.state.bounds.wrap_offsets.tolist()]
         for place in places:
             shape: pymunk.Shape
@@ -82,6 +100,8 @@ class ArenaSpace:
                 shape = pymunk.Poly(body, corners, transform)
             if settings.movable:
                 shape.mass = 1
+            else:
+                shape.friction = SLIPPERY
             self.space.add(shape)
             self.indices[shape] = index
         if settings.movable:

@@ -1,17 +1,25 @@
 """What an animat scene may say."""
 
-from typing import Annotated, Any, Self
+import math
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from worlds.animat.scene.objects import MAX_OBJECTS, Arena, Object
 from worlds.animat.scene.robots import MAX_ROBOTS, Animat
 from worlds.animat.scene.teams import ANIMAT as ANIMAT
 from worlds.animat.scene.teams import MAX_TEAMS, OtherTeam, check_names, inherit
-from worlds.settings import Scene, Settings
+from worlds.settings import Scene, Settings, one_of
+
+MAX_COVER = 0.45  # of the floor. Discs that are set down at random jam at 0.55.
+
+Engine = Literal["auto", "kinematic", "dynamic"]
 
 
 class Physics(Settings):
+    engine: Annotated[Engine, BeforeValidator(one_of(Engine))] = Field(
+        "auto", description="kinematic, or dynamic, which several robots and any mass need"
+    )
     skip_free_motion: bool = Field(True, description="ask pymunk only when the outcome is in doubt")
     clearance: float = Field(0.05, ge=0, le=1000, description="room left around random places")
 
@@ -32,6 +40,23 @@ class AnimatScene(Scene):
         """Each team's settings, by name. The animats come first."""
         return {ANIMAT: self.animat, **self.teams}
 
+    @property
+    def engine(self) -> Engine:
+        """The one that is named, or else the simpler of those that can run the scene."""
+        if self.physics.engine != "auto":
+            return self.physics.engine
+        return "dynamic" if self._beyond_kinematic() else "kinematic"
+
+    def _beyond_kinematic(self) -> str | None:
+        """What the kinematic engine would have to ignore, if anything."""
+        if self.teams or self.animat.count > 1:
+            return "more than one robot"
+        for key in ("mass", "strength"):
+            if getattr(self.animat, key) != Animat.model_fields[key].default:
+                return f"animat.{key}"
+        weighed = (f"objects.{index}.mass" for index, each in enumerate(self.objects) if each.mass)
+        return next(weighed, None)
+
     def seen_by(self, team: str) -> Self:
         """The scene as a team's controller is shown it, with that team's settings as `animat`."""
         settings = self.teams[team].model_dump(exclude={"controller"})
@@ -49,6 +74,26 @@ class AnimatScene(Scene):
         for each in self.objects:
             if taken := self.teams.keys() & {each.name, each.role}:
                 raise ValueError(f"has a team and an object called '{min(taken)}'; rename one")
+        return self
+
+    @model_validator(mode="after")
+    def _engine_suits(self) -> Self:
+        if self.engine == "kinematic" and (beyond := self._beyond_kinematic()):
+            raise ValueError(
+                f"has {beyond}, which the kinematic engine cannot simulate; "
+                "set physics.engine to dynamic"
+            )
+        return self
+
+    @model_validator(mode="after")
+    def _crowd_fits(self) -> Self:
+        crowds = [team for team in self.robots.values() if team.count > 1]
+        area = sum(team.count * math.pi * team.length**2 / 4 for team in crowds)
+        if (cover := area / (self.arena.width * self.arena.height)) > MAX_COVER:
+            raise ValueError(
+                f"has more robots than fit: they would cover {cover:.0%} of the floor, and the "
+                f"limit is {MAX_COVER:.0%}. Use fewer or smaller robots, or a larger arena"
+            )
         return self
 
     @model_validator(mode="after")

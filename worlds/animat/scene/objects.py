@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from worlds.animat.scene.colours import AUTO, Colour
 from worlds.animat.scene.maps import Map
-from worlds.animat.scene.values import Angle, Coordinate, Length, Position
+from worlds.animat.scene.values import Angle, Coordinate, Length, Mass, Position
 from worlds.arrays import Floats
 from worlds.settings import Settings, one_of
 
@@ -40,6 +40,7 @@ class Object(Settings):
     angle_degrees: Angle = 0.0
     count: int = Field(1, ge=0, le=MAX_OBJECTS)
     movable: bool = False
+    mass: Mass | None = None  # by default it follows from the size
     role: Annotated[Purpose, BeforeValidator(one_of(Purpose))] = "obstacle"
     colour: Colour = AUTO
     name: str = ""  # by which a task finds it
@@ -72,6 +73,8 @@ class Object(Settings):
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
+        if self.mass and not self.movable:
+            raise ValueError("has a mass but is fixed; add 'movable: true', or remove 'mass'")
         if self.is_figure:
             return self._checked_figure()
         if self.points:

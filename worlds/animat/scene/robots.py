@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, SerializeAsAny, model_validator
 
 from worlds.animat.scene.colours import AUTO, Colour
-from worlds.animat.scene.values import Angle, Length, Position
+from worlds.animat.scene.values import Angle, Length, Mass, Position
 from worlds.catalogue import SENSORS
 from worlds.errors import suggest
 from worlds.settings import Settings, Share, one_of
@@ -90,6 +90,8 @@ class Animat(Settings):
     turn_degrees: float = Field(
         100 / 3, gt=0, le=90, description="the turn in a cycle with one wheel at full drive"
     )
+    mass: Mass = Field(1.0, description="in animats; any mass or strength needs the dynamic engine")
+    strength: Mass = Field(10.0, description="it stalls against an object of this mass")
     reverse: bool = Field(False, description="drives go from 0 to 1, or with reverse from -1")
     position: Position = Field("random", description="[x, y] or random")
     heading_degrees: Angle = Field("random", description="anticlockwise from +x, or random")
@@ -102,6 +104,12 @@ class Animat(Settings):
     sensors: tuple[Annotated[SerializeAsAny[SensorSettings], BeforeValidator(_sensor)], ...] = (
         Field((), description="like [{type: light}]; `animat list` has the types")
     )
+
+    @model_validator(mode="after")
+    def _each_has_a_place(self) -> Self:
+        if self.count > 1 and self.position != "random":
+            raise ValueError("has a count above 1, so its position must be random")
+        return self
 
     @property
     def stride(self) -> float:

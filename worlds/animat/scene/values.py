@@ -8,6 +8,7 @@ from pydantic import Field
 from worlds.settings import or_word
 
 Length = Annotated[float, Field(ge=1e-6, le=1000)]
+Mass = Annotated[float, Field(ge=0.01, le=1e6)]  # in animats
 Coordinate = Annotated[float, Field(ge=-1e6, le=1e6)]
 Position = Annotated[tuple[Coordinate, Coordinate] | Literal["random"], or_word("random")]
 Angle = Annotated[Coordinate | Literal["random"], or_word("random")]

@@ -1,0 +1,124 @@
+"""An arena's `Space` for the dynamic engine: masses, friction, and a body for every thing."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+import pymunk
+
+from worlds.animat.bounds import ABSENT
+from worlds.animat.physics.space import ArenaSpace
+from worlds.animat.scene.objects import Object
+from worlds.animat.state import State
+from worlds.errors import InputError
+
+FLOOR_FRICTION = 0.2  # how fast a sliding object slows, in the animat's top speeds a cycle
+# The friction of surfaces. Robots that meet nearly head on hold each other, and one whose contact
+# is not `slide` holds even to a wall.
+MOVABLE, RIMS = 0.5, {"slide": 0.5, "stop": 1e4, "pivot": 1e4}
+DEFAULT_MASSES = 0.1, 5  # the range within which an object's mass follows its area
+TRAVEL = 0.09  # the furthest that a robot goes in a substep, in the smallest body's lengths
+MAX_SUBSTEPS = 500
+ITERATIONS = 10
+
+
+class Materials:
+    """What is the same in every arena: masses, forces, and the substeps that they need."""
+
+    def __init__(self, state: State) -> None:
+        animat, teams = state.scene.animat, state.scene.robots.values()
+        self.robots = [team for team in teams for _ in range(team.count)]
+        self.movables = np.flatnonzero(state.objects.movable)
+        objects = [state.objects.types[index].settings for index in self.movables]
+        self.masses = [each.mass for each in self.robots]
+        self.masses += [each.mass or _default_mass(each, animat.length) for each in objects]
+        self.friction = FLOOR_FRICTION * animat.stride  # the force that slides a mass of 1
+        self.wheels = np.array(
+            [
+                (each.stride, math.radians(each.turn_degrees), each.mass, each.strength)
+                for each in self.robots
+            ]
+        ) * (1, 1, 1, self.friction)
+        self.copies = 4 if state.bounds.wraps and len(self.masses) > 1 else 1
+
+        strides, _, masses, forces = self.wheels.T
+        widest = max([state.radii.max(), *(math.hypot(*each.half_size) for each in objects)])
+        self.reach = 1.5 * widest + 2 * strides.max()  # past all that a mover can touch in a cycle
+        travel = min([TRAVEL * 2 * state.radii.min(), *(min(o.half_size) / 2 for o in objects)])
+        # In one substep, no robot may go too far, nor gain more than its top speed.
+        needed = max(strides.max() / travel, (forces / masses / strides).max())
+        self.substeps = max(math.ceil(needed - 1e-9), 2)
+        if self.substeps > MAX_SUBSTEPS:
+            raise InputError(
+                f"this scene needs {self.substeps} steps of physics a cycle; the limit is "
+                f"{MAX_SUBSTEPS}. Give its robots less speed, less strength for their mass, or "
+                "lengths and speeds that are more alike."
+            )
+
+
+def _default_mass(settings: Object, length: float) -> float:
+    """As dense as the animat, but light enough to be pushed."""
+    width, height = settings.half_size
+    area = width * height * (4 if settings.shape == "box" else math.pi)
+    return float(np.clip(area / (math.pi * length**2 / 4), *DEFAULT_MASSES))
+
+
+class DynamicSpace(ArenaSpace):
+    """Its bodies are the movers, any copies of them, and a static one for each fixed thing.
+
+    `labels` (3, bodies) are the bodies' ids in rising order, the number of each one's thing, and
+    its number among the movers, which is -1 for a copy or a fixed thing.
+    """
+
+    def __init__(self, state: State, arena: int, materials: Materials) -> None:
+        self._anchors: dict[int, pymunk.Body] = {}
+        super().__init__(state, arena)
+        for part in range(len(state.scenery.solids)):  # Its walls are added as they come near.
+            self._anchor(state.first_scenery + part)
+        self.space.iterations = ITERATIONS
+        self.space.collision_persistence = materials.substeps  # to list a whole cycle's contacts
+        movers = self._weigh(materials)
+        for _ in range(1, materials.copies):
+            self._add_robots()
+            for index in materials.movables.tolist():
+                self._add(index)
+            movers += self._weigh(materials)
+
+        things = [*state.first_robot + np.arange(len(state.radii)), *materials.movables]
+        labels = [
+            (body.id, things[row % len(things)], row if row < len(things) else -1)
+            for row, body in enumerate(movers)
+        ]
+        labels += [(body.id, thing, -1) for thing, body in self._anchors.items()]
+        self.labels = np.array(sorted(labels), dtype=np.int64).T
+
+    def _solids(self) -> Iterable[int]:
+        """Absent ones too, so that every arena has the same bodies."""
+        return map(int, self.state.objects.solid)
+
+    def _weigh(self, materials: Materials) -> list[pymunk.Body]:
+        """Give the movers that were added last their masses and friction, and return them."""
+        robots = self.robots[-len(materials.robots) :]
+        for body, settings in zip(robots, materials.robots, strict=True):
+            (shape,) = body.shapes
+            body.mass, shape.friction = settings.mass, RIMS[settings.contact]
+        for body, mass in zip(self.movables.values(), materials.masses[len(robots) :], strict=True):
+            (shape,) = body.shapes
+            shape.mass, shape.friction = mass, MOVABLE
+            if body.position.x == ABSENT:
+                shape.filter = pymunk.ShapeFilter(mask=0)
+            # Joints that give way are the floor's friction. Unlike a force, they can hold it still.
+            slide = pymunk.PivotJoint(self.space.static_body, body, (0, 0), (0, 0))
+            turn = pymunk.GearJoint(self.space.static_body, body, 0, 1)
+            slide.max_bias = turn.max_bias = 0
+            slide.max_force = materials.friction * mass
+            turn.max_force = slide.max_force * math.sqrt(body.moment / mass)
+            self.space.add(slide, turn)
+        return [*robots, *self.movables.values()]
+
+    def _anchor(self, thing: int) -> pymunk.Body:
+        """Each fixed thing has a body of its own, since contacts name only bodies."""
+        if thing not in self._anchors:
+            self._anchors[thing] = pymunk.Body(body_type=pymunk.Body.STATIC)
+            self.space.add(self._anchors[thing])
+        return self._anchors[thing]
