@@ -25,8 +25,8 @@ def key_event(kind, name):
 class Desk:
     """An open window, and scripted hands to work it."""
 
-    def __init__(self, world, controllers, changes=None, size=(800, 600)):
-        read = partial(SessionConfig.read, world, controllers, 0, changes)
+    def __init__(self, world, controllers, changes=None, size=(800, 600), teams=None):
+        read = partial(SessionConfig.read, world, controllers, 0, changes, teams)
         self.window = Window(read(), read, size=size)
         self.playback = self.window.playback
         self.window.paint(0)

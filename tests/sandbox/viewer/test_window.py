@@ -96,6 +96,52 @@ def test_a_resized_layout_is_saved_without_overwriting(desk):
     )
 
 
+def test_things_are_added_and_deleted_in_every_pane_and_saved(desk):
+    desk = desk("foraging", [still, "hand"], ROOM)
+    desk.mouse("move", (1, 0.5), pane=1)
+    desk.type("1")
+    assert all(shot.senses[10] > 0.6 for shot in desk.shots)  # The new box is just ahead.
+    desk.mouse("move", (3, 1))
+    desk.type("5")
+    desk.drag((3, 1), (3, 2))
+    desk.mouse("move", (2, 2))
+    desk.type("delete", "l")
+    assert desk.playback.moment.interfered and desk.shots[0].frame == desk.shots[1].frame
+    box, light = find_world("layout-1.yaml").scene.objects
+    assert (box.shape, light.role) == ("box", "light")
+    assert light.position == pytest.approx((3, 2), abs=0.03)
+    desk.type("backspace")
+    assert circles(desk)[0].centre == (2, 2)
+
+
+def test_a_box_on_the_robot_and_deleting_the_robot_are_refused(desk):
+    desk = desk("foraging", still, ROOM)
+    session = desk.playback.session
+    desk.mouse("move", (0.5, 0.5))
+    desk.type("1", "delete")
+    assert desk.playback.session is session and not desk.playback.failure
+
+
+def test_escape_leaves_the_help_and_full_screen_before_it_quits(desk):
+    desk = desk("hanoi", "hand")
+    desk.type("f11", "h", "escape", "escape")
+    assert desk.window._open and not desk.window._full_screen
+    desk.type("escape")
+    assert not desk.window._open
+
+
+def test_a_camera_shows_as_a_strip_from_the_left(desk):
+    posts = [
+        {"shape": "circle", "position": [1.2, y], "radius": 0.2, "colour": colour}
+        for y, colour in ((0.75, "#ff00ff"), (0.25, "#00ffff"))
+    ]
+    changes = ROOM | {"objects": posts, "animat.sensors": [{"type": "camera"}]}
+    desk("foraging", still, changes).type("s")
+    picture = np.array(Image.open("screenshot-1.png").convert("RGB"))
+    left, right = (np.argwhere((picture == c).all(axis=2)) for c in ((255, 0, 255), (0, 255, 255)))
+    assert left[:, 1].max() < right[:, 1].min() and set(left[:, 0]) == set(right[:, 0])
+
+
 def test_a_click_pokes_every_pole_alike(desk):
     desk = desk("cart-pole", ["hand", "random"])
     spin = desk.shots[0].senses[3]
@@ -165,6 +211,7 @@ def test_the_parts_of_a_layout_never_overlap(size, aspect, count):
     assert all(pane.card.contains(part) for pane in panes for part in pane[1:])
     assert all(len(part.collidelistall(parts)) == 1 for part in parts)
     assert min(panes[0].arena.size) >= 40
+    assert sum(pane.card.width * pane.card.height for pane in panes) > 0.78 * size[0] * size[1]
 
 
 def test_with_no_display_watch_points_to_save(animat, monkeypatch):
