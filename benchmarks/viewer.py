@@ -4,7 +4,7 @@ import gc
 import os
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -18,20 +18,23 @@ from sandbox.viewer.session.config import SessionConfig
 from sandbox.viewer.window.window import Window
 
 FOUR = ["hand", "tree", "nearest-neighbours", "random"]
+SWARM = "aggregation,animat.count=200"
 
 
 @contextmanager
-def _window(world: str, size: tuple[int, int]) -> Iterator[Window]:
+def _window(
+    world: str, size: tuple[int, int], controllers: Sequence[str] = FOUR
+) -> Iterator[Window]:
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     with display("The benchmark needs SDL's dummy driver.", ends_unaided=True):
-        window = Window(SessionConfig.read(world, FOUR), size=size)
+        window = Window(SessionConfig.read(world, controllers), size=size)
         yield window
         window.destroy()
 
 
-def frames_per_second(world: str = "conditional-approach", frames: int = 1200) -> float:
-    """Four panes at 1280 × 720, with a cycle played for every other frame, as at usual speed."""
-    with _window(world, (1280, 720)) as window:
+def frames_per_second(world: str, controllers: Sequence[str] = FOUR, frames: int = 1200) -> float:
+    """At 1280 × 720, with a cycle played for every other frame, as at usual speed."""
+    with _window(world, (1280, 720), controllers) as window:
         for frame in range(-20, frames):
             if frame == 0:  # by when kernels and fonts are loaded
                 start = time.process_time()
@@ -72,5 +75,7 @@ def gif_frames_per_second(world: str = "foraging", cycles: int = 300) -> float:
 def measure() -> Iterator[Line]:
     for world in ("conditional-approach", "obstacle-avoidance", "foraging"):
         yield f"four panes, {world}", f"{frames_per_second(world):.0f} frames/s", "", "60"
+    swarm = frames_per_second(SWARM, ["hand"], frames=400)
+    yield "one pane, 200 robots", f"{swarm:.0f} frames/s", "", "60"
     yield "memory over 8,000 cycles", f"{memory_growth():+.1%}", "", "flat"
     yield "GIF at 800 × 800", f"{gif_frames_per_second():.0f} frames/s", "", "25"

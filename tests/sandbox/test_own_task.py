@@ -176,6 +176,7 @@ def test_scene_may_be_a_file_beside_the_task_or_a_built_in(animat):
         ("metrics = [Metric('crush', better=HIGH)]", "not an event. Did you mean 'crash'"),
         ("metrics = [Metric('run', event='x', better=HIGH)]", "'run' has a name that is taken"),
         ("reward = {'y': 1}", "Mine.reward: 'y' is not an event"),
+        ("marks = {'x': __import__('sandbox').Mark('red', 's')}", "cannot have the symbol 's'"),
         ("sensors = [Nose, Nose]", "'smell' has a name that is taken"),
         ("scene = 'cycle: 3'", "mine.py: Mine.scene: cycle is not a setting"),
         ("scene = 'pursit'", "Did you mean 'pursuit'"),

@@ -8,7 +8,7 @@ from learners.explanation import Explanation
 from sandbox import style
 from sandbox.drawing.canvas import LABEL, Canvas, pale
 from sandbox.viewer.panes.arrangement import split
-from sandbox.viewer.panes.meters import ROW, paint_senses_and_actions, rows_of_meters
+from sandbox.viewer.panes.meters import ROW, paint_senses_and_actions, panel_widths, rows_of_meters
 from sandbox.viewer.panes.plots import paint_plot, paint_title
 from sandbox.viewer.session.run import Run, Snapshot
 
@@ -22,9 +22,8 @@ def paint_instruments(canvas: Canvas, rect: Rect, run: Run, shot: Snapshot, colo
         _paint_caption(canvas, rect, shot)
         return
     if rect.width > 2.8 * rect.height:
-        more = min(len(shot.spec.groups) - 1, 3)  # Further groups of senses widen the meters.
-        weights = [3 + more, 2.2, 5] if run.learns else [3.4 + more, 3, 2.6]
-        meters, why, *plot = split(rect, weights, canvas.px(18), across=True)
+        widths = _widths(rect.width / canvas.unit, run, shot)
+        meters, why, *plot = split(rect, widths, canvas.px(18), across=True)
     else:
         heights = _heights(rect.width / canvas.unit, rect.height / canvas.unit, run, shot)
         meters, why, *plot = split(rect, heights, canvas.px(4), across=False)
@@ -32,6 +31,15 @@ def paint_instruments(canvas: Canvas, rect: Rect, run: Run, shot: Snapshot, colo
     _paint_why(canvas, why, run, shot, colour)
     if plot:
         paint_plot(canvas, plot[0], run, shot, colour)
+
+
+def _widths(width: float, run: Run, shot: Snapshot) -> list[float]:
+    """Of the meters, the why and any plot, side by side. Many senses crowd out the plot."""
+    meters = min(sum(panel_widths(shot.spec)), width * (0.4 if run.learns else 0.74))
+    rest = width - meters
+    if run.learns:
+        return [meters, 0.38 * rest, 0.62 * rest]
+    return [meters, 0.55 * rest, 0.45 * rest] if rest > 320 else [meters, rest]
 
 
 def _heights(width: float, height: float, run: Run, shot: Snapshot) -> list[float]:

@@ -21,13 +21,13 @@ ROW = (56, 80)  # the least and the usual height of a row of meters, in units
 
 def rows_of_meters(spec: Spec, width: float) -> int:
     """How many rows the senses and the actions would like, in a `width` of units."""
-    widths = _widths(spec)
+    widths = panel_widths(spec)
     return min(math.ceil(sum(widths) / (1.15 * width)), max(len(widths) - 1, 1))
 
 
 def paint_senses_and_actions(canvas: Canvas, rect: Rect, shot: Snapshot, colour: str) -> None:
     """A panel for each group of senses and one for the actions, in as many rows as fit."""
-    spec, decision, widths = shot.spec, shot.decision, _widths(shot.spec)
+    spec, decision, widths = shot.spec, shot.decision, panel_widths(shot.spec)
     wanted = rows_of_meters(spec, rect.width / canvas.unit)
     count = max(min(wanted, rect.height // canvas.px(ROW[0])), 1)
     middles = (np.cumsum(widths) - np.divide(widths, 2)) / sum(widths)
@@ -54,10 +54,10 @@ def paint_senses_and_actions(canvas: Canvas, rect: Rect, shot: Snapshot, colour:
     _paint_bars(canvas, paint_title(canvas, last, "action"), spec.actions, done, taught, colour)
 
 
-def _widths(spec: Spec) -> list[float]:
+def panel_widths(spec: Spec) -> list[float]:
     """The units that each group of senses would like, and then the actions."""
     sizes = [*map(len, spec.groups.values()), len(spec.actions)]
-    return [min(max(36 * size, 60), 170) for size in sizes]
+    return [min(max(38 * size, 60), 170) for size in sizes]
 
 
 def _paint_pixels(canvas: Canvas, rect: Rect, channels: Sequence[Channel], values: Floats) -> None:
@@ -80,7 +80,7 @@ def _short_names(canvas: Canvas, channels: Sequence[Channel], room: float) -> li
     ]
     if room > 10 * canvas.unit:
         for names in (full, short):
-            if all(canvas.width_of(name, LABEL) < room for name in names):
+            if all(canvas.width_of(name, LABEL) < room - canvas.unit for name in names):
                 return names
     return short if room > 26 * canvas.unit else []
 
@@ -123,7 +123,8 @@ def _paint_bars(
         if names:
             at = (middle, rect.bottom - label / 2 + 1)
             canvas.text(names[index], at, LABEL, style.GREY, anchor="center", room=pitch + 6)
-    if not names and rect.width > 2.3 * canvas.width_of(channels[-1].name, LABEL):
+    ends = [channel.label or channel.name for channel in (channels[0], channels[-1])]
+    if not names and rect.width > canvas.width_of(" ".join(ends), LABEL):
         row = rect.bottom - label / 2 + 1
-        canvas.text(channels[0].name, (rect.left, row), LABEL, style.GREY)
-        canvas.text(channels[-1].name, (rect.right, row), LABEL, style.GREY, anchor="midright")
+        canvas.text(ends[0], (rect.left, row), LABEL, style.GREY)
+        canvas.text(ends[1], (rect.right, row), LABEL, style.GREY, anchor="midright")
