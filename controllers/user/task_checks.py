@@ -19,7 +19,7 @@ from worlds.animat.tasks.task import Task
 from worlds.animat.world import AnimatWorld
 from worlds.arrays import Floats
 from worlds.errors import InputError, suggest
-from worlds.frame import Shape
+from worlds.frame import Reading, Shape
 from worlds.spec import Channel, Mark, Metric, Symbol, ranges
 from worlds.world import Events
 
@@ -163,7 +163,7 @@ def _readings(answer: Any, sensor: Sensor, robots: Robots) -> Floats:
 
 
 def _shapes(answer: Any, *_: Any) -> Any:
-    if not _holds(answer, Shape):
+    if not _holds(answer, Shape | Reading):
         raise ValueError(f"must return a list of Disc, Line or Polygon, not {answer!r:.40}")
     return answer
 

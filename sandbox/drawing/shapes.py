@@ -12,7 +12,7 @@ from sandbox.drawing.viewport import Viewport
 from worlds.frame import Disc, Line, Polygon, Region, Shape
 
 DEEP = ("wall", "marking", "light", "agent", "pole", "force")  # roles that are hardly paled
-GLOW = 9  # how far a light's glow reaches, in its own radii
+GLOW = 14  # how far a light's glow reaches, in its own radii
 
 
 def colour_of(shape: Shape | Region) -> str:
@@ -55,9 +55,11 @@ def paint_line(canvas: Canvas, viewport: Viewport, line: Line) -> None:
     if line.width:
         fill, edge = colours_of(line)
         width, rim = min(round(line.width * viewport.scale), 20_000), canvas.px(1.2)
-        canvas.band(points, edge, max(width, 2))
-        if fill != edge and width > 3 * rim:
+        if width > 3 * rim:
+            canvas.band(points, edge, width)
             canvas.band(points, fill, width - 2 * rim)
+        else:  # In grey, a thin wall would pass for a ray.
+            canvas.band(points, colour if line.colour else style.INK, max(width, canvas.px(2)))
     elif line.role == "guide":
         for start, end in pairwise(points):
             _paint_dashes(canvas, viewport.rect.clipline(start, end), pale(colour, 0.3))

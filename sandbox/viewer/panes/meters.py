@@ -57,7 +57,7 @@ def paint_senses_and_actions(canvas: Canvas, rect: Rect, shot: Snapshot, colour:
 def panel_widths(spec: Spec) -> list[float]:
     """The units that each group of senses would like, and then the actions."""
     sizes = [*map(len, spec.groups.values()), len(spec.actions)]
-    return [min(max(38 * size, 60), 170) for size in sizes]
+    return [min(max(40 * size, 60), 200) for size in sizes]
 
 
 def _paint_pixels(canvas: Canvas, rect: Rect, channels: Sequence[Channel], values: Floats) -> None:
@@ -96,7 +96,12 @@ def _paint_bars(
     """A bar for each channel, rising from zero, and a tick for each of `others`."""
     pitch = rect.width / len(channels)
     names, label = _short_names(canvas, channels, pitch), canvas.px(14)
-    numbered = pitch > 30 * canvas.unit and rect.height > 3.2 * label and values is not None
+    widest = "-0.00" if any(channel.low < 0 for channel in channels) else "0.00"
+    numbered = (
+        pitch > canvas.width_of(widest, LABEL) + 3
+        and rect.height > 3.2 * label
+        and values is not None
+    )
     top = rect.top + label if numbered else rect.top
     height = rect.bottom - label - top
     gap = max(pitch // 5, 1) if pitch > 3 else 0

@@ -42,7 +42,7 @@ def paint_plot(canvas: Canvas, rect: Rect, run: Run, shot: Snapshot, colour: str
             right = key.left - canvas.px(7)
         if len(shares) > 1:
             heights = body.bottom - 3 - shares * (body.height - 6)
-            canvas.line(np.column_stack([across, heights]).tolist(), ink)
+            canvas.line(np.column_stack([across, heights]).tolist(), ink, canvas.px(1.1))
 
 
 def _lines(spec: Spec, readings: Floats) -> list[tuple[str, Floats]]:
