@@ -31,8 +31,10 @@ if TYPE_CHECKING:
     from worlds.animat.sensors.sensor import Sensor as Sensor
     from worlds.animat.tasks.task import Task as Task
     from worlds.errors import InputError as InputError
+    from worlds.frame import Arc as Arc
     from worlds.frame import Disc as Disc
     from worlds.frame import Line as Line
+    from worlds.frame import Patch as Patch
     from worlds.frame import Polygon as Polygon
     from worlds.spec import BAD as BAD
     from worlds.spec import GOOD as GOOD
@@ -65,7 +67,7 @@ _HOMES = {
     # For writing a task.
     "Sensor": "worlds.animat.sensors.sensor",
     "Task": "worlds.animat.tasks.task",
-    **dict.fromkeys(["Disc", "Line", "Polygon"], "worlds.frame"),
+    **dict.fromkeys(["Arc", "Disc", "Line", "Patch", "Polygon"], "worlds.frame"),
     **dict.fromkeys(["BAD", "GOOD", "HIGH", "LOW", "Channel", "Mark", "Metric"], "worlds.spec"),
 }
 
