@@ -14,7 +14,19 @@ from worlds.settings import check
 from worlds.text import read_bytes
 
 KEY = ("arena", "map")
-SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".pgm", ".pbm", ".ppm", ".tif", ".tiff", ".webp")
+SUFFIXES = (
+    ".png",
+    ".jpg",
+    ".jpeg",
+    ".gif",
+    ".bmp",
+    ".pgm",
+    ".pbm",
+    ".ppm",
+    ".tif",
+    ".tiff",
+    ".webp",
+)
 
 
 def embed_map(document: Document) -> None:

@@ -124,7 +124,11 @@ def _steps_from(sources: Ints, fits: Bools, rows: int, wraps: bool) -> Floats:
         column, row = divmod(queue[done], rows)
         for x, y in ((column - 1, row), (column + 1, row), (column, row - 1), (column, row + 1)):
             cell = x % columns * rows + y % rows
-            if fits[cell] and steps[cell] == np.inf and (wraps or 0 <= x < columns and 0 <= y < rows):
+            if (
+                fits[cell]
+                and steps[cell] == np.inf
+                and (wraps or 0 <= x < columns and 0 <= y < rows)
+            ):
                 steps[cell], queue[queued] = steps[queue[done]] + 1, cell
                 queued += 1
         done += 1

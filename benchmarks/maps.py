@@ -1,0 +1,77 @@
+"""A wall follower with seven rays, on maps that are drawn here."""
+
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+
+from benchmarks import plain_pymunk
+from benchmarks.peers import Job
+from benchmarks.speed import Line, line, playing
+from controllers.rules.wall_follower import FollowWall
+from sandbox.simulation.metrics import Tally
+from sandbox.simulation.rollout import Rollout, deal
+from worlds.loading import load_scene, make_world
+from worlds.settings import Scene
+
+EPISODES, CYCLES = 1024, 300
+ROBOT = {
+    "animat": {
+        "length": 0.07,
+        "speed": 0.3,
+        "turn_degrees": 25,
+        "contact": "slide",
+        "rays": {"count": 7, "arc_degrees": 180, "range": 1},
+    },
+    "physics.clearance": 0.01,
+    "objects": [],
+    "cycles": CYCLES,
+}
+
+
+def draw_cave(path: Path, pixels: int) -> Path:
+    """Rounded rocks, which cover a quarter of the floor."""
+    heights = ndimage.gaussian_filter(np.random.default_rng(0).random((pixels, pixels)), 16)
+    Image.fromarray(heights < np.quantile(heights, 0.75)).save(path)
+    return path
+
+
+def draw_maze(path: Path, cells: int) -> Path:
+    """A micromouse maze in which each cell opens to the south or to the east."""
+    east = np.random.default_rng(0).random((cells, cells)) < 0.5
+    east[-1], east[:, -1] = True, False
+    lines = ["o---" * cells + "o"]
+    for row in east:
+        lines.append("|" + "".join("    " if opens else "   |" for opens in row))
+        lines.append("o" + "".join("---o" if opens else "   o" for opens in row))
+    path.write_text("\n".join([*lines[:-1], lines[0]]))
+    return path
+
+
+def follow(scene: Scene) -> None:
+    world = make_world(scene, EPISODES, 0)
+    tally = Tally(world.spec, range(EPISODES))
+    for cycle in Rollout(world, FollowWall(world), deal(range(EPISODES), EPISODES)):
+        tally.add(cycle)
+
+
+def following(file: Path, width: float) -> Job:
+    scene = load_scene("obstacle-avoidance", {**ROBOT, "arena": {"map": str(file), "width": width}})
+    return partial(follow, scene), EPISODES * CYCLES
+
+
+def measure() -> Iterator[Line]:
+    baseline: Job = lambda: plain_pymunk.run(10_000), 10_000
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        caves = [following(draw_cave(folder / "cave.png", n), n / 100) for n in (500, 1581)]
+        mazes = [following(draw_maze(folder / "maze.txt", n), n * 0.18) for n in (16, 51)]
+    for kind, (usual, large) in {"cave, 500 × 500": caves, "maze, 16 × 16": mazes}.items():
+        yield line(kind, [usual] * 3, baseline, "baseline", "20, goal 36")
+        yield line("  with ten times the walls", [large] * 3, usual, "the smaller", "0.5")
+    for world in ("maze", "hard-maze"):
+        yield line(f"{world}, hand", [playing(world, EPISODES)] * 3, baseline, "baseline")
