@@ -24,7 +24,7 @@ EPISODES = {
     "pursuit": 1024,
     "conditional-approach": 4096,
     "foraging": 256,
-    "cart-pole": 64,
+    "cart-pole": 256,
     "hanoi": 16384,
 }
 Line = tuple[str, str, str, str]  # the work, its rate, its ratio, and the target
