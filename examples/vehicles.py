@@ -1,9 +1,11 @@
 """Braitenberg's vehicles 2 and 3: two light sensors, each wired straight to one wheel.
 
-Run: animat watch phototaxis -c examples/vehicles.py:vehicle_2a -c examples/vehicles.py:vehicle_2b
-     animat watch phototaxis -c examples/vehicles.py:vehicle_3a -c examples/vehicles.py:vehicle_3b
+Run: animat watch examples/scenes/lamp.yaml -c examples/vehicles.py:vehicle_2a
+     animat watch examples/scenes/lamp.yaml -c examples/vehicles.py:vehicle_2b
+     animat watch examples/scenes/lamp.yaml -c examples/vehicles.py:vehicle_3a
+     animat watch examples/scenes/lamp.yaml -c examples/vehicles.py:vehicle_3b
 
-Drag the light about while they run.
+Drag the light about while one runs. Repeat -c to see them side by side.
 """
 
 GAIN = 1.6

@@ -35,7 +35,7 @@ class Follow(RuleTable):
         return np.where(senses.any(axis=1), rules, 5)
 
     def evidence(self, senses: Floats) -> list[str]:
-        return [f"balance {self._balance(senses):+.2f}, from -1 (right) to +1 (left)"]
+        return [f"balance {self._balance(senses):+.2f} (+1 is far left)"]
 
     def _balance(self, senses: Floats) -> Floats:
         return np.asarray(

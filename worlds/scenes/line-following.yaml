@@ -5,6 +5,7 @@ animat:
   length: 0.1
   speed: 0.2
   turn_degrees: 15
+  contact: stop
   rays: {count: 0}
   sensors:
     - {type: ground, offsets: [[0.5, 0.25], [0.5, 0], [0.5, -0.25]]}

@@ -10,5 +10,6 @@ animat:
     - {type: light, angles_degrees: [45, -45]}
 objects:
   - {shape: circle, position: random, radius: 0.05, role: light}
-  - {shape: circle, position: random, radius: 0.12, count: 3}
+  - {shape: circle, position: random, radius: 0.12, count: 2}
+  - {shape: polygon, points: [[1.8, 1.5], [2, 1.3], [2.2, 1.5], [2, 1.7]]}
 physics: {clearance: 0.4}

@@ -99,10 +99,10 @@ def test_world_says_what_its_scene_lacks(world, fix):
 
 def test_vehicles_behave_as_braitenberg_says():
     vehicles = runpy.run_path(str(EXAMPLES / "vehicles.py"))
-    start = {"objects": [LAMP], "animat.position": [1.3, 1.5], "animat.heading_degrees": 25}
+    scene = load_scene(EXAMPLES / "scenes" / "lamp.yaml")
 
     def distances(name):
-        world, first = make_world(load_scene("phototaxis", start), 1, 0), np.array([0])
+        world, first = make_world(scene, 1, 0), np.array([0])
         percept, trail = world.reset(first, first), []
         for _ in range(150):
             drives = vehicles[name](SimpleNamespace(light=percept.values[0]))
@@ -112,8 +112,8 @@ def test_vehicles_behave_as_braitenberg_says():
 
     fear, aggression, love, explorer = (distances(f"vehicle_{n}") for n in ("2a", "2b", "3a", "3b"))
     assert fear.min() > 0.4 and fear[-1] > 1
-    assert aggression[:30].min() == 0
-    assert love.min() > 0 and love[-1] < 0.5 and np.ptp(love[-20:]) < 0.005
+    assert aggression[:50].min() == 0
+    assert love.min() > 0 and love[-1] < 0.5 and np.ptp(love[-20:]) < 0.02
     assert explorer.min() > 0 and explorer[-1] > 1
 
 

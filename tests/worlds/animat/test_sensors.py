@@ -149,6 +149,21 @@ def test_listed_and_dead_rays():
     assert reading(rays={**rays, "sees": "robots"}, objects=posts) == [0, 0, 0]
 
 
+def test_robots_see_and_feel_each_other():
+    rays = {"angles_degrees": [0, 180], "range": 1000, "noise": 0, "sees": "robots"}
+    sensors = [{"type": "camera", "pixels": 1}, {"type": "bumper"}]
+    other = {"colour": "red", "position": [2, 2.25], "heading_degrees": -90, "controller": "hand"}
+    changes = {
+        "arena": {"width": 4, "height": 4},
+        "animat": {**ROBOT, "rays": rays, "sensors": sensors},
+        "teams": {"others": {**other, "speed": 0.01, "rays": {"sees": "all"}}},
+        "objects": [],
+    }
+    senses = play(load_scene("obstacle-avoidance", changes), [(1, 1)] * 2)[:, 0]
+    assert senses[0].tolist() == [1, 0, 1, 0, 0, 0, 0, 0, 0]
+    assert senses[-1, 5:].tolist() == [1, 0, 0, 0]
+
+
 def cluttered(side):
     """A layout, which the other `side` mirrors about the robot's heading."""
     line = [[2 + side * 0.04, 1], [2 + side * 0.04, 3]]
