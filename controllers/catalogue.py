@@ -13,7 +13,7 @@ KEYBOARD = "keyboard"  # It needs a window, so only the viewer builds it.
 
 class Entry(NamedTuple):
     summary: str
-    paths: dict[str, str]  # by task
+    paths: dict[str, str]  # by task, or for one of its other teams by "task/team"
 
     def path(self, task: str) -> str | None:
         return self.paths.get(task) or self.paths.get(ANY)
@@ -34,6 +34,8 @@ CONTROLLERS = {
             "line-following": "controllers.rules.following:FollowLine",
             "maze": "controllers.rules.wall_follower:FollowWall",
             "hard-maze": "controllers.rules.wall_follower:FollowWall",
+            "predator-prey": "controllers.rules.predation:Hunt",
+            "predator-prey/prey": "controllers.rules.predation:Flee",
             "hanoi": "controllers.rules.hanoi:ShortestPath",
         },
     ),

@@ -45,6 +45,10 @@ WORLDS = {
         "Lehman and Stanley's maze, where heading for the goal leads to a dead end.",
         "worlds.animat.tasks.maze:HardMaze",
     ),
+    "predator-prey": Entry(
+        "Hunt as a pack of three. Another controller drives the team prey.",
+        "worlds.animat.tasks.predation:PredatorPrey",
+    ),
     "cart-pole": Entry(
         "Keep a pole upright by pushing the cart that it stands on.",
         "worlds.cartpole.world:CartPole",

@@ -1,0 +1,55 @@
+"""Predator and prey: the animats hunt the team `prey`."""
+
+from typing import Self
+
+import numpy as np
+from pydantic import model_validator
+
+from worlds.animat.robots import Robots
+from worlds.animat.scene import AnimatScene
+from worlds.animat.tasks.task import Task
+from worlds.arrays import Ints
+from worlds.spec import GOOD, HIGH, Metric
+from worlds.world import Events
+
+PREY = "prey"
+TRIES = 64  # random places, for a prey that comes back
+
+
+class PredationScene(AnimatScene):
+    @model_validator(mode="after")
+    def _has_prey(self) -> Self:
+        if PREY not in self.teams:
+            raise ValueError(f"needs a team called {PREY}; add one under teams")
+        return self
+
+
+class PredatorPrey(Task):
+    """A prey that a predator touches is caught, and comes back elsewhere.
+
+    Each catch counts for every predator, so that `caught` is the pack's total. `catch` says who
+    made it.
+    """
+
+    scene_type = PredationScene
+    metrics = (Metric("caught", better=HIGH),)
+    reward = {"caught": 1}
+    team_rewards = {PREY: {"caught": -1}}
+    marks = {"catch": GOOD}
+
+    def events(self, robots: Robots) -> Events:
+        touching, predators = robots.touching(PREY), self.team.count
+        caught = np.asarray(touching.reshape(-1, predators, touching.shape[1]).any(axis=1))
+        if caught.any():
+            self._bring_back(robots.of(PREY), np.flatnonzero(caught))
+        return {"caught": caught.sum(axis=1).repeat(predators) * 1.0, "catch": touching.any(axis=1)}
+
+    def _bring_back(self, prey: Robots, rows: Ints) -> None:
+        """Move some prey to free places, with the usual clearance if there is room for it."""
+        state, radius = self.state, prey.team.settings.length / 2
+        state.rearranged(prey.arenas[rows])
+        points = prey.random(2 * TRIES).reshape(-1, TRIES, 2) * state.bounds.extent
+        for room in (radius + self.settings.physics.clearance, radius):
+            chosen = state.first_free(points[rows], prey.arenas[rows], room, prey.bodies[rows])
+            if not len(rows := rows[chosen < 0]):
+                return
