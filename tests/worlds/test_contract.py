@@ -60,7 +60,7 @@ def test_cycles_keep_to_the_spec_and_are_never_overwritten(task, controller):
     low, high = spec.action_range
     kept = []
     for cycle in Rollout(world, driver, deal(range(8), 3)):
-        assert cycle.percept.values.shape == (len(cycle.ended), len(spec.senses))
+        assert cycle.percept.values.shape == (len(cycle.ended) * spec.robots, len(spec.senses))
         assert ((low <= cycle.actions) & (cycle.actions <= high)).all()
         assert not (cycle.outcome.terminated & cycle.outcome.truncated).any()
         assert driver.explain(cycle.percept).lines
