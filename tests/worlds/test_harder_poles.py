@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.integrate import solve_ivp
 
-import sandbox.gym  # noqa: F401 (registers the environments)
+import sandbox.gym  # This registers the environments.
 from controllers.catalogue import make_controller
 from controllers.rules.regulator import lqr_gains
 from sandbox import Dataset

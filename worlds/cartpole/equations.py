@@ -1,4 +1,4 @@
-"""The published engine: the equations of motion (Anderson 1986, 6.1; Wieland 1991 for two poles)."""
+"""The equations of motion (Anderson 1986, section 6.1; for two poles, Wieland 1991)."""
 
 import math
 

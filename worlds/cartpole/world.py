@@ -106,7 +106,7 @@ class CartPole(World[CartPoleScene]):
             self.goals[batch.arenas] = goal.range * (2 * draws - 1)
         if (drift.mass or drift.length) and (due := batch.cycles % DRIFT_CYCLES == 0).any():
             arenas, episodes, cycles = batch.take(due)
-            shares = [drift.mass, *[drift.mass, drift.length] * len(self.scene.poles)]
+            shares = np.array([drift.mass] + [drift.mass, drift.length] * len(self.scene.poles))
             phases = self._phases.uniform(episodes, np.zeros_like(cycles), len(shares))
             turns = phases + cycles[:, None] * self.scene.seconds / drift.seconds
             self.constants[arenas] = self._usual * (1 + shares * np.sin(math.tau * turns))
