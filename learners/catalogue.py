@@ -47,6 +47,10 @@ SUPERVISED = {
         "rules that bid in a bucket brigade and breed by a genetic algorithm",
         "learners.supervised.classifier_system.system:ClassifierSystem",
     ),
+    "xcs": Entry(
+        "rules that breed by the accuracy of their predictions, and vote",
+        "learners.supervised.xcs.system:XCS",
+    ),
     "adaline": Entry(
         "a linear threshold unit, trained by normalised least mean squares",
         "learners.supervised.adaline:Adaline",

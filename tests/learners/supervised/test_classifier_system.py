@@ -1,51 +1,66 @@
+import itertools
+
 import numpy as np
 import pytest
 
 from learners.saved import Saved
-from learners.supervised.classifier_system.brigade import Population, run_epochs, set_stake
-from learners.supervised.classifier_system.genetics import breed, populate
+from learners.supervised.classifier_system.brigade import Population, run_epochs
+from learners.supervised.classifier_system.genetics import breed
 from learners.supervised.classifier_system.system import POSTS, ClassifierSystem
 
-X = np.array([[0.1], [0.9]])
+
+def population(intervals, examples, strengths, finals):
+    """Rules on one input, each of which bids a quarter of its strength."""
+    low, high = np.array(intervals, np.uint8).T[:, None].copy()
+    strengths = np.array(strengths, float)
+    return Population(
+        low, high, np.array(examples), strengths, np.full(len(examples), 0.25), finals
+    )
 
 
-def two_rules():
-    """A final rule around example 1, and an intermediate one that posts it on seeing example 0."""
-    low, high = np.array([[0.8, 0.0]]), np.array([[1.0, 0.4]])
-    rules = Population(low, high, np.array([1, 1]), np.array([20.0, 10.0]), np.empty(2), 1)
-    for rule in (0, 1):
-        set_stake(rules, rule)
-    return rules
+@pytest.mark.parametrize("labels", [[0, 0], [0, 1]])
+def test_the_brigade_pays_as_worked_by_hand(labels):
+    # A final rule matches example 1, and an intermediate one posts that on seeing example 0.
+    rules = population([(1, 1), (0, 0)], [1, 1], [8, 4], finals=1)
+    rng, X = np.random.default_rng(1), np.array([[0], [1]], np.uint8)
+    assert np.diff(np.random.default_rng(1).random(2)) > 0  # so example 0 comes first
+    wrong = run_epochs(rules, X, np.array(labels), 1, rng)
+    right, taxed = labels[0] == labels[1], 0.9995
+    poster = 4 * taxed * 0.75 + right * 8 * taxed * 0.25
+    final = (8 * taxed * 0.75 + right) * taxed * 0.75 + 1
+    assert rules.strength == pytest.approx([0.98 * final, 0.98 * poster])  # after the life tax
+    assert wrong == (0 if right else 0.5)
 
 
-@pytest.mark.parametrize(("labels", "reward"), [([0, 0], 1), ([0, 1], 0)])
-def test_the_brigade_pays_as_worked_by_hand(labels, reward):
-    rules = two_rules()
-    wrong = run_epochs(rules, X, np.array(labels), np.array([[0]]), 0.1, np.random.default_rng(0))
-    # After the 1% tax, each bids 0.1 · strength · (0.25 + 0.75 · (1 − width)).
-    first_bid, second_bid = 0.1 * 9.9 * 0.7, 0.1 * 19.8 * 0.85
-    expected = [19.8 - second_bid + reward, 9.9 - first_bid + second_bid]
-    assert rules.strength == pytest.approx(0.99 * np.array(expected))  # after the epoch's life tax
-    assert wrong == 1 - reward
+def test_children_of_the_strong_crowd_out_the_weak_that_are_like_them():
+    intervals = [(0, 0)] * 500 + [(1, 1)] * 500
+    examples, strengths = np.repeat([0, 1], 500), np.repeat([10, 1e-6, 1e-6], [100, 400, 500])
+    rules = population([*intervals, (0, 1)], [*examples, 0], [*strengths, 1], finals=1000)
+    X, rng = np.array([[0], [1]], np.uint8), np.random.default_rng(0)
+    breed(rules, X, np.array([0, 1]), np.array([1]), 0.1, 0.0, 0.5, rng)
+    children = np.flatnonzero(rules.strength[:1000] != strengths)
+    assert len(children) > 80 and not rules.high[0, children].any()
+    assert np.mean(children < 500) > 0.7  # by weakness alone, it would be 4 in 9
 
 
-def test_an_example_that_nothing_matches_gets_a_rule():
-    rules, lonely = two_rules(), np.array([[0.6], [0.9]])
-    run_epochs(rules, lonely, np.array([0, 1]), np.array([[0]]), 0.1, np.random.default_rng(0))
-    assert rules.example[0] == 0
-    assert 0.5 <= rules.low[0, 0] <= 0.6 <= rules.high[0, 0] <= 0.7
+def test_the_genetic_algorithm_solves_the_multiplexer_where_the_auction_alone_does_not():
+    X = np.array(list(itertools.product([0, 1], repeat=6)))
+    y = X[np.arange(64), 2 + 2 * X[:, 0] + X[:, 1]]
+
+    def accuracy(**settings):
+        systems = (ClassifierSystem(random_state=seed, **settings) for seed in range(10))
+        return np.mean([system.fit(X, y).score(X, y) for system in systems])
+
+    assert accuracy() > 0.95 > 0.9 > accuracy(turnover=0)
 
 
-def test_children_of_the_strong_replace_the_weakest_of_each_half():
-    rng = np.random.default_rng(0)
-    rules = populate(rng.random((20, 4)), 20, 0.1, rng)
-    rules.strength[:] = np.tile([1e-9, 1e-9, *[1e-6] * 6, 10, 30], 2)
-    before = rules.low.copy()
-    breed(rules, turnover=0.2, mutation=0, reach=0.1, rng=rng)
-    assert np.flatnonzero((rules.low != before).any(axis=0)).tolist() == [0, 1, 10, 11]
-    for child, parents in [(0, [8, 9]), (1, [8, 9]), (10, [18, 19]), (11, [18, 19])]:
-        assert (rules.low[:, [child]] == before[:, parents]).any(axis=1).all()
-        assert rules.strength[child] in (10, 20, 30)
+def test_a_few_general_rules_cover_unseen_rows():
+    X = np.random.default_rng(0).random((400, 5))
+    y = X[:, 2] > 0.6
+    system = ClassifierSystem(random_state=0).fit(X[:200], y[:200])
+    assert np.mean([system.conditions_.match(row).any() for row in X[200:]]) > 0.95
+    assert system.score(X[200:], y[200:]) > 0.9 and len(system.label_) < 20
+    assert system.loss_curve_[-10:].mean() < system.loss_curve_[0] / 2
 
 
 def test_a_trained_system_follows_messages_and_falls_back_on_the_nearest_final_rule():
@@ -64,23 +79,7 @@ def test_a_trained_system_follows_messages_and_falls_back_on_the_nearest_final_r
     assert system.predict([[0.15], [0.3], [-0.1], [0.65]]).tolist() == [1, 0, 0, 1]
     assert system.explain(np.array([0.15]), ["v"], ["go", "turn"]).lines == (
         "rule 1 wins, strength 10.0",
-        "0.00 <= v <= 0.20",
+        "0 <= v <= 0.2",
         "passes a message to rule 3",
         "so turn",
     )
-
-
-def test_rules_that_match_nothing_die_out_and_breeding_goes_on():
-    rng = np.random.default_rng(0)
-    rules = two_rules()
-    run_epochs(rules, X, np.array([0, 1]), np.ones((80_000, 1), np.int64), 0.1, rng)
-    assert 0 < rules.strength[1] < 1 < rules.strength[0]
-    breed(rules, turnover=0.9, mutation=0.1, reach=0.1, rng=rng)
-    assert (rules.strength > 0).all()  # A roulette wheel with no weight would give NaN.
-    assert (rules.low <= rules.high).all()
-
-
-def test_training_lowers_the_error():
-    points = np.random.default_rng(0).random((200, 2))
-    curve = ClassifierSystem(random_state=0).fit(points, points.max(axis=1) > 0.7).loss_curve_
-    assert curve[-10:].mean() < curve[0] / 2
