@@ -27,6 +27,7 @@ CONTROLLERS = {
             "pursuit": "controllers.rules.thornton:Pursue",
             "obstacle-avoidance": "controllers.rules.thornton:Avoid",
             "foraging": "controllers.rules.forager:Forage",
+            "aggregation": "controllers.rules.aggregation:Gather",
             "cart-pole": "controllers.rules.balancing:hand",
             "swing-up": "controllers.rules.balancing:hand",
             "double-pole": "controllers.rules.balancing:hand",

@@ -49,6 +49,10 @@ WORLDS = {
         "Hunt as a pack of three. Another controller drives the team prey.",
         "worlds.animat.tasks.predation:PredatorPrey",
     ),
+    "aggregation": Entry(
+        "Gather a swarm whose robots sense only whether another is straight ahead.",
+        "worlds.animat.tasks.aggregation:Aggregation",
+    ),
     "cart-pole": Entry(
         "Keep a pole upright by pushing the cart that it stands on.",
         "worlds.cartpole.world:CartPole",

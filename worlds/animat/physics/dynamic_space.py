@@ -19,7 +19,7 @@ MOVABLE, RIMS = 0.5, {"slide": 0.5, "stop": 1e4, "pivot": 1e4}
 DEFAULT_MASSES = 0.1, 5  # the range within which an object's mass follows its area
 TRAVEL = 0.09  # the furthest that a robot goes in a substep, in the smallest body's lengths
 MAX_SUBSTEPS = 500
-ITERATIONS = 10
+PUSH_OUT = 0.35  # of an overlap in each substep. All of it at once would burst a packed crowd.
 
 
 class Materials:
@@ -75,7 +75,9 @@ class DynamicSpace(ArenaSpace):
         super().__init__(state, arena)
         for part in range(len(state.scenery.solids)):  # Its walls are added as they come near.
             self._anchor(state.first_scenery + part)
-        self.space.iterations = ITERATIONS
+        # Pressure must be passed right across a packed crowd.
+        self.space.iterations = max(round(1.5 * math.sqrt(len(materials.masses))), 10)
+        self.space.collision_bias = (1 - PUSH_OUT) ** materials.substeps
         self.space.collision_persistence = materials.substeps  # to list a whole cycle's contacts
         movers = self._weigh(materials)
         for _ in range(1, materials.copies):
