@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from controllers.controller import Controller
 from sandbox.simulation.rollout import Cycle
 from worlds.arrays import Floats
@@ -18,7 +20,7 @@ class Focus(NamedTuple):
     def senses(self, percept: Percept) -> Floats:
         """Its readings at the moment of the loop's `percept`."""
         own = self.world.sense(percept.batch) if self.is_rival else percept
-        return own.values[self.row].copy()  # A view would keep a whole swarm's in the history.
+        return np.array(own.values[self.row])  # A view would keep all rows in the history.
 
     def last_turn(self, cycle: Cycle) -> tuple[Percept, Floats]:
         """What its team sensed and did in `cycle`, which must be the latest."""
