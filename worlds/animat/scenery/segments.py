@@ -102,22 +102,17 @@ def _cells_crossed(lines: Floats, grid: Grid) -> tuple[Ints, Ints]:
 @njit(cache=True, error_model="numpy", inline="always")
 def _entry(x1: float, y1: float, x2: float, y2: float, radius: float) -> float:
     """How far a ray from the origin along +x goes before it meets a segment."""
-    if min(y1, y2) > radius or max(y1, y2) < -radius:
-        return math.inf
-    entry, shift_x, shift_y = math.inf, 0.0, 0.0
+    entry = math.inf
     if radius:
         for x, y in ((x1, y1), (x2, y2)):
             if abs(y) <= radius and x > 0:
                 entry = min(entry, max(x - math.sqrt(radius * radius - y * y), 0.0))
         # Of its two flat sides, the ray can enter only by the one that faces -x.
-        scale = math.copysign(radius, y2 - y1) / math.sqrt((x2 - x1) ** 2 + (y2 - y1) ** 2 + 1e-300)
-        shift_x, shift_y = -(y2 - y1) * scale, (x2 - x1) * scale
-    y1, y2 = y1 + shift_y, y2 + shift_y
-    if y1 * y2 <= 0 and y1 != y2:
-        crossing = x1 + shift_x + (x2 - x1) * y1 / (y1 - y2)
-        if crossing >= 0:
-            entry = min(entry, crossing)
-    return entry
+        dx, dy = x2 - x1, y2 - y1
+        scale = math.copysign(radius, dy) / math.sqrt(dx * dx + dy * dy + 1e-300)
+        x1, y1, x2, y2 = x1 - dy * scale, y1 + dx * scale, x2 - dy * scale, y2 + dx * scale
+    crossing = x1 + (x2 - x1) * y1 / (y1 - y2)
+    return crossing if (y1 * y2 <= 0) & (crossing >= 0) & (crossing < entry) else entry
 
 
 @njit(cache=True, error_model="numpy")
@@ -150,14 +145,13 @@ def _cast(
             while 0 <= column < columns and 0 <= row < rows:
                 cell = row * columns + column
                 for member in range(starts[cell], starts[cell + 1]):
-                    line = members[member]
+                    line = np.uint64(members[np.uint64(member)])  # Unsigned, for a faster index.
                     x1, y1 = lines[line, 0] - x, lines[line, 1] - y
                     x2, y2 = lines[line, 2] - x, lines[line, 3] - y
                     x1, y1 = x1 * dx + y1 * dy, y1 * dx - x1 * dy
                     x2, y2 = x2 * dx + y2 * dy, y2 * dx - x2 * dy
                     entry = _entry(x1, y1, x2, y2, lines[line, 4])
-                    if entry < length:
-                        length, met = entry, line
+                    met, length = member if entry < length else met, min(entry, length)
                 if min(next_x, next_y) >= length:
                     break
                 if next_x < next_y:
@@ -165,7 +159,7 @@ def _cast(
                 else:
                     row, next_y = row + (1 if dy > 0 else -1), next_y + side * abs(per_y)
             if met != NOWHERE:
-                lengths[n, ray], things[n, ray] = length, first + parts[met]
+                lengths[n, ray], things[n, ray] = length, first + parts[members[met]]
 
 
 @njit(cache=True, error_model="numpy")

@@ -1,0 +1,198 @@
+"""Maps as people save them, the mistakes that they make, and the two mazes."""
+
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageOps
+
+import sandbox
+from worlds.animat.scene.maps import FLOOR, UNKNOWN, WALL
+from worlds.documents import write_document
+from worlds.errors import InputError
+from worlds.loading import load_scene, make_world
+
+HASHES = "#####\n#S#G#\n#   #\n#####\n"
+MICROMOUSE = "o---o---o\n|     G |\no   o   o\n| S |   |\no---o---o\n"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def plan():
+    """A room of 200 × 120 pixels with a block at its top left."""
+    picture = Image.new("L", (200, 120), "white")
+    ImageDraw.Draw(picture).rectangle((20, 10, 59, 49), fill=0)
+    return picture
+
+
+def with_map(name, world="obstacle-avoidance", **changes):
+    return load_scene(world, {"arena.map": name, "objects": [], **changes})
+
+
+def outlines(scene):
+    return make_world(scene, 1, 0).state.scenery.solids[0].outlines
+
+
+VERSIONS = {
+    "grey.png": plan,
+    "bits.bmp": lambda: plan().convert("1"),
+    "colour.png": lambda: ImageOps.colorize(plan(), "red", "lightyellow"),
+    "palette.gif": lambda: plan().convert("P"),
+    "clear.png": lambda: Image.merge("LA", [Image.new("L", (200, 120)), ImageOps.invert(plan())]),
+    "deep.png": lambda: Image.fromarray(np.asarray(plan()).astype(np.uint16) * 200 + 9000),
+    "soft.png": lambda: plan().resize((100, 60)).resize((200, 120)),
+    "speckle.JPG": plan,
+}
+
+
+@pytest.mark.parametrize("name", VERSIONS)
+def test_picture_becomes_one_outline_however_it_was_saved(name):
+    VERSIONS[name]().save(name, quality=30)
+    scene = with_map(name)
+    (outline,) = outlines(scene)
+    assert (scene.arena.width, scene.arena.height) == (2, 1.2) and len(outline) <= 12
+    corners = [*outline.min(axis=0), *outline.max(axis=0)]
+    assert corners == pytest.approx([0.2, 0.7, 0.6, 1.1], abs=0.011)
+
+
+@pytest.mark.parametrize("negate", [0, 1])
+def test_ros_map_brings_its_size_and_thresholds(negate):
+    greys = np.array([[0, 90, 110, 200, 210, 255]] * 2, dtype=np.uint8)
+    Path("maps").mkdir()
+    Image.fromarray(255 - greys if negate else greys).save("maps/room.pgm")
+    Path("maps/room.yaml").write_text(
+        f"image: room.pgm\nresolution: 0.5\norigin: [-1, -1, 0]\nnegate: {negate}\n"
+        "occupied_thresh: 0.6\nfree_thresh: 0.2\n"
+    )
+    scene = with_map("maps/room.yaml")
+    assert (scene.arena.width, scene.arena.height) == (3, 1)
+    assert scene.arena.map.levels()[0].tolist() == [WALL, WALL, UNKNOWN, UNKNOWN, FLOOR, FLOOR]
+    world = make_world(scene, 50, 0)
+    world.reset(np.arange(50), np.arange(50))
+    assert world.state.poses[:, 0].min() > 1.99
+
+
+@pytest.mark.parametrize(
+    ("text", "start", "goal"),
+    [
+        (HASHES, (0.27, 0.45), (0.63, 0.45)),
+        (MICROMOUSE, (0.096, 0.096), (0.276, 0.276)),
+        ("\ufeff\n" + MICROMOUSE.replace("o", "+").replace("\n", " \r\n"), (0.096,) * 2, (0.276,) * 2),
+        ("+--+--+\n|   G |\n+  +  +\n|S |  |\n+--+--+", (0.096, 0.096), (0.276, 0.276)),
+    ],
+)
+def test_text_maze_gives_start_and_goal_and_can_be_solved(text, start, goal):
+    Path("m.txt").write_bytes(text.encode())
+    scene = with_map("m.txt", "maze")
+    assert scene.animat.position == pytest.approx(start)
+    assert [each.position for each in scene.objects] == [pytest.approx(goal)]
+    rows = sandbox.evaluate("maze,arena.map=m.txt", "hand", episodes=4, jobs=1)
+    assert next(row.value for row in rows if row.metric == "solved") == 1
+
+
+def test_map_is_found_beside_its_scene_and_then_needs_no_file():
+    Path("lab").mkdir()
+    Path("lab/m.txt").write_text(HASHES)
+    Path("lab/scene.yaml").write_text("task: maze\narena: {map: m.txt, width: 1}")
+    scene = load_scene("lab/scene.yaml")
+    Path("lab/m.txt").unlink()
+    Path("saved.yaml").write_text(write_document(scene), encoding="utf-8")
+    assert load_scene("saved.yaml") == pickle.loads(pickle.dumps(scene)) == scene
+
+
+def test_stored_scene_cannot_name_a_file():
+    Path("m.txt").write_text(HASHES)
+    scene = load_scene("maze")
+    with pytest.raises(ValueError, match=r"arena\.map"):
+        type(scene).model_validate({**scene.model_dump(), "arena": {"map": "m.txt"}})
+
+
+def test_resume_notices_a_changed_map(animat):
+    Path("m.txt").write_text(HASHES)
+    Path("s.yaml").write_text("task: maze\ncycles: 30\narena: {map: m.txt}")
+    command = "compare", "s.yaml", "-l", "tree", "--runs", 1, "--jobs", 1, "-o", "out"
+    animat(*command)
+    Path("m.txt").write_text(HASHES.replace("#   #", "    #"))
+    assert "map" in animat(*command, "--resume", code=2).err
+
+
+GOAL = "objects: [{shape: circle, position: [%s], radius: 0.05, role: goal}]"
+BOW = "objects: [{shape: polygon, points: [[0, 0], [1, 1], [1, 0], [0, 1]]}]"
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        ("arena: {map: lost.png}", r"line 2: the map lost.png: no such file"),
+        ("arena: {map: white.png}", "is blank. Draw"),
+        ("arena: {map: black.png}", "is all wall"),
+        ("arena: {map: huge.png}", "4096 × 4096 pixels. Scale it down"),
+        ("arena: {map: noise.png}", "too detailed"),
+        ("arena: {map: cut.png}", "not a picture"),
+        ("arena: {map: words.txt}", "line 1: 'a' is not part of a maze"),
+        ("arena: {map: askew.txt}", "row 4 of the maze does not line up"),
+        ("arena: {map: plan.png}", "has no goal. Put a G"),
+        ("arena: {map: shut.txt}", "no way to the goal"),
+        ("arena: {map: {name: a, pixels: AAAA}}", "damaged"),
+        ("arena: {width: 0.3}", "overlaps a wall of maze.txt.*arena.width or animat.length"),
+        ("arena: {map: plan.png}\n" + GOAL % "0.4, 0.9", "a goal, is inside a wall of plan.png"),
+        (
+            "arena: {map: plan.png}\nanimat: {position: [0.4, 0.9]}\n" + GOAL % "1, 1",
+            "the animat is inside a wall of plan.png. Change its position",
+        ),
+        (BOW, "crosses itself"),
+        ("objects: [{shape: path, points: [[0, 0]]}]", "at least 2"),
+        ("objects: [{shape: path, points: [[0, 0], [1, 1]], movable: true}]", "fixed"),
+    ],
+)
+def test_mistake_gets_a_message_with_the_fix(lines, message):
+    files = {
+        "white.png": lambda name: Image.new("L", (9, 9), "white").save(name),
+        "black.png": lambda name: Image.new("L", (9, 9)).save(name),
+        "huge.png": lambda name: Image.new("1", (5000, 5000)).save(name),
+        "noise.png": lambda name: Image.new("L", (700, 700), 128).convert("1").save(name),
+        "cut.png": lambda name: Path(name).write_bytes(Path("plan.png").read_bytes()[:80]),
+        "words.txt": lambda name: Path(name).write_text("a maze"),
+        "askew.txt": lambda name: Path(name).write_text(MICROMOUSE.replace("S |  ", "S  | ")),
+        "shut.txt": lambda name: Path(name).write_text(HASHES.replace("#   #", "# # #")),
+    }
+    plan().save("plan.png")
+    for name, write in files.items():
+        if name in lines:
+            write(name)
+    Path("s.yaml").write_text(f"task: maze\n{lines}")
+    with pytest.raises(InputError, match=message):
+        load_scene("s.yaml")
+
+
+@pytest.mark.parametrize("name", ["plan.png", "m.txt", "ros.yaml"])
+def test_map_given_as_a_scene_is_explained(name):
+    plan().save("plan.png")
+    Path("m.txt").write_text(HASHES)
+    Path("ros.yaml").write_text("image: plan.png\nresolution: 0.1")
+    with pytest.raises(InputError, match=f"is a map, not a scene.*arena.map={name}"):
+        load_scene(name)
+
+
+@pytest.mark.parametrize("world", ["maze", "hard-maze"])
+def test_hand_solves_the_maze_and_random_does_not(animat, world):
+    scores = animat("evaluate", world, "-c", "hand", "-c", "random", "--episodes", 20, "--json")
+    assert scores.value("hand", "solved") >= 0.9 and scores.value("random", "solved") <= 0.3
+    assert scores.value("hand", "progress") > 0.95
+
+
+@pytest.mark.parametrize(("world", "sign"), [("maze", -1), ("hard-maze", 1)])
+def test_only_the_hard_maze_rewards_a_step_towards_the_goal_into_a_dead_end(world, sign):
+    start = {"animat.heading_degrees": 90, "animat.position": [0.1, 0.1]}
+    Path("m.txt").write_text("o---o---o\n| G     |\no---o   o\n|   |   |\no   o   o\n|       |\no---o---o")
+    changes = {"arena.map": "m.txt", **start} if world == "maze" else {"animat.heading_degrees": 90}
+    built = make_world(load_scene(world, changes), 1, 0)
+    batch, progress = built.reset(np.array([0]), np.array([0])).batch, 0
+    for _ in range(8):
+        outcome = built.step(batch, np.ones((1, 2)))
+        batch, progress = outcome.percept.batch, progress + outcome.events["progress"][0]
+    assert np.sign(progress) == sign
