@@ -30,7 +30,7 @@ def plan():
 
 
 def with_map(name, world="obstacle-avoidance", **changes):
-    return load_scene(world, {"arena.map": name, "objects": [], **changes})
+    return load_scene(world, {"arena.map": name, **changes})
 
 
 def outlines(scene):
@@ -55,6 +55,7 @@ def test_picture_becomes_one_outline_however_it_was_saved(name):
     scene = with_map(name)
     (outline,) = outlines(scene)
     assert (scene.arena.width, scene.arena.height) == (2, 1.2) and len(outline) <= 12
+    assert not scene.objects
     corners = [*outline.min(axis=0), *outline.max(axis=0)]
     assert corners == pytest.approx([0.2, 0.7, 0.6, 1.1], abs=0.011)
 
@@ -111,13 +112,14 @@ def test_stored_scene_cannot_name_a_file():
         type(scene).model_validate({**scene.model_dump(), "arena": {"map": "m.txt"}})
 
 
+@pytest.mark.slow
 def test_resume_notices_a_changed_map(animat):
     Path("m.txt").write_text(HASHES)
     Path("s.yaml").write_text("task: maze\ncycles: 30\narena: {map: m.txt}")
     command = "compare", "s.yaml", "-l", "tree", "--runs", 1, "--jobs", 1, "-o", "out"
     animat(*command)
     Path("m.txt").write_text(HASHES.replace("#   #", "    #"))
-    assert "map" in animat(*command, "--resume", code=2).err
+    assert "scenes changed" in animat(*command, "--resume", code=2).err
 
 
 GOAL = "objects: [{shape: circle, position: [%s], radius: 0.05, role: goal}]"
@@ -191,8 +193,8 @@ def test_only_the_hard_maze_rewards_a_step_towards_the_goal_into_a_dead_end(worl
     Path("m.txt").write_text("o---o---o\n| G     |\no---o   o\n|   |   |\no   o   o\n|       |\no---o---o")
     changes = {"arena.map": "m.txt", **start} if world == "maze" else {"animat.heading_degrees": 90}
     built = make_world(load_scene(world, changes), 1, 0)
-    batch, progress = built.reset(np.array([0]), np.array([0])).batch, 0
+    percept, progress = built.reset(np.array([0]), np.array([0])), 0
     for _ in range(8):
-        outcome = built.step(batch, np.ones((1, 2)))
-        batch, progress = outcome.percept.batch, progress + outcome.events["progress"][0]
+        outcome = built.step(percept, np.ones((1, 2)))
+        percept, progress = outcome.percept, progress + outcome.events["progress"][0]
     assert np.sign(progress) == sign

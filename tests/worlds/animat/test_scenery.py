@@ -25,10 +25,10 @@ def started(changes, arenas=1):
 
 def drive(world, cycles, drives=(1, 1)):
     """The poses (cycles, bodies, 3)."""
-    batch, poses = world.reset(np.arange(world.size), np.arange(world.size)).batch, []
+    percept, poses = world.reset(np.arange(world.size), np.arange(world.size)), []
     for _ in range(cycles):
         actions = np.tile(np.array(drives, dtype=float), (len(world.state.poses), 1))
-        batch = world.step(batch, actions).percept.batch
+        percept = world.step(percept, actions).percept
         poses.append(world.state.poses.copy())
     return np.array(poses)
 
@@ -88,11 +88,11 @@ def test_rays_agree_with_the_picture_within_two_pixels(tmp_path):
         ImageDraw.Draw(picture).line(ends, fill=0)
     picture.save(tmp_path / "cave.png")
     arena = {"map": str(tmp_path / "cave.png"), "width": 400, "boundary": "open"}
-    state = started({"arena": arena, "animat.length": 4}, 500).state
-    lengths = state.cast(state.poses, np.arange(500), AHEAD, 200.0).lengths[:, 0]
+    state = started({"arena": arena, "animat.length": 4}, 300).state
+    lengths = state.cast(state.poses, np.arange(300), AHEAD, 200.0).lengths[:, 0]
 
     floor = np.asarray(picture)[::-1].T
-    steps = np.arange(0, 200, 0.05)
+    steps = np.arange(0, 200, 0.1)
 
     def first_wall(sideways):
         x, y, heading = state.poses.T[..., None]

@@ -51,6 +51,7 @@ def embed_map(document: Document) -> None:
     width, height = _size(document, found)
     embedded = {"name": path.name, "smooth": found.smooth, "pixels": pixels}
     arena |= {"width": width, "height": height, "map": embedded}
+    _suit_defaults(document, width)
     _add_start_and_goals(document.content, found, width / found.levels.shape[1], height)
 
 
@@ -77,6 +78,19 @@ def _size(document: Document, found: MapFile) -> tuple[float, float]:
         width = arena.height * columns / rows if "height" in sizes else found.usual_width or width
     width = found.true_width or width
     return round(width, 9), round(width * rows / columns, 9)
+
+
+def _suit_defaults(document: Document, width: float) -> None:
+    """A map replaces the task's own fixed obstacles, and may have narrow corridors."""
+    scene = document.content
+    if not any(place[:1] == ("objects",) for place in document.origins):
+        scene["objects"] = [
+            each
+            for each in scene.get("objects", [])
+            if each.get("position") == "random" or each.get("role", "obstacle") != "obstacle"
+        ]
+    if isinstance(physics := scene.get("physics", {}), dict):
+        scene["physics"] = {"clearance": round(min(width / 100, 0.05), 6), **physics}
 
 
 def _add_start_and_goals(scene: dict[str, Any], found: MapFile, scale: float, top: float) -> None:
