@@ -81,6 +81,15 @@ def test_short_cut_earns_nothing_but_the_line_after_it_does():
     assert on_line(SQUARE, across, position=(1.7, 0.5))["progress"] == pytest.approx(0.1)
 
 
+def test_no_episode_starts_inside_a_box_on_the_line():
+    box = {"shape": "box", "position": [1.5, 0.5], "size": [0.8, 0.2]}
+    line = {"shape": "path", "role": "marking", "points": SQUARE}
+    world = make_world(load_scene("line-following", {"objects": [line, box]}), 100, 0)
+    world.reset(np.arange(100), np.arange(100))
+    x, y, _ = world.state.poses.T
+    assert not ((abs(x - 1.5) < 0.45) & (y < 0.6)).any()
+
+
 def test_crossing_does_not_lose_the_place_and_an_open_line_ends():
     crossed = [[1, 0.5], [2, 0.5], [2, 1], [1.51, 1], [1.51, 0.2]]
     moves = [(1, 1)] * 40

@@ -102,7 +102,7 @@ class AnimatScene(Scene):
         if (count := sum(each.count for each in self.objects)) > MAX_OBJECTS:
             raise ValueError(f"has {count} objects; the limit is {MAX_OBJECTS}")
         for name, team in self.robots.items():
-            reach = max(team.rays.range, team.length * (team.speed + 1))
+            reach = max(team.rays.range if team.rays.count else 0, team.length * (team.speed + 1))
             if arena.boundary == "wrap" and reach > min(arena.width, arena.height):
                 key = name if name == ANIMAT else f"teams.{name}"
                 raise ValueError(

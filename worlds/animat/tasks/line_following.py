@@ -14,6 +14,7 @@ from worlds.spec import HIGH, Metric
 from worlds.world import Events
 
 START_ERROR = math.radians(15)  # the most by which a start is turned off the line
+START_TRIES = 32  # a body's length apart
 
 
 class LineFollowing(Task):
@@ -30,7 +31,7 @@ class LineFollowing(Task):
 
     def __init__(self, team: Team) -> None:
         super().__init__(team)
-        self._line = line = Line(_painted_points(self.settings))
+        self._line = line = Polyline(_painted_points(self.settings))
         animat = team.settings
         self._width = animat.length / 2
         # Cutting a right-angled corner moves the nearest point of the line on by two widths.
@@ -44,8 +45,7 @@ class LineFollowing(Task):
         line, animat, poses = self._line, self.team.settings, robots.poses
         share, side, error = robots.random(3).T
         if animat.position == "random":
-            spread = (share + robots.numbers) / self.team.count
-            alongs = spread * line.length if line.is_loop else robots.numbers * 2 * animat.length
+            alongs = self._starts(robots, share)
             poses[:, :2] = line.points_at(alongs)
         else:
             alongs = line.nearest(poses[:, :2])
@@ -56,6 +56,16 @@ class LineFollowing(Task):
         robots.move_to(poses)
         backwards = (np.cos(poses[:, 2] - forwards) < 0) & line.is_loop
         self._farthest[robots.slots], self._ways[robots.slots] = alongs, np.where(backwards, -1, 1)
+
+    def _starts(self, robots: Robots, shares: Floats) -> Floats:
+        """Places along the line, evenly spread, and moved on past anything that stands on it."""
+        line, count, length = self._line, self.team.count, self.team.settings.length
+        spread = (shares[::count].repeat(count) + robots.numbers) / count
+        wanted = spread * line.length if line.is_loop else robots.numbers * 2 * length
+        tries = (wanted[:, None] + length * np.arange(START_TRIES)) % line.length
+        points, arenas = line.points_at(tries.ravel()), robots.arenas.repeat(START_TRIES)
+        clear = self.state.are_clear_of_solids(points, arenas, length / 2).reshape(tries.shape)
+        return np.asarray(tries[np.arange(len(robots)), clear.argmax(axis=1)])
 
     def events(self, robots: Robots) -> Events:
         line, memory = self._line, (self._farthest, self._ways, robots.slots)
@@ -69,7 +79,7 @@ class LineFollowing(Task):
         return np.asarray(self._farthest[robots.slots] > self._line.length - 1e-9)
 
 
-class Line:
+class Polyline:
     """Straight segments end to end. A place on it is given by the distance along it."""
 
     def __init__(self, points: Floats) -> None:
