@@ -1,4 +1,4 @@
-"""`python -m benchmarks [speed] [maps] [commands] [viewer]`. Run it on a quiet machine."""
+"""`python -m benchmarks [speed] [swarms] [maps] [commands] [viewer]`. Run it on a quiet machine."""
 
 import sys
 from importlib import import_module
@@ -8,6 +8,7 @@ from threadpoolctl import threadpool_limits
 PARTS = {
     "speed": "One core: cycles or epochs for each CPU-second",
     "maps": "A wall follower on maps: cycles for each CPU-second",
+    "swarms": "Swarms on one core: robot-cycles for each CPU-second",
     "commands": "Whole commands",
     "viewer": "The viewer, in CPU time at 1280 × 720",
 }

@@ -1,15 +1,17 @@
 """The bodies and contacts of many pymunk spaces as arrays: the one user of `pymunk.batch`.
 
 That module is experimental and checks nothing, so pymunk is pinned and a test holds its layout.
+Its Python wrappers cost more than moving twenty robots, so their C functions are called directly.
 """
 
 import threading
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pymunk
 from pymunk import batch
+from pymunk._chipmunk_cffi import ffi, lib
 from pymunk.batch import ArbiterFields
 from pymunk.batch import BodyFields as Fields
 
@@ -25,14 +27,35 @@ _TOUCH = (
 )
 
 
-class _Buffers(threading.local):
+_GET, _SET, _GET_TOUCHES = (
+    ffi.addressof(lib, f"pmSpace{name}IteratorFuncBatched")
+    for name in ("BodyGet", "BodySet", "Arbiter")
+)
+
+
+class _Request:
+    """A `batch.Buffer`, and the record that tells pymunk's C functions what to do with it."""
+
+    def __init__(self) -> None:
+        self.buffer, self.record = batch.Buffer(), ffi.new("pmBatchedData *")
+        self.record.floatArray = self.buffer._float_arr
+        self.record.intArray = self.buffer._int_arr
+
+    def begin(self, fields: Fields | ArbiterFields) -> Any:
+        """Go back to the buffer's start. Each space then carries on where the last one stopped."""
+        self.buffer.clear()
+        self.record.fields = fields.value
+        return self.record
+
+
+class _Requests(threading.local):
     """pymunk never frees a buffer, so each thread keeps one pair."""
 
     def __init__(self) -> None:
-        self.reading, self.writing = batch.Buffer(), batch.Buffer()
+        self.reading, self.writing = _Request(), _Request()
 
 
-_buffers = _Buffers()
+_requests = _Requests()
 
 
 class Touches(NamedTuple):
@@ -72,10 +95,10 @@ class Spaces:
             self._columns[fields] = batch.get_body_layout(fields).float_stride
         if values.shape != (wanted := (*self.shape, self._columns[fields])):
             raise ValueError(f"{fields} needs an array {wanted}, not {values.shape}")
-        buffer = _buffers.writing
-        for space, rows in zip(self._spaces, np.ascontiguousarray(values, float), strict=True):
-            buffer.set_float_buf(rows)
-            batch.set_space_bodies(space, fields, buffer)
+        _requests.writing.buffer.set_float_buf(np.ascontiguousarray(values, float))
+        record = _requests.writing.begin(fields)
+        for space in self._spaces:
+            lib.cpSpaceEachBody(space._space, _SET, record)
 
     def step(self, duration: float) -> None:
         """Advance every space. This clears the forces."""
@@ -83,20 +106,18 @@ class Spaces:
             space.step(duration)
 
     def touches(self) -> Touches:
-        buffer, sizes = _buffers.reading, []
-        buffer.clear()
+        buffer, record, sizes = _requests.reading.buffer, _requests.reading.begin(_TOUCH), []
         for space in self._spaces:
-            batch.get_space_arbiters(space, _TOUCH, buffer)
-            sizes.append(len(buffer.int_buf()))
+            lib.cpSpaceEachCachedArbiter(space._space, _GET_TOUCHES, record)
+            sizes.append(record.intArray.num)
         ids = np.frombuffer(buffer.int_buf(), np.intp).reshape(-1, 2)
         values = np.frombuffer(buffer.float_buf()).reshape(-1, 3)
-        ends = np.array(sizes) // (2 * ids.itemsize)
+        ends = np.array(sizes) // 2
         return Touches(ends, ids.astype(np.int64), values[:, :2].copy(), values[:, 2].copy())
 
 
 def _read(spaces: list[pymunk.Space], fields: Fields) -> Floats:
-    buffer = _buffers.reading
-    buffer.clear()
+    record = _requests.reading.begin(fields)
     for space in spaces:
-        batch.get_space_bodies(space, fields, buffer)
-    return np.frombuffer(buffer.float_buf()).copy()
+        lib.cpSpaceEachBody(space._space, _GET, record)
+    return np.frombuffer(_requests.reading.buffer.float_buf()).copy()

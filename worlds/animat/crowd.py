@@ -7,6 +7,8 @@ from numba import njit
 
 from worlds.arrays import Bools, Floats, Ints
 
+FEW_RAYS = 4  # With more, a hit seldom shrinks the box around them.
+
 
 @njit(cache=True, error_model="numpy")
 def cast(
@@ -22,28 +24,62 @@ def cast(
 ) -> None:
     """Shorten the rays that meet another robot of their arena first.
 
-    An arena's robots are sorted by x. The search goes outwards from each origin, and stops where
-    its rays now end.
+    An arena's robots are sorted into a grid. The search goes outwards from each origin, a column at
+    a time, and keeps to the box around the rays.
     """
     count, widest, first = len(radii), radii.max(), -1
     for row, body in enumerate(bodies):
         if not 0 <= first <= body < first + count:
             first = body - body % count
-            order = np.argsort(poses[first : first + count, 0])
-            xs, ys = poses[first + order, 0], poses[first + order, 1]
+            order, starts, left, bottom, scale, cells = _grid(poses[first : first + count])
         cos, sin = math.cos(origins[row, 2]), math.sin(origins[row, 2])
         west, east, south, north = _extent(fan, lengths, row, cos, sin, widest)
         for image in range(len(offsets)):
             x0, y0 = origins[row, 0] - offsets[image, 0], origins[row, 1] - offsets[image, 1]
-            middle = np.searchsorted(xs, x0)
-            for rank, direction in ((middle, 1), (middle - 1, -1)):
-                while 0 <= rank < count and west <= xs[rank] - x0 <= east:
-                    x, y, other = xs[rank] - x0, ys[rank] - y0, order[rank]
-                    rank += direction
-                    if south <= y <= north and first + other != body:
-                        disc = cos * x + sin * y, cos * y - sin * x, radii[other]
-                        if _meet(disc, first_robot + other, fan, lengths, things, row):
-                            west, east, south, north = _extent(fan, lengths, row, cos, sin, widest)
+            middle = _cell(x0 - left, scale, cells)
+            for column, direction in ((middle, 1), (middle - 1, -1)):
+                while (
+                    _cell(x0 + west - left, scale, cells)
+                    <= column
+                    <= _cell(x0 + east - left, scale, cells)
+                ):
+                    low = column * cells + _cell(y0 + south - bottom, scale, cells)
+                    high = column * cells + _cell(y0 + north - bottom, scale, cells)
+                    column, met = column + direction, False
+                    for rank in range(starts[low], starts[high + 1]):
+                        other = order[rank]
+                        x, y = poses[first + other, 0] - x0, poses[first + other, 1] - y0
+                        if (west <= x <= east) & (south <= y <= north) & (first + other != body):
+                            disc = cos * x + sin * y, cos * y - sin * x, radii[other]
+                            met |= _meet(disc, first_robot + other, fan, lengths, things, row)
+                    if met and fan.shape[1] <= FEW_RAYS:
+                        west, east, south, north = _extent(fan, lengths, row, cos, sin, widest)
+
+
+@njit(cache=True, error_model="numpy")
+def _grid(poses: Floats) -> tuple[Ints, Ints, float, float, float, int]:
+    """Sort robots into a square grid with about one to a cell, column by column.
+
+    Returns their order, where each cell starts in it, the grid's left and bottom, its cells to a
+    metre, and its cells to a side.
+    """
+    left, bottom, cells = poses[:, 0].min(), poses[:, 1].min(), int(math.sqrt(len(poses)))
+    scale = cells / max(poses[:, 0].max() - left, poses[:, 1].max() - bottom, 1e-9)
+    homes, starts = np.empty(len(poses), np.int64), np.zeros(cells * cells + 1, np.int64)
+    for robot in range(len(poses)):
+        column = _cell(poses[robot, 0] - left, scale, cells)
+        homes[robot] = column * cells + _cell(poses[robot, 1] - bottom, scale, cells)
+        starts[homes[robot]] += 1
+    starts, order = np.cumsum(starts), np.empty(len(poses), np.int64)
+    for robot, home in enumerate(homes):
+        starts[home] -= 1
+        order[starts[home]] = robot
+    return order, starts, left, bottom, scale, cells
+
+
+@njit(cache=True, inline="always")
+def _cell(distance: float, scale: float, cells: int) -> int:
+    return int(min(max(distance * scale, 0.0), cells - 1.0))
 
 
 @njit(cache=True, inline="always")
