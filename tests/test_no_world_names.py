@@ -2,9 +2,11 @@
 
 import ast
 from pathlib import Path
+from typing import get_args
 
 from sandbox.names.worlds import find_world
 from worlds.catalogue import WORLDS
+from worlds.frame import Role
 
 SANDBOX = Path(__file__).parents[1] / "sandbox"
 # These words are also the sandbox's own.
@@ -22,7 +24,7 @@ def names_in_specs():
         names |= {*spec.sense_names, *spec.action_names, *spec.groups, *spec.reward, *spec.marks}
         names |= {name for metric in spec.metrics for name in (metric.name, metric.event)}
     names.discard("reward")  # Every world has one, and some are judged by it.
-    return names - {"cycle", "x", "force"}  # Every world has cycles, a plot an x, a Frame forces.
+    return names - {"cycle", "x", *get_args(Role)}  # Every world has cycles, and a plot an x.
 
 
 def test_only_studies_name_a_task_a_sensor_or_a_metric():

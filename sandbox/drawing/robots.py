@@ -36,6 +36,7 @@ def paint_robots(
         canvas.disc(centre, radius + canvas.px(6), HIGHLIGHT, HIGHLIGHT, 1)
     _paint_body(canvas, centre, radius, frame.robot, colour)
     if frame.others:
+        canvas.ring(centre, radius + canvas.px(4.5), style.WHITE, canvas.px(4.5))
         canvas.ring(centre, radius + canvas.px(3), style.INK, canvas.px(1.6))
     for reading in frame.readings:
         if isinstance(reading, Arc):

@@ -56,8 +56,8 @@ def paint_senses_and_actions(canvas: Canvas, rect: Rect, shot: Snapshot, colour:
 
 def panel_widths(spec: Spec) -> list[float]:
     """The units that each group of senses would like, and then the actions."""
-    sizes = [*map(len, spec.groups.values()), len(spec.actions)]
-    return [min(max(40 * size, 60), 200) for size in sizes]
+    senses = [min(max(40 * len(columns), 60), 190) for columns in spec.groups.values()]
+    return [*senses, max(48 * len(spec.actions), 60)]
 
 
 def _paint_pixels(canvas: Canvas, rect: Rect, channels: Sequence[Channel], values: Floats) -> None:

@@ -32,11 +32,11 @@ def robots_of(world: World[Any], controller: Controller) -> list[Focus]:
     """Every robot of an arena, in the order of their numbers."""
     count = world.spec.robots
     robots = [
-        Focus(world, controller, row, f"robot {row + 1} of {count}" if count > 1 else "")
+        Focus(world, controller, row, f"robot {row + 1}" if count > 1 else "")
         for row in range(count)
     ]
     for name, team in world.teams.items():
         for row in range(team.spec.robots):
-            who = f"showing {name} {row + 1}, driven by {team.label}"
+            who = f"{name} {row + 1}: {team.label}"
             robots.append(Focus(team, team.controller, row, who, is_rival=True))
     return robots

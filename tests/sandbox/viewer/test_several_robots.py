@@ -46,7 +46,7 @@ def test_each_team_has_a_colour(desk):
     assert colours == ["blue"] * 3 + ["red"] + ["purple"] * 2
 
 
-@pytest.mark.parametrize(("number", "rays", "who"), [(2, 2, "robot 3 of 3"), (3, 5, "cat 1")])
+@pytest.mark.parametrize(("number", "rays", "who"), [(2, 2, "robot 3"), (3, 5, "cat 1")])
 def test_a_click_shows_that_robots_senses_and_reasons(desk, number, rays, who):
     desk = desk("teams.yaml", teller, teams={"cat": teller})
     desk.type("right")
