@@ -46,8 +46,7 @@ def paint_arena(
             paint_shapes(canvas, viewport, frame.shapes, held)
         if trail is not None:
             paint_marks(canvas, viewport, trail)
-        disagrees = trail is not None and len(trail.rows) > 0 and trail.rows["disagreed"][-1]
-        paint_robots(canvas, viewport, frame, colour, disagrees)
+        paint_robots(canvas, viewport, frame, colour, trail)
 
 
 def paint_floor(canvas: Canvas, viewport: Viewport, frame: Frame) -> Rect:

@@ -35,7 +35,7 @@ def paint_route(
         for rows in trail.stretches():
             canvas.line(places[rows.start : rows.stop], colour, canvas.px(1.6))
     if last.others:
-        paint_robots(canvas, viewport, last, colour)
+        paint_robots(canvas, viewport, last, colour, trail)
     canvas.disc(places[0], 4 * canvas.unit, style.WHITE, colour, canvas.px(1.4))
     arena.paint_marks(canvas, viewport, trail)
 

@@ -8,18 +8,22 @@ from pygame import Vector2
 from sandbox import style
 from sandbox.drawing.canvas import Canvas, hex_code, mix, pale
 from sandbox.drawing.viewport import Viewport
+from sandbox.simulation.trails import Trail
 from worlds.frame import Arc, Frame, Patch, Pose
 
 HIGHLIGHT = pale(style.DISAGREEMENT, 0.3)
 # The least radius in units, of a lone robot and of one among others, which it must not cover.
 SMALLEST_ALONE, SMALLEST_IN_A_GROUP = 11, 2.5
-SMALLEST_WITH_WHEELS = 7
+SMALLEST_WITH_A_DART, SMALLEST_WITH_WHEELS = 3, 7
 
 
 def paint_robots(
-    canvas: Canvas, viewport: Viewport, frame: Frame, colour: str, haloed: bool = False
+    canvas: Canvas, viewport: Viewport, frame: Frame, colour: str, trail: Trail | None = None
 ) -> None:
-    """The robot in focus goes on top. `colour` is for those with none of their own."""
+    """The robot in focus goes on top. `colour` is for those with none of their own.
+
+    Among others, a ring shows which robot the `trail` belongs to.
+    """
     least = (SMALLEST_IN_A_GROUP if frame.others else SMALLEST_ALONE) * canvas.unit
     least = min(least, min(viewport.rect.size) / 32)
 
@@ -32,10 +36,11 @@ def paint_robots(
     if not frame.robot:
         return
     centre, radius = place(frame.robot)
-    if haloed:  # It would hide the highlighter where it stands still.
+    if trail is not None and trail.rows["disagreed"][-1:].any():
+        # It would hide the highlighter where it stands still.
         canvas.disc(centre, radius + canvas.px(6), HIGHLIGHT, HIGHLIGHT, 1)
     _paint_body(canvas, centre, radius, frame.robot, colour)
-    if frame.others:
+    if frame.others and trail is not None:
         canvas.ring(centre, radius + canvas.px(4.5), style.WHITE, canvas.px(4.5))
         canvas.ring(centre, radius + canvas.px(3), style.INK, canvas.px(1.6))
     for reading in frame.readings:
@@ -58,7 +63,9 @@ def _paint_body(canvas: Canvas, centre: Vector2, radius: float, pose: Pose, colo
             axle = centre + side * 0.9
             wheel = [axle - ahead * 0.42, axle + ahead * 0.42]
             canvas.line(wheel, style.INK, math.ceil(radius / 4.5))
-    canvas.symbol("dart", centre + ahead * 0.06, min(radius * 0.58, 40), style.WHITE, pose.heading)
+    if radius >= SMALLEST_WITH_A_DART * canvas.unit:
+        size = min(radius * 0.58, 40)
+        canvas.symbol("dart", centre + ahead * 0.06, size, style.WHITE, pose.heading)
 
 
 def _paint_arc(canvas: Canvas, centre: Vector2, radius: float, heading: float, arc: Arc) -> None:

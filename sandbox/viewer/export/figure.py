@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pygame
@@ -20,7 +21,7 @@ from sandbox.viewer.session.run import Run, Snapshot
 from sandbox.viewer.session.session import Session
 
 STILLS = 32  # the most that are kept of an episode
-STRIP = 12  # and that a strip shows
+STRIP, SWARM_STRIP = 12, 6  # and that a strip shows
 FINENESS = 2  # The figure is painted this much too large, and then shrunk.
 
 
@@ -37,7 +38,7 @@ def figure(session: Session, cycles: int, size: Size) -> pygame.Surface:
     camera.aim([shot for story in stories for shot in story], 0)
     for index, (pane, run, story) in enumerate(zip(panes, session.runs, stories, strict=True)):
         colour, last = run_colour(index), story[-1]
-        paint_card(canvas, pane, run, last, colour)
+        paint_card(canvas, pane, run, replace(last, who=""), colour)
         caption = ", ".join(filter(None, [f"{last.cycle:,} cycles", last.ending]))
         canvas.text(caption, pane.instruments.center, 13, style.GREY, anchor="center")
         with canvas.clipped(pane.arena):
@@ -63,7 +64,9 @@ def _play(run: Run, cycles: int) -> list[Snapshot]:
 
 
 def _paint_strip(canvas: Canvas, rect: Rect, story: Sequence[Snapshot], colour: str) -> None:
-    picks = np.linspace(0, len(story) - 1, min(len(story), STRIP)).round().astype(int).tolist()
+    swarm = bool(story[0].frame.others)
+    count = min(len(story), SWARM_STRIP if swarm else STRIP)
+    picks = np.linspace(0, len(story) - 1, count).round().astype(int).tolist()
     aspect, gap = aspect_of(story[0].frame), canvas.px(6)
 
     def width_with(columns: int) -> float:
@@ -76,7 +79,7 @@ def _paint_strip(canvas: Canvas, rect: Rect, story: Sequence[Snapshot], colour: 
         shot = story[pick]
         canvas.box(cell, style.WHITE, 4, edge=style.FAINT)
         viewport = fitted(cell.inflate(-gap, -gap), extent(shot.frame))
-        latest = shot.trail._replace(rows=shot.trail.rows[-1:])
+        latest = None if swarm else shot.trail._replace(rows=shot.trail.rows[-1:])
         frame = without_senses(shot.frame)
         paint_arena(canvas, viewport, frame, colour, latest)
         canvas.text(f"{shot.cycle:,}", (cell.left + gap, cell.top + 2 * gap), 11, style.GREY)
