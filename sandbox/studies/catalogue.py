@@ -17,6 +17,10 @@ STUDIES = {
         "Anderson (1986), chapter 4: eleven rules for hidden units.",
         "sandbox.studies.multiplexer:STUDY",
     ),
+    "aggregation": Entry(
+        "Gauci and others (2014): a swarm gathers with no computation.",
+        "sandbox.studies.aggregation:STUDY",
+    ),
     "features": Entry(
         "Anderson (1986), chapter 2: what new features are good for.",
         "sandbox.studies.features:STUDY",

@@ -47,6 +47,8 @@ def _note(
     (poses, drives, strides, radii), (crashed, counts, things, angles) = robots, records
     for row, arena in enumerate(arenas):
         ids, first, pushes = labels[row, 0], arena * len(radii), np.zeros((len(radii), 2))
+        headings = poses[first : first + len(radii), 2]
+        cosines, sines = np.cos(headings), np.sin(headings)
         for pair in range(touches.ends[row - 1] if row else 0, touches.ends[row]):
             a = np.searchsorted(ids, touches.ids[pair, 0])
             b = np.searchsorted(ids, touches.ids[pair, 1])
@@ -59,7 +61,7 @@ def _note(
                 _insert(counts, things, angles, body, thing, math.atan2(y, x))
 
                 asked = strides[robot] * (drives[body, 0] + drives[body, 1]) / 2
-                cos, sin = math.cos(poses[body, 2]), math.sin(poses[body, 2])
+                cos, sin = cosines[robot], sines[robot]
                 if asked * (cos * x + sin * y) > 0:
                     made = cos * speeds[row, robot, 0] + sin * speeds[row, robot, 1]
                     gives_way = thing < len(movable) and movable[thing] and made / asked > STALLED

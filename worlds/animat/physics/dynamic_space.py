@@ -76,7 +76,7 @@ class DynamicSpace(ArenaSpace):
         for part in range(len(state.scenery.solids)):  # Its walls are added as they come near.
             self._anchor(state.first_scenery + part)
         # Pressure must be passed right across a packed crowd.
-        self.space.iterations = max(round(2.5 * math.sqrt(len(materials.masses))), 10)
+        self.space.iterations = 10 + len(materials.masses) // 15
         self.space.collision_bias = (1 - PUSH_OUT) ** materials.substeps
         self.space.collision_persistence = materials.substeps  # to list a whole cycle's contacts
         movers = self._weigh(materials)

@@ -6,6 +6,8 @@ import pymunk
 from worlds.animat.physics.space import JAM, ArenaSpace
 from worlds.animat.state import State
 
+EVERYTHING = pymunk.ShapeFilter()
+
 
 def find_overlap(state: State, arena: int) -> str | None:
     """Say what is sunk in what, if a robot or a movable object is."""
@@ -22,13 +24,15 @@ def find_overlap(state: State, arena: int) -> str | None:
     deep = JAM * 2 * state.radii.min()
     for body in bodies:
         (shape,) = body.shapes
+        if state.scenery.solids and (solid := state.scenery.solid_at(np.array(body.position))):
+            return f"{labels[shape]} is inside {solid.label}"
+        if len(space.bb_query(shape.bb, EVERYTHING)) == 1:
+            continue
         # A shape query finds no depth where two centres coincide, so ask about those too.
-        hosts = [hit.shape for hit in space.point_query(body.position, 0, pymunk.ShapeFilter())]
+        hosts = [hit.shape for hit in space.point_query(body.position, 0, EVERYTHING)]
         for other, contact in space.shape_query(shape):
             if other and any(point.distance < -deep for point in contact.points):
                 hosts.append(other)
-        if solid := state.scenery.solid_at(np.array(body.position)):
-            return f"{labels[shape]} is inside {solid.label}"
         for host in hosts:
             if host and host is not shape:
                 return f"{labels[shape]} overlaps {labels[host]}"
