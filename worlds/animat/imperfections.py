@@ -29,7 +29,8 @@ class DelayLine:
         """Put in this cycle's `values` (rows, columns). Until enough have come, give the first."""
         length = self._delay + 1
         self._ring[robots.slots, robots.cycles % length] = values
-        return self._ring[robots.slots, np.maximum(robots.cycles - self._delay, 0) % length]
+        earlier = np.maximum(robots.cycles - self._delay, 0)
+        return np.asarray(self._ring[robots.slots, earlier % length])
 
 
 class Motors:

@@ -29,7 +29,7 @@ def mirrors(stem: str, points: Floats) -> list[str | None]:
 
     A part with no counterpart on the other side has none.
     """
-    matches = np.isclose(points[:, None] * (1, -1), points).all(axis=2)
+    matches = np.asarray(np.isclose(points[:, None] * (1, -1), points).all(axis=2))
     return [f"{stem}{row.argmax() + 1}" if row.any() else None for row in matches]
 
 
