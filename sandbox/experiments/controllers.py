@@ -68,7 +68,8 @@ def find_controller(given: ControllerLike, setup: WorldSetup, seed: int = 0) -> 
 
         return model_factory(label, Model.load(label), setup, Path(label))
     if label == KEYBOARD:
-        raise InputError("'keyboard' needs a window: use it with watch or record.")
+        commands = "watch or record" if setup.team == ANIMAT else "watch"
+        raise InputError(f"'keyboard' needs a window: use it with {commands}.")
     raise InputError(
         f"'{label}' is not a controller, a learner, a model (.npz) or file.py:function. "
         + suggest(label, [*CONTROLLERS, KEYBOARD, *SUPERVISED])

@@ -24,8 +24,8 @@ class Spaces:
         low, high = np.array(ranges(spec.senses), dtype=np.float32)
         margin = np.array([1 if each.bounded else 100 for each in spec.senses], dtype=np.float32)
         self._bounds = (low * margin)[None], (high * margin)[None]
-        self.observation = _box(low * margin, high * margin, robots)
-        self._shape = (agents, *self.observation.shape)
+        self.observation: spaces.Space[Observations] = _box(low * margin, high * margin, robots)
+        self._shape = (agents, robots, -1) if robots > 1 else (agents, -1)
         low, high = np.array(spec.action_range, dtype=np.float32)
         self.action: spaces.Space[Any] = (
             spaces.Discrete(len(spec.choices)) if spec.choices else _box(low, high, robots)
@@ -50,7 +50,7 @@ class Spaces:
         raise InputError(f"the action {given!r:.80} is not in {self.action}")
 
 
-def _box(low: Observations, high: Observations, robots: int) -> spaces.Box:
+def _box(low: Observations, high: Observations, robots: int) -> spaces.Space[Any]:
     repeats = (robots, 1) if robots > 1 else 1
     return spaces.Box(np.tile(low, repeats), np.tile(high, repeats))
 

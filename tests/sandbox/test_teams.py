@@ -1,6 +1,8 @@
 """Other teams, through the commands that users give."""
 
 import json
+import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -21,6 +23,16 @@ def steer(senses):
     global steps
     steps += 1
     return steps / 100, random.random()
+"""
+FLOCK = """
+from sandbox import HIGH, Metric, Task
+class Flock(Task):
+    scene = "{animat: {length: 0.1}, teams: {sheep: {}, dogs: {}, goats: {}}}"
+    metrics = [Metric("crash", better=HIGH)]
+    def hand(senses):
+        return 0.75, 0
+    def sheep_hand(senses):
+        return 0.25, 0
 """
 
 
@@ -151,6 +163,21 @@ def test_a_comparison_keeps_its_teams_and_is_not_resumed_with_others(drunk, tmp_
     (tmp_path / "drunk.py").write_text(DRUNK.replace("100", "50"))
     with pytest.raises(InputError, match="code"):
         sandbox.compare(Tag, controllers=[forwards], resume=True, **options)
+
+
+def test_a_users_task_brings_a_teams_rule_and_travels_to_workers_with_its_drivers(drunk, tmp_path):
+    (tmp_path / "flock.py").write_text(FLOCK)
+    setup = with_teams(find_world(f"{tmp_path / 'flock.py'}:Flock"), {"goats": drunk})
+    world = pickle.loads(pickle.dumps(setup)).build(1, 0)
+    world.step(world.reset(FIRST, FIRST), np.zeros((1, 2)))
+    assert [view.actions[0, 0] for view in world.teams.values()] == [0.25, 0.75, 0.01]
+
+
+def test_didabots_heap_cubes_only_if_they_are_blind_straight_ahead():
+    world = f"{Path(__file__).parents[2] / 'examples/didabots.py'}:Heaps,cycles=1500"
+    sighted = {"animat.rays.angles_degrees": [40, 0, -40]}
+    assert scores(world, episodes=2)["heaped"] > 0.25
+    assert scores(world, episodes=2, changes=sighted)["heaped"] < 0.1
 
 
 def test_the_option_gives_the_rows_that_python_does(animat, drunk):
