@@ -82,7 +82,11 @@ def test_ros_map_brings_its_size_and_thresholds(negate):
     [
         (HASHES, (0.27, 0.45), (0.63, 0.45)),
         (MICROMOUSE, (0.096, 0.096), (0.276, 0.276)),
-        ("\ufeff\n" + MICROMOUSE.replace("o", "+").replace("\n", " \r\n"), (0.096,) * 2, (0.276,) * 2),
+        (
+            "\ufeff\n" + MICROMOUSE.replace("o", "+").replace("\n", " \r\n"),
+            (0.096,) * 2,
+            (0.276,) * 2,
+        ),
         ("+--+--+\n|   G |\n+  +  +\n|S |  |\n+--+--+", (0.096, 0.096), (0.276, 0.276)),
     ],
 )
@@ -190,7 +194,9 @@ def test_hand_solves_the_maze_and_random_does_not(animat, world):
 @pytest.mark.parametrize(("world", "sign"), [("maze", -1), ("hard-maze", 1)])
 def test_only_the_hard_maze_rewards_a_step_towards_the_goal_into_a_dead_end(world, sign):
     start = {"animat.heading_degrees": 90, "animat.position": [0.1, 0.1]}
-    Path("m.txt").write_text("o---o---o\n| G     |\no---o   o\n|   |   |\no   o   o\n|       |\no---o---o")
+    Path("m.txt").write_text(
+        "o---o---o\n| G     |\no---o   o\n|   |   |\no   o   o\n|       |\no---o---o"
+    )
     changes = {"arena.map": "m.txt", **start} if world == "maze" else {"animat.heading_degrees": 90}
     built = make_world(load_scene(world, changes), 1, 0)
     percept, progress = built.reset(np.array([0]), np.array([0])), 0

@@ -98,7 +98,9 @@ def test_rays_agree_with_the_picture_within_two_pixels(tmp_path):
         x, y, heading = state.poses.T[..., None]
         x = x + steps * np.cos(heading) - sideways * np.sin(heading)
         y = y + steps * np.sin(heading) + sideways * np.cos(heading)
-        free = ndimage.map_coordinates(floor, [x - 0.5, y - 0.5], order=0, mode="grid-constant", cval=1)
+        free = ndimage.map_coordinates(
+            floor, [x - 0.5, y - 0.5], order=0, mode="grid-constant", cval=1
+        )
         return np.where(free.all(axis=1), 200, steps[free.argmin(axis=1)])
 
     # A ray that grazes a wall has no sharp answer, so it may match any within a pixel and a half.
