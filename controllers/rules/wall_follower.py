@@ -19,7 +19,7 @@ PATIENCE = 4.0  # gaps driven round a point that is no longer seen
 GAIN = 1.5  # radians away from the wall, for each gap too near it
 REASONS = (
     "a wall is near: keep it on the right",
-    "the wall has ended: go round where it was last seen",
+    "the wall may end between the rays: go round where it was seen",
     "no wall is near: go straight on",
 )
 

@@ -1,6 +1,5 @@
 """Putting the map that a scene names into the scene. Nothing else opens a map's file."""
 
-import os
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +37,7 @@ def embed_map(document: Document) -> None:
         arena["map"] = None
         return
     folder = Path() if document.source(KEY).startswith("--set") else document.folder
-    path = folder / os.path.expanduser(name)
+    path = folder / name
     try:
         found = read_map(path)
         if fault := fault_in(found.levels):

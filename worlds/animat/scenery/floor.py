@@ -1,4 +1,4 @@
-"""The floor as a grid of places where the animat fits: which can be reached, and how far each is."""
+"""The floor as a grid of places where the animat fits, and the ways between them."""
 
 from functools import cached_property, lru_cache
 
@@ -34,9 +34,13 @@ class Floor:
         self._counts = np.ceil(bounds.extent / length * CELLS_A_BODY)
         self._counts = self._counts.clip(max=MAX_CELLS).astype(int)
         self._cell = bounds.extent / self._counts
-        self._centres = (np.indices(self._counts).reshape(2, -1).T.copy() + 0.5) * self._cell
+        self._centres = (
+            np.indices(self._counts.tolist()).reshape(2, -1).T.copy() + 0.5
+        ) * self._cell
 
-        objects = Objects(AnimatScene.model_construct(arena=arena, objects=listed), bounds, 1)
+        objects = Objects(
+            AnimatScene.model_construct(task="", arena=arena, objects=listed), bounds, 1
+        )
         where = self._centres, np.zeros(len(self._centres), dtype=np.int64)
         settings = [each.settings for each in objects.types]
         varies = np.array([s.movable or s.angle_degrees == "random" for s in settings], dtype=bool)
@@ -127,7 +131,7 @@ def _steps_from(sources: Ints, fits: Bools, rows: int, wraps: bool) -> Floats:
             if (
                 fits[cell]
                 and steps[cell] == np.inf
-                and (wraps or 0 <= x < columns and 0 <= y < rows)
+                and (wraps or (0 <= x < columns and 0 <= y < rows))
             ):
                 steps[cell], queue[queued] = steps[queue[done]] + 1, cell
                 queued += 1

@@ -1,6 +1,6 @@
 """Line segments in a uniform grid, so that the cost of a query follows what is near.
 
-A row of `lines` is two ends and a radius about them. Each belongs to a *part*: a path, or the closed
+A row of `lines` is two ends and a radius about them. Each belongs to a *part*: a path, or the
 outlines of an area. Compiled code checks no index, so only `Segments` calls the kernels.
 """
 
