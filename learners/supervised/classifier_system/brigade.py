@@ -10,8 +10,8 @@ from learners.supervised.conditions import Bytes
 
 WEAKEST = 1e-6  # never zero, so that parents can always be drawn by strength
 BID_NOISE = 0.03
-BID_TAX = 0.0005  # on every bidder; without it, rules that never win keep their strength
-LIFE_TAX = 0.02  # on every rule, each epoch; it favours general rules, which earn more often
+BID_TAX = 0.0001  # on every bidder; it is small, as it falls hardest on general rules
+LIFE_TAX = 0.04  # on every rule, each epoch; it favours general rules, which earn more often
 REWARD = 1.0
 CHAIN = 3  # auctions for one example; only final rules bid in the last
 

@@ -9,11 +9,11 @@ from learners.supervised.conditions import Bytes
 
 FIRST_STRENGTH = 4.0  # what a wholly specific rule settles at, if it is always right
 STAKE = 0.25  # the share of its strength that a wholly specific rule bids
-LEAST_STAKE = 0.125  # and that a rule bids which ignores every input
+LEAST_STAKE = 0.225  # and that a rule bids which ignores every input
 FIRST_BOUNDS = 2  # at most, in a random rule: anything more specific has to evolve
 INTERMEDIATE = 0.1  # the share of the rules that post a message
 CROSSOVER = 0.5
-CROWDING_FACTOR = 3
+CROWDING_FACTOR = 6
 CROWDING_SAMPLE = 3
 
 

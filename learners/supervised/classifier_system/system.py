@@ -25,6 +25,7 @@ from learners.supervised.conditions import (
 )
 
 POSTS = -1  # the label of an intermediate rule
+BOUND_COST = 0.25  # in choosing a generation, four bounds count as much as a wrong example
 
 
 @dataclass(eq=False, repr=False)
@@ -52,7 +53,7 @@ class ClassifierSystem(Classifier):
         levels, rng, stride = Levels(X), self._generator(), max(1, TRIALS_AT_ONCE // len(X))
         turnover, mutation, reach = float(self.turnover), float(self.mutation), float(self.reach)
         rules = populate(levels.table, levels.top, int(self.population), rng)
-        self.loss_curve_, most = np.empty(self.epochs), 0
+        self.loss_curve_, most = np.empty(self.epochs), -np.inf
         for start in range(0, self.epochs, self.period):
             if start:
                 breed(rules, levels.table, labels, levels.top, turnover, mutation, reach, rng)
@@ -61,8 +62,9 @@ class ClassifierSystem(Classifier):
                 part = generation[epoch : epoch + stride]
                 part[:] = run_epochs(rules, levels.table, labels, len(part), rng)
             right, used = examine(rules, levels.table, labels)
-            if right >= most:
-                most, best, winners = right, deepcopy(rules), used
+            bounds = (rules.low > 0)[:, used].sum() + (rules.high.T < levels.top)[used].sum()
+            if (merit := right - BOUND_COST * bounds) >= most:
+                most, best, winners = merit, deepcopy(rules), used
         self._keep(best, winners, levels, X, labels)
 
     def _keep(

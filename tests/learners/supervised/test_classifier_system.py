@@ -25,10 +25,10 @@ def test_the_brigade_pays_as_worked_by_hand(labels):
     rng, X = np.random.default_rng(1), np.array([[0], [1]], np.uint8)
     assert np.diff(np.random.default_rng(1).random(2)) > 0  # so example 0 comes first
     wrong = run_epochs(rules, X, np.array(labels), 1, rng)
-    right, taxed = labels[0] == labels[1], 0.9995
+    right, taxed = labels[0] == labels[1], 0.9999
     poster = 4 * taxed * 0.75 + right * 8 * taxed * 0.25
     final = (8 * taxed * 0.75 + right) * taxed * 0.75 + 1
-    assert rules.strength == pytest.approx([0.98 * final, 0.98 * poster])  # after the life tax
+    assert rules.strength == pytest.approx([0.96 * final, 0.96 * poster])  # after the life tax
     assert wrong == (0 if right else 0.5)
 
 
