@@ -135,7 +135,7 @@ def _budgets(settings: ThorntonSettings) -> Section:
         "tasks, though it stops at a minimum. Every other layered network gets "
         f"{settings.other_epochs:,}. Cascade-correlation gets 200 for each phase, and up to 20 "
         "hidden units.",
-        "The classifier system gets 500 epochs with a generation every 50, where the paper has a "
+        "The classifier system gets 200 epochs with a generation every 2, where the paper has a "
         "generation every 5,000. Settings given with -l replace any of these.",
     ]
     return Section("Training budgets", text)
