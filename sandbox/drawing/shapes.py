@@ -52,7 +52,7 @@ def paint_shapes(
 
 def paint_line(canvas: Canvas, viewport: Viewport, line: Line) -> None:
     points, colour = viewport.outline(line.points), colour_of(line)
-    if line.width:
+    if line.width or line.role == "obstacle":
         fill, edge = colours_of(line)
         width, rim = min(round(line.width * viewport.scale), 20_000), canvas.px(1.2)
         if width > 3 * rim:

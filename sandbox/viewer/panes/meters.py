@@ -80,7 +80,7 @@ def _short_names(canvas: Canvas, channels: Sequence[Channel], room: float) -> li
     ]
     if room > 10 * canvas.unit:
         for names in (full, short):
-            if all(canvas.width_of(name, LABEL) < room - canvas.unit for name in names):
+            if all(canvas.width_of(name, LABEL) < room - 3 * canvas.unit for name in names):
                 return names
     return short if room > 26 * canvas.unit else []
 

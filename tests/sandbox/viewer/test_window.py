@@ -122,6 +122,15 @@ def test_a_box_on_the_robot_and_deleting_the_robot_are_refused(desk):
     assert desk.playback.session is session and not desk.playback.failure
 
 
+def test_a_crate_across_a_thin_wall_is_refused(desk):
+    wall = {"shape": "path", "points": [[2, 0], [2, 3]], "width": 0.01}
+    desk = desk("foraging", still, ROOM | {"objects": [wall]})
+    for x, crates in ((2.05, 0), (2.5, 1)):
+        desk.mouse("move", (x, 1))
+        desk.type("2")
+        assert sum(shape.role == "movable" for shape in desk.shots[0].frame.shapes) == crates
+
+
 def test_escape_leaves_the_help_and_full_screen_before_it_quits(desk):
     desk = desk("hanoi", "hand")
     desk.type("f11", "h", "escape", "escape")

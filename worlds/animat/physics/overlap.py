@@ -31,7 +31,10 @@ def find_overlap(state: State, arena: int) -> str | None:
         # A shape query finds no depth where two centres coincide, so ask about those too.
         hosts = [hit.shape for hit in space.point_query(body.position, 0, EVERYTHING)]
         for other, contact in space.shape_query(shape):
-            if other and any(point.distance < -deep for point in contact.points):
+            # Between a polygon and a segment, pymunk gives the depth with the opposite sign.
+            flipped = isinstance(shape, pymunk.Poly) and isinstance(other, pymunk.Segment)
+            sign = 1 if flipped else -1
+            if other and any(sign * point.distance > deep for point in contact.points):
                 hosts.append(other)
         for host in hosts:
             if host and host is not shape:
