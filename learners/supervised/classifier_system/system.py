@@ -53,7 +53,7 @@ class ClassifierSystem(Classifier):
         levels, rng, stride = Levels(X), self._generator(), max(1, TRIALS_AT_ONCE // len(X))
         turnover, mutation, reach = float(self.turnover), float(self.mutation), float(self.reach)
         rules = populate(levels.table, levels.top, int(self.population), rng)
-        self.loss_curve_, most = np.empty(self.epochs), -np.inf
+        self.loss_curve_, most, top = np.empty(self.epochs), -np.inf, levels.top[:, None]
         for start in range(0, self.epochs, self.period):
             if start:
                 breed(rules, levels.table, labels, levels.top, turnover, mutation, reach, rng)
@@ -62,7 +62,7 @@ class ClassifierSystem(Classifier):
                 part = generation[epoch : epoch + stride]
                 part[:] = run_epochs(rules, levels.table, labels, len(part), rng)
             right, used = examine(rules, levels.table, labels)
-            bounds = (rules.low > 0)[:, used].sum() + (rules.high.T < levels.top)[used].sum()
+            bounds = (rules.low > 0)[:, used].sum() + (rules.high < top)[:, used].sum()
             if (merit := right - BOUND_COST * bounds) >= most:
                 most, best, winners = merit, deepcopy(rules), used
         self._keep(best, winners, levels, X, labels)
