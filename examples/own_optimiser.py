@@ -16,7 +16,7 @@ def drive(weights, senses):
 
 rng = np.random.default_rng(0)
 centre, spread = np.zeros((RAYS + 1, WHEELS)), 1.0
-for generation in range(15):
+for generation in range(10):
     weights = rng.normal(centre, spread, (POPULATION, RAYS + 1, WHEELS))
     policy = partial(drive, weights)
     rewards = sandbox.score_population("pursuit", policy, POPULATION, seed=generation)

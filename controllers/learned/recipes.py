@@ -22,20 +22,59 @@ class Recipe(NamedTuple):
 
 RECIPES = {
     "conditional-approach": Recipe(
-        evolution_steps=40_000_000,
+        evolution_steps=70_000_000,
         evolution={"population": 128, "episodes": 16, "validation": 1000},
     ),
     "pursuit": Recipe(evolution_steps=2_000_000),
     "obstacle-avoidance": Recipe(
-        evolution_steps=8_000_000, evolution={"episodes": 16, "validation": 300}
+        online_steps=150_000,
+        evolution_steps=12_000_000,
+        # A network may stick fast in one episode of dozens, which a few would not show.
+        evolution={"hidden": 2, "population": 24, "episodes": 24, "validation": 300},
+        settings={
+            "q-learning": {"rate": 0.01, "discount": 0.8, "exploration": 0.02, "tiles": 8},
+            "actor-critic": {
+                "actor_units": 0,
+                "actor_rate": 0.1,
+                "critic_rate": 0.02,
+                "discount": 0.8,
+                "memory": 1,
+            },
+        },
     ),
     "cart-pole": Recipe(
-        "actor-critic",
+        "actor-critic-fast",
         online_steps=500_000,
         evolution_steps=5_000_000,
         until="steps",
         endures=True,
         evolution={"hidden": 0, "bias": False, "population": 8, "episodes": 2, "validation": 2},
+    ),
+    "swing-up": Recipe(
+        evolution_steps=100_000_000,
+        evolution={"hidden": 8, "population": 64, "episodes": 2, "validation": 50},
+        settings={"cma-es": {"spread": 0.5}},
+    ),
+    # One recurrent unit, as in Wierstra and others (2014). It can do without velocities.
+    "double-pole": Recipe(
+        evolution_steps=3_000_000,
+        until="steps",
+        endures=True,
+        evolution={
+            "hidden": 0,
+            "recurrent": True,
+            "bias": False,
+            "population": 8,
+            "episodes": 1,
+            "validation": 3,
+        },
+        settings={"cma-es": {"patience": 10}},
+    ),
+    "hard-maze": Recipe(
+        "novelty-search",
+        evolution_steps=40_000_000,
+        until="solved",
+        evolution={"population": 250, "episodes": 1, "validation": 1},
     ),
     # The online learners' settings are those of Anderson (1986), chapter 7.
     "hanoi": Recipe(

@@ -18,7 +18,7 @@ MUTATION_RANGE = 25  # the largest mutation over the smallest
 
 class NoveltySearch(SearchRule):
     neighbours: Count = 15
-    archived: Share = 0.02  # each child's chance of entering the archive
+    archived: Share = 0.2  # each child's chance of entering the archive
     mutation: Positive = 0.5  # the largest standard deviation of a child about its parent
     select: Literal["novelty", "reward"] = "novelty"  # With reward, it is the usual control.
 

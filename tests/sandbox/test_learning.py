@@ -131,7 +131,7 @@ def test_mistakes_are_explained_and_nothing_is_saved(animat, arguments, message)
 
 
 def test_only_a_fitting_model_can_be_learned_on_from(animat):
-    animat("learn", "cart-pole", "--steps", 5, "-o", "m.npz")
+    animat("learn", "cart-pole", "-l", "actor-critic", "--steps", 5, "-o", "m.npz")
     for arguments, message in [
         (["cart-pole", "-l", "boxes"], "cannot go on"),
         (["cart-pole", "-l", "actor-critic,critic_units=6"], "not the size"),
@@ -156,7 +156,7 @@ def test_an_online_learner_given_as_a_controller_points_to_learn(animat):
     ],
 )
 def test_a_damaged_model_is_refused(animat, damage):
-    animat("learn", "cart-pole", "--steps", 5, "-o", "m.npz")
+    animat("learn", "cart-pole", "-l", "actor-critic", "--steps", 5, "-o", "m.npz")
     with np.load("m.npz") as file:
         arrays = dict(file)
     header = json.loads(str(arrays["metadata"]))
@@ -166,7 +166,7 @@ def test_a_damaged_model_is_refused(animat, damage):
 
 
 def test_weights_that_are_not_finite_are_never_saved(tmp_path):
-    model = sandbox.learn("cart-pole", steps=5).model
+    model = sandbox.learn("cart-pole", "actor-critic", steps=5).model
     model.policy.weights["actor_output"][0, 0] = np.inf
     with pytest.raises(sandbox.InputError, match="actor_output"):
         model.save(tmp_path / "m.npz")

@@ -8,6 +8,7 @@ from learners.online.actor_critic import OneLayer, TwoLayers, _compete
 from learners.online.boxes import AseAce, Boxes, box
 from learners.online.learner import Observation, Problem, Transition
 from learners.online.natural_actor_critic import FAINT_GRADIENT, NaturalActorCritic
+from learners.online.q_learning import QLearning
 from learners.online.weight_guessing import WeightGuessing
 
 ONE_SENSE = Problem(np.array([-1.0]), np.array([1.0]), np.array([-10.0, 10.0]))
@@ -183,3 +184,17 @@ def test_competing_units_win_as_often_as_their_probabilities_say(n_legal):
     wins = np.bincount(noisy.argmax(axis=1), minlength=len(sums)) / len(noisy)
     assert probabilities.sum() == pytest.approx(1)
     assert probabilities == pytest.approx(wins, abs=0.008)
+
+
+@pytest.mark.parametrize(("decay", "draw", "first"), [(0.5, 0.5, 0.2), (0, 0.5, 0), (0.5, 0, 0)])
+def test_q_learning_passes_reward_back_only_along_greedy_steps(decay, draw, first):
+    rule = QLearning(rate=0.5, discount=0.8, trace_decay=decay, tiles=10)
+    learner = begin(rule, Problem(np.zeros(1), np.ones(1), np.array([0.0, 1])))
+    step(learner, [0.9], [0.9], 0, reward=-1, ended=True)  # Now choice 0 is the worse one there.
+    step(learner, [0.1], [0.9], 0.5)
+    step(learner, [0.9], [0.9], draw, cycle=1, reward=1, ended=True)
+
+    senses, legal = np.array([[0.1], [0.15], [0.5]]), np.ones((3, 2), dtype=bool)
+    seen = Observation(np.zeros(3, dtype=int), np.zeros(3, dtype=int), senses, legal)
+    # A neighbour half a tile away shares half of the tiles.
+    assert learner.assess(seen).evaluations == pytest.approx([first, first / 2, 0], abs=first / 7)
