@@ -1,7 +1,7 @@
 """The bodies and contacts of many pymunk spaces as arrays: the one user of `pymunk.batch`.
 
 That module is experimental and checks nothing, so pymunk is pinned and a test holds its layout.
-Its Python wrappers cost more than moving twenty robots, so their C functions are called directly.
+pymunk's Python wrappers cost more than moving twenty robots, so its C functions are used instead.
 """
 
 import threading
@@ -101,9 +101,9 @@ class Spaces:
             lib.cpSpaceEachBody(space._space, _SET, record)
 
     def step(self, duration: float) -> None:
-        """Advance every space. This clears the forces."""
+        """Advance every space. This clears the forces, and runs no post-step callbacks."""
         for space in self._spaces:
-            space.step(duration)
+            lib.cpSpaceStep(space._space, duration)
 
     def touches(self) -> Touches:
         buffer, record, sizes = _requests.reading.buffer, _requests.reading.begin(_TOUCH), []

@@ -18,9 +18,9 @@ def gathering(runs: Sequence[Mapping[str, Any]], interval: float) -> Section:
             own = [run for run in runs if run["controller"] == label]
             if done := [(run["robots"], run["seconds"]) for run in own if run["seconds"]]:
                 look = {"color": colour(number), "marker": MARKERS[number % len(MARKERS)]}
-                times.scatter(*np.transpose(done), 14, alpha=0.5, label=label, **look)
+                times.scatter(*np.transpose(done), 14, alpha=0.5, **look)
                 medians = [_median([run for run in own if run["robots"] == n]) for n in sizes]
-                times.plot(sizes, medians, color=colour(number))
+                times.plot(sizes, medians, color=colour(number), label=label)
                 times.legend()
         times.set(xlabel="robots", ylabel="seconds", title="Time to one cluster")
 
@@ -28,9 +28,9 @@ def gathering(runs: Sequence[Mapping[str, Any]], interval: float) -> Section:
             seconds, shares = np.arange(len(run["curve"])) * interval, run["curve"]
             if run["seconds"]:
                 seconds, shares = np.append(seconds, run["seconds"]), [*shares, 1]
-            look = {"color": colour(sizes.index(run["robots"])), "linewidth": 1}
+            shade = colour(sizes.index(run["robots"]))
             name = None if run["run"] else f"{run['robots']:,} robots"
-            curves.plot(seconds[1:], shares[1:], label=name, **look)
+            curves.plot(seconds[1:], shares[1:], label=name, color=shade, linewidth=1)
         curves.set(xlabel="seconds", ylabel="share of robots", ylim=(0, 1.02))
         curves.set_title(f"The largest cluster, with {labels[0]}")
         figure.legend(*curves.get_legend_handles_labels(), loc="outside right center")
