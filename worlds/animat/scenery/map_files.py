@@ -132,7 +132,7 @@ def _read_maze(path: Path) -> MapFile:
 
 def _thin_walls(text: np.ndarray, across: int, path: Path) -> np.ndarray:
     """The pixels of a micromouse maze, whose posts are `across` characters apart."""
-    rows, columns = np.indices(text.shape)
+    rows, columns = np.arange(len(text))[:, None], np.arange(text.shape[1])
     misplaced = (text == "|") & ((rows % 2 == 0) | (columns % across > 0))
     misplaced |= (text == "-") & ((rows % 2 == 1) | (columns % across == 0))
     if misplaced.any() or len(text) % 2 == 0 or (text.shape[1] - 1) % across:
@@ -144,7 +144,7 @@ def _thin_walls(text: np.ndarray, across: int, path: Path) -> np.ndarray:
     walls = np.isin(text, ["-", "|", "o", "+"])
     walls[::2, ::across] |= text[::2, ::across] == "."
     # Keep the posts and one character between each two, and stretch that to the width of a cell.
-    walls = walls[:, np.flatnonzero(columns[0] % across < 2)]
+    walls = walls[:, columns % across < 2]
     for axis, count in enumerate(walls.shape):
         walls = walls.repeat(np.resize([1, CELL_PIXELS - 1], count), axis=axis)
     return walls

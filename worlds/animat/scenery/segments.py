@@ -63,7 +63,8 @@ def _grid_around(lines: Floats) -> Grid:
     ends, margin = lines[:, :4].reshape(-1, 2), lines[:, 4].max() + 1e-6
     low, size = ends.min(axis=0) - margin, np.ptp(ends, axis=0) + 2 * margin
     side = max(math.sqrt(size.prod() / len(lines)), size.max() / MAX_CELLS)
-    return Grid(*low.tolist(), float(side), *np.ceil(size / side).astype(int).tolist())
+    columns, rows = np.ceil(size / side).astype(int).tolist()
+    return Grid(float(low[0]), float(low[1]), float(side), columns, rows)
 
 
 @njit(cache=True, inline="always")
