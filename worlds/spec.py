@@ -109,6 +109,7 @@ class Spec:
     metrics: tuple[Metric, ...]
     reward: Mapping[str, float] = field(default_factory=dict)  # weights of events, and of "cycle"
     marks: Mapping[str, Mark] = field(default_factory=dict)  # by event
+    dormant: tuple[str, ...] = ()  # events that nothing in this scene is expected to cause
     choices: tuple[float, ...] = ()  # the values of a single action that has only a few
     robots: int = 1  # that the controller drives in each arena
     pace: Pace = field(default_factory=Pace)

@@ -1,7 +1,5 @@
 """Painting robots, and the readings of the one in focus."""
 
-import math
-
 import numpy as np
 from pygame import Vector2
 
@@ -15,6 +13,7 @@ HIGHLIGHT = pale(style.DISAGREEMENT, 0.3)
 # The least radius in units, of a lone robot and of one among others, which it must not cover.
 SMALLEST_ALONE, SMALLEST_IN_A_GROUP = 11, 2.5
 SMALLEST_WITH_A_DART, SMALLEST_WITH_WHEELS = 3, 7
+WHEEL = (-0.45, 0.8), (0.45, 0.8), (0.45, 1.02), (-0.45, 1.02)  # in radii, ahead and aside
 
 
 def paint_robots(
@@ -60,9 +59,8 @@ def _paint_body(canvas: Canvas, centre: Vector2, radius: float, pose: Pose, colo
     ahead = Vector2(radius, 0).rotate_rad(-pose.heading)
     if radius >= SMALLEST_WITH_WHEELS * canvas.unit:
         for side in (ahead.rotate(90), ahead.rotate(-90)):
-            axle = centre + side * 0.9
-            wheel = [axle - ahead * 0.42, axle + ahead * 0.42]
-            canvas.line(wheel, style.INK, math.ceil(radius / 4.5))
+            wheel = [centre + ahead * along + side * out for along, out in WHEEL]
+            canvas.polygon(wheel, style.INK, style.INK, 1)
     if radius >= SMALLEST_WITH_A_DART * canvas.unit:
         size = min(radius * 0.58, 40)
         canvas.symbol("dart", centre + ahead * 0.06, size, style.WHITE, pose.heading)

@@ -98,5 +98,6 @@ class AnimatWorld(TeamWorld):
             metrics=tuple(metrics.values()),
             reward=dict(self.task.reward),
             marks=marks | {"crash": marks.get("crash", CRASH)},
+            dormant=tuple(event for rules in self._rules for event in rules.dormant),
             test_episodes=self.task.test_episodes,
         )

@@ -131,7 +131,13 @@ def counts(run: Run, shot: Snapshot) -> list[Count]:
     """The world's metrics so far, as `evaluate` defines them, and how often a teacher differs."""
     totals = shot.totals
     cycles = totals.get("cycle", 0)
-    metrics = [_count(metric, shot, run.world.spec.robots) for metric in run.world.spec.metrics]
+    spec = run.world.spec
+    unseen = {event for event in spec.dormant if not totals.get(event)}
+    metrics = [
+        _count(metric, shot, spec.robots)
+        for metric in spec.metrics
+        if unseen.isdisjoint([metric.event, (metric.minus or metric).event])
+    ]
     if run.teacher_label:
         share = f"{totals['disagreement'] / cycles:.0%}" if cycles else "–"
         differs = Count(f"≠ {run.teacher_label}", share, Mark(style.DISAGREEMENT, "o"))

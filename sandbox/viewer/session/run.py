@@ -114,7 +114,7 @@ class Run:
     def look_again(self) -> None:
         """Read the senses afresh, as the mouse has changed the world."""
         self.rollout.look_again()
-        self._snapshot = self._decision = None
+        self._snapshot = None
 
     def select(self, robot: int) -> None:
         """Show another robot's senses, reasons and trail. The run itself is not disturbed."""

@@ -102,11 +102,12 @@ def test_a_png_holds_the_whole_trajectory():
 
 @pytest.mark.parametrize("world", WORLDS)
 def test_every_world_can_be_saved(animat, world):
+    colour = style.VERMILION if world == "predator-prey" else style.BLUE
     for name in ("a.png", "a.gif"):
         animat("watch", world, "--cycles", 4, "--size", "640x480", "--save", name)
         with Image.open(name) as picture:
             assert picture.size == SMALL
-            assert near(picture.convert("RGB"), style.BLUE)[90:].sum() > 30
+            assert near(picture.convert("RGB"), colour)[90:].sum() > 30
 
 
 def test_a_notebook_shows_a_film_inline():

@@ -29,6 +29,15 @@ def test_counts_are_those_that_evaluate_gives():
         assert metric.measure(shots[row.controller].totals) == pytest.approx(row.value)
 
 
+@pytest.mark.parametrize("role", ["food", "hazard"])
+def test_nips_are_counted_only_where_something_nips(role):
+    things = [{"shape": "circle", "position": [2, 2], "radius": 0.1, "role": role}]
+    session = SessionConfig.read("foraging", "hand", changes={"objects": things}).session()
+    names = {count.name.split()[0] for count in counts(session.runs[0], played(session, 2)[0])}
+    assert "meal" in names
+    assert ("nip" in names) == ("discrimination" in names) == (role == "hazard")
+
+
 def test_half_an_episode_does_not_drag_down_the_counts():
     session = SessionConfig.read("hanoi", "hand").session()
     (shot,) = played(session, 7 + 3)

@@ -26,6 +26,7 @@ class Feeding(Task):
         types = self.state.objects.types
         self._edible = np.flatnonzero([each.settings.is_edible for each in types])
         self._is_food = np.array([each.role == "food" for each in types], dtype=bool)
+        self.dormant = () if len(self.state.objects.named("hazard")) else ("nip",)
         self._placement = Placement(self.state)
 
     def events(self, robots: Robots) -> Events:

@@ -28,6 +28,7 @@ class Task:
     reward: Mapping[str, float] = {}  # what each event, and each "cycle", is worth
     team_rewards: Mapping[str, Mapping[str, float]] = {}  # the same for each other team, by name
     marks: Mapping[str, Mark] = {}  # the events to show on trails
+    dormant: Sequence[str] = ()  # events that the viewer leaves out until they happen
     sensors: Sequence[type[Sensor]] = ()  # its own, beside the scene's
     test_episodes = 20  # enough to score one run
     feeds = False  # whether it has meals and nips even in a scene without food
