@@ -34,6 +34,12 @@ def gathering(runs: Sequence[Mapping[str, Any]], interval: float) -> Section:
         curves.set(xlabel="seconds", ylabel="share of robots", ylim=(0, 1.02))
         curves.set_title(f"The largest cluster, with {labels[0]}")
         figure.legend(*curves.get_legend_handles_labels(), loc="outside right center")
+        # Limits are given, since there may be nothing to plot if no run gathered.
+        longest = max(len(run["curve"]) + 1 for run in runs if run["controller"] == labels[0])
+        curves.set_xlim(interval, 1.2 * longest * interval)
+        times.set_xlim(sizes[0] / 1.3, sizes[-1] * 1.3)
+        if not times.has_data():
+            times.set_ylim(1, 10)
         for axis in (times.xaxis, times.yaxis, curves.xaxis):
             log_scale(axis)
     text = (

@@ -43,7 +43,13 @@ def test_the_study_times_each_run_and_counts_those_that_never_gather(animat, tmp
         "reproduce", "aggregation", "--runs", 3, "--jobs", 1, "-o", "out", "--json", *changes
     )
     values = {(r["world"], r["controller"], r["metric"]): r["value"] for r in found.rows}
-    with open(tmp_path / "out" / "runs.csv", encoding="utf-8-sig") as file:
+    with (tmp_path / "out" / "runs.csv").open(encoding="utf-8-sig") as file:
         times = [float(run["seconds"]) for run in csv.DictReader(file) if run["robots"] == "8"]
     assert values["8 robots", "hand", "seconds"] == sorted(times)[1]
     assert values["4 robots", "random", "seconds"] is None
+
+
+def test_the_study_reports_even_if_nothing_gathers(animat):
+    changes = "--set", "sizes=[30]", "--set", "seconds=1"
+    found = animat("reproduce", "aggregation", "--jobs", 1, "-o", "out", "--json", *changes)
+    assert found.value("hand", "gathered") == 0
