@@ -28,9 +28,9 @@ RECIPES = {
     "pursuit": Recipe(evolution_steps=2_000_000),
     "obstacle-avoidance": Recipe(
         online_steps=150_000,
-        evolution_steps=12_000_000,
+        evolution_steps=24_000_000,
         # A network may stick fast in one episode of dozens, which a few would not show.
-        evolution={"hidden": 2, "population": 24, "episodes": 24, "validation": 300},
+        evolution={"episodes": 24, "validation": 300, "spread": 2.0},
         settings={
             "q-learning": {"rate": 0.01, "discount": 0.8, "exploration": 0.02, "tiles": 8},
             "actor-critic": {

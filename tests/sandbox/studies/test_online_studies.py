@@ -28,7 +28,7 @@ def test_a_short_study_reports_the_runs_that_learn_makes(animat, study, figures)
 
     name = "hanoi" if study == "hanoi" else "cart-pole"
     world = name if study == "hanoi" else "cart-pole,engine=equations,start=random"
-    alone = animat("learn", world, "--steps", 1500, *short)
+    alone = animat("learn", world, "-l", TWO, "--steps", 1500, *short)
     assert rows["unpublished", name, TWO, "trials"]["value"] == alone.value(TWO, "trials")
 
 
