@@ -14,6 +14,7 @@ from sandbox.installation import __version__ as __version__
 from sandbox.installation import find_room_for_kernels, refuse_hidden_packages
 
 if TYPE_CHECKING:
+    from controllers.user.batched import Controller as Controller
     from sandbox.analysis import analyse as analyse
     from sandbox.experiments.compare import compare as compare
     from sandbox.experiments.contract import check as check
@@ -49,6 +50,7 @@ find_room_for_kernels()
 
 # Each is imported when first used, which keeps `animat --help` instant.
 _HOMES = {
+    "Controller": "controllers.user.batched",
     "Dataset": "sandbox.storage.datasets",
     "InputError": "worlds.errors",
     "Model": "sandbox.storage.models",

@@ -1,6 +1,7 @@
 """What users' code returns, checked and turned into actions."""
 
 from collections.abc import Mapping, Set
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,29 @@ from worlds.arrays import Bools, Floats
 from worlds.spec import Spec
 
 
-def plainly_right(answers: list[Any], spec: Spec, legal: Bools | None) -> Floats | None:
+class WrongAnswer(ValueError):
+    """An answer that is no action, and its row."""
+
+    def __init__(self, row: int, text: str) -> None:
+        super().__init__(text)
+        self.row = row
+
+
+def as_actions(answers: list[Any] | Floats, spec: Spec, legal: Bools | None) -> Floats:
+    """An answer for each robot as actions (n, actions), or else a `WrongAnswer`."""
+    if (actions := plainly_right(answers, spec, legal)) is not None:
+        return actions
+    actions = np.empty((len(answers), len(spec.actions)))
+    for row, answer in enumerate(answers if isinstance(answers, list) else answers.tolist()):
+        choices = None if legal is None else list(compress(spec.choices, legal[row]))
+        try:
+            actions[row] = checked(answer, spec, choices)
+        except ValueError as fault:
+            raise WrongAnswer(row, f"returned {answer!r:.80}, but {fault}") from None
+    return actions
+
+
+def plainly_right(answers: list[Any] | Floats, spec: Spec, legal: Bools | None) -> Floats | None:
     """All the answers at once as actions, or None if any needs a closer look."""
     try:
         actions = np.array(answers)

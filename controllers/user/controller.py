@@ -7,10 +7,9 @@ from functools import partial
 from itertools import compress
 from typing import Any
 
-import numpy as np
-
 from controllers.controller import Controller
-from controllers.user.answers import checked, plainly_right
+from controllers.user.answers import WrongAnswer, as_actions
+from controllers.user.batched import Batched, is_batched
 from controllers.user.chance import Chance, borrowed_generators, may_draw
 from controllers.user.copies import Original
 from controllers.user.errors import definition, describe_error
@@ -25,6 +24,14 @@ from worlds.randomness import derive_seed
 from worlds.world import Percept, World
 
 Steer = Callable[[Senses], Any]
+
+
+def user_controller(source: Any, label: str, seconds: float, world: World[Any]) -> Controller:
+    """The user's `Script`, function, class or object, whether for one robot or for many."""
+    code = source.load() if isinstance(source, Script) else source
+    if is_batched(code):
+        return Batched(code, label, seconds, world)
+    return UserController(source, label, seconds, world)
 
 
 class UserController(Controller):
@@ -68,8 +75,11 @@ class UserController(Controller):
                 if "read-only" in fault:
                     fault += ". Robots share large arrays, so change a .copy() of it"
                 raise InputError(f"{fault} ({self._when(percept, len(answers))})") from None
-        actions = plainly_right(answers, self._spec, percept.legal)
-        return self._one_by_one(percept, answers) if actions is None else actions
+        try:
+            return as_actions(answers, self._spec, percept.legal)
+        except WrongAnswer as wrong:
+            when = self._when(percept, wrong.row)
+            raise InputError(f"{definition(self._code)}: {wrong} ({when})") from None
 
     def explain(self, percept: Percept) -> Explanation:
         """What the user's code last said: asking it again could disturb its memory."""
@@ -110,26 +120,14 @@ class UserController(Controller):
         method: Steer | None = next(filter(callable, (getattr(robot, "steer", None), robot)), None)
         if method is None:
             raise TypeError(
-                "the class needs a method steer(self, senses) or __call__(self, senses)"
+                "the class needs a method steer(self, senses) or __call__(self, senses), "
+                "or else to extend sandbox.Controller"
             )
         return method
 
     def _legal(self, percept: Percept, row: int) -> list[float]:
         choices = self._spec.choices
         return list(choices if percept.legal is None else compress(choices, percept.legal[row]))
-
-    def _one_by_one(self, percept: Percept, answers: list[Any]) -> Floats:
-        actions = np.empty((len(answers), len(self._spec.actions)))
-        for row, answer in enumerate(answers):
-            legal = None if percept.legal is None else self._legal(percept, row)
-            try:
-                actions[row] = checked(answer, self._spec, legal)
-            except ValueError as fault:
-                raise InputError(
-                    f"{definition(self._code)}: returned {answer!r:.80}, but {fault} "
-                    f"({self._when(percept, row)})"
-                ) from None
-        return actions
 
     def _when(self, percept: Percept, row: int) -> str:
         rows = percept.rows

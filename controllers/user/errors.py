@@ -53,7 +53,7 @@ def describe_error(error: BaseException, fallback: str) -> str:
 
 def definition(code: Any) -> str:
     """The file and line where a function, or an object's `__call__`, is written."""
-    for function in (code, getattr(code, "steer", None), code.__call__):
+    for function in (code, getattr(code, "steer", None), getattr(code, "__call__", None)):  # noqa: B004
         if compiled := getattr(function, "__code__", None):
             return f"{compiled.co_filename}, line {compiled.co_firstlineno}"
     return str(getattr(code, "__name__", code))

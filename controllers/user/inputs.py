@@ -14,7 +14,8 @@ from typing import Any
 from controllers.user.errors import PREFIX, in_library
 
 SYSTEM = ("/dev/", "/etc/", "/proc/", "/sys/", "/usr/")
-CALLERS = (PREFIX, "controllers.user.controller")  # Whatever these call is users' code.
+# Whatever these call is users' code.
+CALLERS = (PREFIX, "controllers.user.controller", "controllers.user.batched")
 
 Inputs = dict[str, str]  # fingerprints by path
 

@@ -43,11 +43,16 @@ class Script:
     @classmethod
     def read(cls, name: str, seconds: Any = None) -> Self:
         path, _, attribute = (name + ":" if name.endswith(".py") else name).rpartition(":")
-        sources: dict[str, str] = {}
-        _gather(Path(path), sources)
-        script = cls(path, attribute, tuple(sources.items()), time_limit(seconds))
+        script = cls.copy_of(path, attribute, time_limit(seconds))
         script.load()
         return script
+
+    @classmethod
+    def copy_of(cls, path: str, attribute: str, seconds: float) -> Self:
+        """Read the files without running them."""
+        sources: dict[str, str] = {}
+        _gather(Path(path), sources)
+        return cls(path, attribute, tuple(sources.items()), seconds)
 
     @property
     def digest(self) -> str:
@@ -84,8 +89,9 @@ def _gather(path: Path, sources: dict[str, str]) -> None:
         tree = ast.parse(content, str(path))
     except (SyntaxError, UnicodeDecodeError) as error:
         line = f", line {error.lineno}" if getattr(error, "lineno", None) else ""  # type: ignore[union-attr]
+        advice = "" if line else " Save it as plain text in UTF-8."
         raise InputError(
-            f"{path}{line}: is not valid Python ({getattr(error, 'msg', error)})."
+            f"{path}{line}: is not valid Python ({getattr(error, 'msg', error)}).{advice}"
         ) from None
     for node in ast.walk(tree):
         if isinstance(node, ast.Import | ast.ImportFrom):

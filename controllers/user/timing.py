@@ -23,6 +23,10 @@ WAKE = getattr(signal, "SIGURG", None)  # ends a sleep or a wait; ignored by def
 
 _running: list["Timer"] = []
 _lock = threading.Lock()
+if hasattr(os, "register_at_fork"):  # A fork must not inherit the lock while the watcher holds it.
+    os.register_at_fork(
+        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
+    )
 
 
 def time_limit(given: Any = None) -> float:

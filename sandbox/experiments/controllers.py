@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from controllers.catalogue import CONTROLLERS, KEYBOARD
-from controllers.user.controller import UserController
+from controllers.user.batched import Controller, is_batched
+from controllers.user.controller import user_controller
 from controllers.user.scripts import Script, names_script
 from controllers.user.timing import time_limit
 from learners.catalogue import SUPERVISED
@@ -24,18 +25,18 @@ if TYPE_CHECKING:
     from sandbox.storage.models import Model
 
 # A built-in name, a model file, `file.py:name` or a learner's name; in Python, also the thing.
-ControllerLike: TypeAlias = "str | Path | Model | Callable[..., Any]"
+ControllerLike: TypeAlias = "str | Path | Model | Controller | Callable[..., Any]"
 Teams: TypeAlias = "Mapping[str, ControllerLike] | None"  # by team, as with --team
 
 
 def find_controller(given: ControllerLike, setup: WorldSetup, seed: int = 0) -> ControllerFactory:
     """A learner is trained on the spot, from `seed`, on examples of the hand rule."""
     label = label_of(given)
-    if hasattr(given, "fit") and not isinstance(given, str | Path):
+    if _is_learner(given):
         raise InputError(f"{label}: is a learner. Pass the model that sandbox.train makes of it.")
-    if callable(given):
+    if callable(given) or isinstance(given, Controller):
         label += "()" * (label in CONTROLLERS)  # A dataset must not take it for the built-in.
-        return ControllerFactory(label, partial(UserController, given, label, time_limit()), given)
+        return ControllerFactory(label, partial(user_controller, given, label, time_limit()), given)
     if not isinstance(given, str | Path):
         return model_factory(label, given, setup, given)
 
@@ -48,7 +49,7 @@ def find_controller(given: ControllerLike, setup: WorldSetup, seed: int = 0) -> 
         name in SUPERVISED
         or name in ONLINE | EVOLUTION  # which find_learner refuses, with advice
         or name.startswith("sklearn:")
-        or (script and hasattr(script.load(), "fit"))
+        or (script and _is_learner(script.load()))
     ):
         from sandbox.imitation.teaching import teach
         from sandbox.imitation.training import find_learner
@@ -59,7 +60,7 @@ def find_controller(given: ControllerLike, setup: WorldSetup, seed: int = 0) -> 
         if unknown := choice.settings.keys() - {"time_limit"}:
             raise InputError(f"{label}: has no setting {min(unknown)}, only time_limit.")
         return ControllerFactory(
-            label, partial(UserController, script, label, script.seconds), script
+            label, partial(user_controller, script, label, script.seconds), script
         )
     if label.lower().endswith(".csv"):
         raise InputError(f"{label}: is a dataset. First: animat train tree {label} -o model.npz")
@@ -74,6 +75,10 @@ def find_controller(given: ControllerLike, setup: WorldSetup, seed: int = 0) -> 
         f"'{label}' is not a controller, a learner, a model (.npz) or file.py:function. "
         + suggest(label, [*CONTROLLERS, KEYBOARD, *SUPERVISED])
     )
+
+
+def _is_learner(code: Any) -> bool:
+    return hasattr(code, "fit") and not is_batched(code)
 
 
 def with_teams(

@@ -80,7 +80,7 @@ class ResultFolder:
         `read` has the SHA-256, by path, of each data file that users' code read to reach it.
         """
         if not self._begun:
-            self._begin()
+            self.begin()
         entry = [key, json.loads(result), read] if read else [key, json.loads(result)]
         with (self.path / JOURNAL).open("a", encoding="utf-8") as journal:
             # The line starts afresh, in case a crash cut the last one short.
@@ -88,7 +88,8 @@ class ResultFolder:
             journal.flush()
             os.fsync(journal.fileno())
 
-    def _begin(self) -> None:
+    def begin(self) -> None:
+        """Clear away any earlier job, and write the settings."""
         for name in OUTPUTS:
             if not (name == PLAN and self._plan):  # The job may have been read from that file.
                 (self.path / name).unlink(missing_ok=True)

@@ -59,7 +59,7 @@ class Workers:
         """Results as they arrive, neither kept nor journalled."""
         jobs = -1 if self.scheduler else max(1, min(self.jobs or joblib.cpu_count(), len(calls)))
         order = "generator" if ordered else "generator_unordered"
-        local = {} if self.scheduler else {"initializer": _end_with, "initargs": (os.getpid(),)}
+        local = {} if self.scheduler else {"initializer": end_with, "initargs": (os.getpid(),)}
         report = self.progress or (lambda *_: None)
         report(label, 0, len(calls))
         try:
@@ -97,7 +97,7 @@ class Workers:
                 raise BrokenExecutor from error
 
 
-def _end_with(parent: int) -> None:
+def end_with(parent: int) -> None:
     """Make this worker exit once its parent is gone, since a killed parent cannot tell it to."""
 
     def watch() -> None:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, cast
 
 from controllers.catalogue import CONTROLLERS, make_controller
 from controllers.controller import Controller
-from controllers.user.controller import UserController
+from controllers.user.controller import user_controller
 from controllers.user.scripts import Script, names_script
 from controllers.user.tasks import UserTask
 from controllers.user.timing import time_limit
@@ -107,7 +107,7 @@ class WorldSetup:
     def built_in(self, name: str) -> Driver:
         """A controller from the catalogue, or the `hand` rule of a user's task."""
         if name == "hand" and self.rules and (own := self.rules.hand(self.team)):
-            return Driver(name, partial(UserController, own, name, self.rules.seconds))
+            return Driver(name, partial(user_controller, own, name, self.rules.seconds))
         if task := self._written_for(name):
             return Driver(name, partial(make_controller, name, task=task))
         if name == "hand":
