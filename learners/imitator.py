@@ -14,6 +14,7 @@ from learners.estimators import Learner, check_magnitude
 from learners.explanation import Explanation
 from learners.preprocessing.prototypes import group
 from learners.preprocessing.recoding import Recoder
+from learners.preprocessing.words import Words
 from learners.supervised.digits import digits_to_tell_apart
 from learners.supervised.external import ExternalEstimator, classifies
 from learners.supervised.neighbours import NearestNeighbours
@@ -24,6 +25,7 @@ class Imitator:
 
     A classifier takes each distinct action as a class (see `prototypes.group`). A regressor with
     one output is fitted once for each. With `recode`, the estimator sees a `Recoder`'s features.
+    Columns of words, given and answered as codes, become flags for an estimator that needs them.
     The estimator given is left alone: after `fit`, `estimator` is a fitted copy of it.
     """
 
@@ -31,9 +33,14 @@ class Imitator:
     n_outputs: int
     model: Learner | ExternalEstimator
 
-    def __init__(self, estimator: Any, recode: bool = False) -> None:
+    def __init__(
+        self, estimator: Any, recode: bool = False, words: tuple[Words, Words] = (Words(), Words())
+    ) -> None:
         self.estimator = self._blank = estimator
         self.recode = recode
+        self.input_words, self.output_words = words
+        self._keeps_codes = getattr(estimator, "takes_words", False) and not recode
+        self.flags = Words() if self._keeps_codes else self.input_words
         self.recoder: Recoder | None = None
         self.actions: Floats | None = None  # what each class stands for
         self.examples: Floats | None = None  # the senses behind recoded nearest neighbours
@@ -48,14 +55,17 @@ class Imitator:
             )
         check_magnitude(senses, actions)
         estimator = deepcopy(self._blank)
+        if self._keeps_codes:
+            estimator.word_columns = [i for i, words in enumerate(self.input_words.lists) if words]
+        inputs, outputs = self.flags.spread(senses), self.output_words.spread(actions)
         model = estimator if isinstance(estimator, Learner) else ExternalEstimator(estimator)
-        prototypes, labels = group(actions) if classifies(estimator) else (None, None)
-        recoder = Recoder().fit(senses, actions) if self.recode else None
+        prototypes, labels = group(outputs) if classifies(estimator) else (None, None)
+        recoder = Recoder().fit(inputs, outputs) if self.recode else None
         with warnings.catch_warnings():
             # scikit-learn suspects a mistake when there are few examples of each class.
             warnings.filterwarnings("ignore", "The number of unique classes")
-            features = recoder.recode(senses) if recoder else senses
-            model.fit(features, actions if labels is None else labels)
+            features = recoder.recode(inputs) if recoder else inputs
+            model.fit(features, outputs if labels is None else labels)
         self.estimator, self.model, self.recoder = estimator, model, recoder
         self.actions = prototypes
         self.examples = senses.copy() if recoder and isinstance(model, NearestNeighbours) else None
@@ -66,7 +76,8 @@ class Imitator:
         """The actions (n, outputs). A built-in's answer to a row is the same in any batch."""
         features = self._features(X)
         answers = self.model.answer(features)
-        return answers if self.actions is None else self.actions.take(answers, axis=0)
+        outputs = answers if self.actions is None else self.actions.take(answers, axis=0)
+        return self.output_words.gather(outputs)
 
     def explain(
         self, row: ArrayLike, sense_names: Sequence[str], action_names: Sequence[str]
@@ -101,7 +112,8 @@ class Imitator:
             raise ValueError(
                 f"This model takes rows of {self.n_inputs} inputs, got shape {senses.shape}."
             )
-        return senses if self.recoder is None else self.recoder.recode(senses)
+        inputs = self.flags.spread(senses)
+        return inputs if self.recoder is None else self.recoder.recode(inputs)
 
     def _names(self, senses: Sequence[str], actions: Sequence[str]) -> tuple[list[str], list[str]]:
         """Names for what the estimator sees and for what it answers."""
@@ -110,16 +122,21 @@ class Imitator:
                 f"This model has {self.n_inputs} inputs and {self.n_outputs} outputs, "
                 f"got {len(senses)} and {len(actions)} names."
             )
-        inputs = list(self.recoder.get_feature_names_out(senses) if self.recoder else senses)
+        words = self.input_words
+        inputs = words.code_names(senses) if self._keeps_codes else words.flag_names(senses)
+        if self.recoder:
+            inputs = list(self.recoder.get_feature_names_out(inputs))
         if self.actions is None:
-            return inputs, list(actions)
-        return inputs, _class_names(self.actions, actions)
+            return inputs, self.output_words.flag_names(actions)
+        return inputs, _class_names(
+            self.output_words.gather(self.actions), actions, self.output_words
+        )
 
 
-def _class_names(actions: Floats, names: Sequence[str]) -> list[str]:
+def _class_names(actions: Floats, names: Sequence[str], words: Words) -> list[str]:
     """Such as `d1=0.3 d2=0`, and different for each row of `actions`."""
     digits = digits_to_tell_apart(actions)
     return [
-        " ".join(f"{name}={value:.{digits}g}" for name, value in zip(names, action, strict=True))
+        " ".join(f"{name}={words.text(i, action[i], digits)}" for i, name in enumerate(names))
         for action in actions
     ]

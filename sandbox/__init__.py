@@ -16,6 +16,7 @@ from sandbox.installation import find_room_for_kernels, refuse_hidden_packages
 if TYPE_CHECKING:
     from controllers.user.batched import Controller as Controller
     from sandbox.analysis import analyse as analyse
+    from sandbox.analysis.held_out import cross_validate as cross_validate
     from sandbox.experiments.compare import compare as compare
     from sandbox.experiments.contract import check as check
     from sandbox.experiments.evaluation import evaluate as evaluate
@@ -58,6 +59,7 @@ _HOMES = {
     "analyse": "sandbox.analysis",
     "check": "sandbox.experiments.contract",
     "compare": "sandbox.experiments.compare",
+    "cross_validate": "sandbox.analysis.held_out",
     "evaluate": "sandbox.experiments.evaluation",
     "film": "sandbox.viewer",
     "learn": "sandbox.experiments.learning",

@@ -23,6 +23,13 @@ FEATURE_MEANINGS = {
     }
 }
 ACTION_NAMES = ("d1", "d2"), ("force",), ("move",)
+# What logs of Gymnasium's CartPole call our senses, without spaces and underscores.
+GYMNASIUM_SENSES = {
+    "x": r"x|(cart)?(x|pos|position)",
+    "x_dot": r"xdot|(cart|x)?(vel|velocity|speed)",
+    "theta": r"(pole)?(theta|angle|ang)",
+    "theta_dot": r"thetadot|(pole|(pole)?(theta|ang|angle|angular))(vel|velocity|speed)(attip)?",
+}
 
 
 class Columns(NamedTuple):
@@ -41,12 +48,30 @@ def usual_columns(names: Sequence[str]) -> Columns:
         images = zip(rays, reversed(rays), strict=True)
         senses = (Channel(ray, mirror=image, group="rays") for ray, image in images)
         return Columns(tuple(senses), WHEELS)
-    if "force" in names:
+    if "force" in names and any("theta" in name or name == "x_dot" for name in names):
         force = Channel("force", mirror="-force", bounded=False)
         return Columns(tuple(map(_pole_column, _pole_senses(names))), (force,))
-    if "move" in names:
+    if "move" in names and _series("x", names):
         return Columns(tuple(map(Channel, _series("x", names))), (Channel("move", 1, 6),))
     return Columns()
+
+
+def gymnasium_columns(log: Columns) -> tuple[list[str], tuple[str, ...]] | None:
+    """Our names for the inputs and action of a CartPole log, where 0 pushes left and 1 right."""
+    if [(each.name.lower(), each.low, each.high) for each in log.actions] != [("action", 0, 1)]:
+        return None
+    names = [re.sub(r"[\W_]", "", sense.name.lower()) for sense in log.senses]
+    stem = names[0][:-1]
+    if names in ([f"{stem}{first + n}" for n in range(4)] for first in (0, 1)):
+        ours = list(SENSES)  # One observation, in its order.
+    else:
+        patterns = GYMNASIUM_SENSES.items()
+        ours = [sense for name in names for sense, known in patterns if re.fullmatch(known, name)]
+    if len(names) != len(SENSES) or sorted(ours) != sorted(SENSES):
+        return None
+    lean = log.senses[ours.index("theta")]
+    in_radians = max(-lean.low, lean.high) < 1  # Its episodes end at 0.21.
+    return (ours, ("force",)) if in_radians else None
 
 
 def _pole_senses(names: Sequence[str]) -> list[str]:

@@ -32,6 +32,17 @@ class Fitted(Controller):
         return self._imitator.explain(senses, self._names, self._spec.action_names)
 
 
+class TwoWay(Fitted):
+    """For a model that answers 0 for the low end of a lone action's range, and 1 for the high."""
+
+    def act(self, percept: Percept) -> Floats:
+        low, high = self._spec.action_range
+        return np.where(self._imitator.predict(percept.values[:, self._columns]) > 0.5, high, low)
+
+    def explain(self, percept: Percept) -> Explanation:
+        return self._imitator.explain(percept.values[0, self._columns], self._names, ["action"])
+
+
 def nearest_allowed(wanted: Floats, spec: Spec, legal: Bools | None) -> Floats:
     """The actions within range or, where some choices are forbidden, the nearest legal ones."""
     if legal is None:

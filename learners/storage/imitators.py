@@ -5,11 +5,13 @@ from collections.abc import Mapping
 from typing import Any
 
 import sklearn
+from pydantic import TypeAdapter, ValidationError
 
 from learners.catalogue import configure, make_estimator, name_of
 from learners.estimators import Learner
 from learners.imitator import Imitator
 from learners.preprocessing.recoding import Recoder
+from learners.preprocessing.words import Words
 from learners.saved import Arrays, Saved, damaged
 from learners.settings import plain
 from learners.storage.refitting import TOO_SLOW, check_refit, refit, settings_to_refit
@@ -59,6 +61,11 @@ def to_arrays(imitator: Imitator) -> tuple[dict[str, Any], Arrays]:
         "outputs": imitator.n_outputs,
         "recode": imitator.recoder is not None,
     }
+    if imitator.input_words or imitator.output_words:
+        meta["words"] = {
+            "inputs": imitator.input_words.lists,
+            "outputs": imitator.output_words.lists,
+        }
     return meta, arrays
 
 
@@ -67,14 +74,17 @@ def from_arrays(meta: Mapping[str, Any], arrays: Mapping[str, Any]) -> Imitator:
     _check_meta(meta)
     saved = Saved(arrays)
     estimator = configure(make_estimator(meta["learner"]), meta["settings"], seed=0)
-    imitator = Imitator(estimator, meta["recode"])
-    n_features = imitator.n_inputs = meta["inputs"]
-    n_answers = imitator.n_outputs = meta["outputs"]
+    imitator = Imitator(
+        estimator, meta["recode"], (_words(meta, "inputs"), _words(meta, "outputs"))
+    )
+    imitator.n_inputs, imitator.n_outputs = meta["inputs"], meta["outputs"]
+    n_features = imitator.flags.width(imitator.n_inputs)
+    n_answers = imitator.output_words.width(imitator.n_outputs)
     if imitator.recode:
-        imitator.recoder = Recoder.restore(saved, imitator.n_inputs)
+        imitator.recoder = Recoder.restore(saved, n_features)
         n_features = len(imitator.recoder.recipes_)
     if classifies(estimator):
-        imitator.actions = saved.floats("actions", (None, imitator.n_outputs))
+        imitator.actions = saved.floats("actions", (None, n_answers))
         n_answers = len(imitator.actions)
     if isinstance(estimator, Learner):
         estimator.restore(saved, n_features, n_answers)
@@ -93,6 +103,16 @@ def from_arrays(meta: Mapping[str, Any], arrays: Mapping[str, Any]) -> Imitator:
     if imitator.recode and isinstance(estimator, NearestNeighbours):
         imitator.examples = saved.floats("senses", (len(estimator.labels_), imitator.n_inputs))
     return imitator
+
+
+def _words(meta: Mapping[str, Any], side: str) -> Words:
+    try:
+        sides = TypeAdapter(dict[str, list[list[str]]]).validate_python(meta.get("words", {}))
+    except ValidationError:
+        raise damaged("its words are not lists of text") from None
+    if len(lists := sides.get(side, [])) not in (0, meta[side]):
+        raise damaged(f"its words do not match its {side}")
+    return Words(lists)
 
 
 def _check_meta(meta: Any) -> None:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from learners.arrays import Bools, Floats
 from learners.preprocessing.scaling import Scale
+from learners.preprocessing.words import WordInput
 from learners.saved import LARGEST_SAVED, Arrays, Saved
 from learners.supervised.digits import within
 
@@ -43,7 +44,9 @@ class Conditions:
         phrases = []
         for column, name in enumerate(inputs):
             low, high = self.low[column, rule], self.high[column, rule]
-            if low > -OPEN and high < OPEN:
+            if isinstance(name, WordInput) and (low > -OPEN or high < OPEN):
+                phrases.append(name.between(low, high))  # Scaling leaves a flag as it is.
+            elif low > -OPEN and high < OPEN:
                 phrases.append(f"{self._text(low, column)} <= {name} <= {self._text(high, column)}")
             elif low > -OPEN:
                 phrases.append(f"{name} >= {self._text(low, column)}")

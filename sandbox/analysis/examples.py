@@ -1,4 +1,4 @@
-"""Any CSV as inputs and outcomes, with the rows that must be held out together."""
+"""Any table as inputs and outcomes, with the rows that must be held out together."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,15 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from learners.preprocessing.prototypes import MAX_PROTOTYPES, group
-from learners.saved import LARGEST_DATUM
-from sandbox.storage.columns import COUNTERS, NEVER_INPUT, find_columns
-from sandbox.storage.datasets import Tabular, read_sheet
+from learners.preprocessing.words import WordInput
+from sandbox.storage.datasets import Dataset, Tabular
 from sandbox.storage.headers import heading
-from sandbox.storage.sheets import Sheet
-from sandbox.storage.table_files import MAX_COLUMNS
 from worlds.arrays import Floats, Ints
-from worlds.columns import Columns
-from worlds.errors import InputError, suggest
+from worlds.errors import InputError
 
 LEVELS = 4  # a continuous target is cut into this many
 STRETCHES = 25  # of neighbouring rows, where there are no episodes
@@ -47,105 +43,37 @@ class Examples:
 
 
 def read_examples(source: Tabular, targets: Sequence[str] = ()) -> Examples:
-    targets = list(dict.fromkeys(map(heading, targets)))
-    given, notes = read_sheet(source, targets)
-    channels, sheet = find_columns(given, notes)
-    renamed = dict(zip(given.header, sheet.header, strict=True))
-    targets = [renamed.get(name, name) for name in targets]
-    path = sheet.path
-    named = [name for name in sheet.header if name]
-    for name in targets:
-        if name not in named:
-            raise InputError(f"{path}: has no column '{name}'. {suggest(name, named)}")
-    inputs, targets = _roles(sheet, channels, targets)
-    columns = {name: _values(sheet, name) for name in inputs}
-    numeric = _as_numbers(columns, path)
-    outcome = _outcome({name: _values(sheet, name) for name in targets}, path)
-    episodes = Variable.of("episode", _words(sheet, "episode") if "episode" in named else [])
-    by_episode, n = len(episodes.cases) > 1, len(sheet)
-    kinds = {sense.group for sense in channels.senses}
-    all_senses = inputs == [heading(sense.name) for sense in channels.senses]
+    data = Dataset.load(source, targets, any_codes=True)
+    outputs = _columns(data, data.action_names, data.actions)
+    words, n = data.words_of(data.sense_names), len(data)
+    names = words.flag_names(list(map(heading, data.sense_names)))
+    kinds = {sense.group for sense in data.channels.senses}
     return Examples(
-        columns,
-        list(numeric),
-        np.column_stack(list(numeric.values())),
-        targets,
-        outcome,
-        episodes.codes if by_episode else np.arange(n) * min(n, STRETCHES) // n,
-        by_episode,
-        [name for name in dict.fromkeys(named) if name not in (*inputs, *targets, *COUNTERS)],
-        kinds.pop() if all_senses and len(kinds) == 1 else "",
+        _columns(data, data.sense_names, data.senses),
+        [f"({name})" if isinstance(name, WordInput) else name for name in names],
+        words.spread(data.senses),
+        list(outputs),
+        _outcome(outputs, name_of(source)),
+        np.arange(n) * min(n, STRETCHES) // n if data.episodes is None else data.episodes,
+        data.episodes is not None,
+        list(map(heading, data.left_out)),
+        kinds.pop() if len(kinds) == 1 else "",
     )
 
 
-def _roles(sheet: Sheet, channels: Columns, targets: list[str]) -> tuple[list[str], list[str]]:
-    """The inputs and the targets. In a world's dataset, no action is an input."""
-    senses, actions = ([heading(channel.name) for channel in side] for side in channels)
-    if not set(actions) <= set(sheet.header):
-        actions = []
-    if actions and senses and set(senses) <= set(sheet.header) and not _is_guess(channels):
-        usable = senses
-    else:
-        usable = [name for name in sheet.header if _is_data(sheet, name)]
-        if len(usable) > 2 and usable[0] == sheet.header[0] and sheet.counts_rows(0):
-            del usable[0]
-    targets = targets or actions or usable[-1:]
-    inputs = [name for name in usable if name not in targets]
-    if not inputs:
-        raise InputError(
-            f"{sheet.path}: has no input beside its target. Add a column of numbers or of a few "
-            "repeated words. Episode, cycle, index and notes columns do not count."
-        )
-    return inputs, targets
+def name_of(source: Tabular) -> str:
+    return str(source) if isinstance(source, str | Path) else "table"
 
 
-def _is_guess(channels: Columns) -> bool:
-    """Whether only an action's name suggests a world. Such a table may have words as inputs."""
-    return not any(sense.group or sense.mirror or sense.bounded for sense in channels.senses)
+def _columns(data: Dataset, names: Sequence[str], table: Floats) -> dict[str, Floats | list[str]]:
+    columns: dict[str, Floats | list[str]] = {}
+    for name, values in zip(names, table.T, strict=True):
+        words = data.words.get(name)
+        columns[heading(name)] = [words[int(code)] for code in values] if words else values
+    return columns
 
 
-def _is_data(sheet: Sheet, name: str) -> bool:
-    """Whether a column is neither bookkeeping nor free text."""
-    if not name or NEVER_INPUT.fullmatch(name):
-        return False
-    if sheet.is_numeric(name):
-        return True
-    cells = sheet.column(name)
-    repeats = len(set(cells)) <= min(MAX_PROTOTYPES, len(cells) - 1)
-    return repeats and cells.count("") <= len(cells) / 2
-
-
-def _values(sheet: Sheet, name: str) -> Floats | list[str]:
-    if not sheet.is_numeric(name):
-        return _words(sheet, name)
-    values = sheet.numbers([name])[:, 0]
-    if abs(values[row := int(abs(values).argmax())]) > LARGEST_DATUM:
-        raise sheet.error(row, name, f"{values[row]:g} is too large to work with. Rescale it.")
-    return values
-
-
-def _words(sheet: Sheet, name: str) -> list[str]:
-    cells = sheet.column(name)
-    if "" in cells:
-        raise sheet.error(cells.index(""), name, "is empty. Fill it in or delete the row.")
-    return cells
-
-
-def _as_numbers(columns: dict[str, Floats | list[str]], path: Path) -> dict[str, Floats]:
-    numeric: dict[str, Floats] = {}
-    for name, values in columns.items():
-        if isinstance(values, list):
-            cases, codes = Variable.of(name, values)
-            first = int(len(cases) == 2)  # Two words need only one column.
-            numeric |= {f"({cases[n]})": 1.0 * (codes == n) for n in range(first, len(cases))}
-        else:
-            numeric[name] = values
-        if len(numeric) > MAX_COLUMNS:
-            raise InputError(f"{path}: has over {MAX_COLUMNS:,} inputs and words. Remove some.")
-    return numeric
-
-
-def _outcome(targets: dict[str, Floats | list[str]], path: Path) -> Variable:
+def _outcome(targets: dict[str, Floats | list[str]], path: str) -> Variable:
     variables = [Variable.of(name, values) for name, values in targets.items()]
     kinds, codes = np.unique([each.codes for each in variables], axis=1, return_inverse=True)
     count, named = kinds.shape[1], ", ".join(targets)

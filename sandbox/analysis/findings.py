@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from html import escape
 from typing import NamedTuple
 
 from sandbox.results.rows import Results, Row
 from sandbox.results.tables import Table, tables_html
+from worlds.arrays import Bools, Floats
 
 
 @dataclass(frozen=True)
@@ -17,17 +19,34 @@ class Finding(Row):
     repeats: int | None = None  # the folds that chose the same input or recoding
 
 
+class Spread(NamedTuple):
+    """The values that a test is put to, for a picture."""
+
+    finding: Finding
+    values: Floats
+    members: Bools  # the rows that have its outcome
+    threshold: float
+
+
 class Part(NamedTuple):
     rows: Sequence[Finding] = ()
     tables: Sequence[Table] = ()
     remarks: Sequence[str] = ()  # to be read after the tables
+    spreads: Sequence[tuple[Spread, Spread]] = ()  # along the best input, and the best recoding
 
 
 class Analysis(Results):
-    def __init__(self, parts: Iterable[Part]) -> None:
+    def __init__(
+        self,
+        parts: Iterable[Part],
+        extra: tuple[str, ...] = ("table", "outcome", "rule", "repeats"),
+    ) -> None:
         self.parts = list(parts)
         rows = (row for part in self.parts for row in part.rows)
-        super().__init__(rows, ("table", "outcome", "rule", "repeats"))
+        super().__init__(rows, extra)
 
     def _repr_html_(self) -> str:
-        return tables_html([table for part in self.parts for table in part.tables])
+        return "".join(
+            tables_html(part.tables) + "".join(f"<p>{escape(text)}</p>" for text in part.remarks)
+            for part in self.parts
+        )

@@ -8,7 +8,7 @@ from learners.preprocessing import features
 from learners.supervised.digits import exactly
 from sandbox.analysis.effects import LEAVES, Exposure, Guesses, exposures, strengths
 from sandbox.analysis.examples import Examples
-from sandbox.analysis.findings import Finding, Part
+from sandbox.analysis.findings import Finding, Part, Spread
 from sandbox.analysis.glossary import explain
 from sandbox.analysis.scores import beats, frequency, information
 from sandbox.results.tables import Table, with_interval
@@ -69,11 +69,14 @@ class CrossValidation:
         # Of two outcomes, the test for the rarer is also the test for the other.
         classes = commonest[-1:] if len(commonest) == 2 else commonest[:MAX_OUTCOMES]
         found = exposures(self.X, self.labels, self.folds, classes.tolist())
-        rows, cells, leads = [], [], []
+        rows, cells, leads, spreads = [], [], [], []
         for label, (plain, recoded) in zip(classes, found, strict=True):
             before = self._finding("inputs", cases[label], plain)
             after = self._finding("recodings", cases[label], recoded)
             rows += [before, after]
+            spreads.append(
+                (self._spread(before, plain, label), self._spread(after, recoded, label))
+            )
             repeats = f"{recoded.repeats} of {self.folds.max() + 1}"
             cells.append([cases[label], *_cells(before), *_cells(after), repeats])
             gain = (after.value or 0) - (before.value or 0)
@@ -88,7 +91,11 @@ class CrossValidation:
             "Each fold chooses its own test, and the score is theirs. The test shown was chosen "
             "on all folds together; 'folds' counts those that chose the same recoding."
         )
-        return Part(rows, [table], [*self._best_of(leads), footnote])
+        return Part(rows, [table], [*self._best_of(leads), footnote], spreads)
+
+    def _spread(self, finding: Finding, exposure: Exposure, label: int) -> Spread:
+        values = features.compute(self.X, exposure.cut.recipe[None])[:, 0]
+        return Spread(finding, values, self.labels == label, exposure.cut.threshold)
 
     def _best_of(self, leads: list[Lead]) -> list[str]:
         if len(self.X) < FEW_ROWS:

@@ -2,30 +2,36 @@
 
 import textwrap
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 import sandbox
 from sandbox.cli import options
-from sandbox.cli.terminal import say, show_results, show_tables
+from sandbox.cli.terminal import note, say, show_results, show_tables
+
+if TYPE_CHECKING:
+    from sandbox.analysis.findings import Analysis
 
 
 def analyse(
     dataset: Annotated[Path, Argument(metavar="DATA.csv")],
-    targets: Annotated[
-        list[str] | None,
-        Option(
-            "--target",
-            metavar="COLUMN",
-            help="What to explain. Repeat for more. [default: the actions, else the last column]",
-        ),
+    targets: options.Targets = None,
+    output: Annotated[
+        Path | None, Option("-o", "--output", metavar="DIR", help="Write a report with pictures.")
     ] = None,
     seed: options.Seed = 0,
     as_json: options.Json = False,
+    force: options.Force = False,
 ) -> None:
     """Measure whether a dataset's rule shows in its inputs, or only after a recoding."""
-    analysis = sandbox.analyse(dataset, targets or (), seed=seed)
+    analysis = sandbox.analyse(dataset, targets or (), seed=seed, output=output, force=force)
+    show_analysis(analysis, as_json)
+    if output:
+        note(f"Report: {output / 'report.html'}")
+
+
+def show_analysis(analysis: "Analysis", as_json: bool) -> None:
     if as_json:
         show_results(analysis, as_json)
         return

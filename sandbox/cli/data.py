@@ -1,21 +1,16 @@
 """Commands that make datasets and models."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 import sandbox
 from controllers.catalogue import KEYBOARD
 from sandbox.cli import options
-from sandbox.cli.terminal import note, say
+from sandbox.cli.analysis import show_analysis
+from sandbox.cli.terminal import note, output_aside, say
 from worlds.errors import InputError
-
-if TYPE_CHECKING:
-    from sandbox.storage.datasets import Dataset
-    from sandbox.storage.models import Model
-
-SEARCHES = 1000  # Each searches all the examples, so checking every one would be quadratic.
 
 
 def record(
@@ -63,6 +58,7 @@ def train(
     ],
     dataset: Annotated[Path, Argument(metavar="DATA.csv")],
     output: Annotated[Path | None, Option("-o", "--output", metavar="FILE.npz")] = None,
+    targets: options.Targets = None,
     recode: options.Recode = None,
     rules: Annotated[
         bool, Option("--rules", help="Print the tree, or the strongest classifiers.")
@@ -71,10 +67,12 @@ def train(
         Path | None, Option(metavar="FILE.png", help="Plot a network's learning curve.")
     ] = None,
     seed: options.Seed = 0,
+    as_json: options.Json = False,
     force: options.Force = False,
 ) -> None:
-    """Fit a learner to a dataset, and save the model."""
-    from sandbox.imitation.training import find_learner
+    """Fit a learner to any table, measure its held-out error, and save the model."""
+    from sandbox.analysis.held_out import held_out
+    from sandbox.imitation.training import find_plain_learner
     from sandbox.report.learning_curve import check_curve_path, plot_learning_curve
     from sandbox.storage.files import save_or_rescue
     from sandbox.storage.models import check_model_path, check_savable
@@ -83,39 +81,35 @@ def train(
         check_model_path(output, force)
     if curve:
         check_curve_path(curve, force)
-    data = sandbox.Dataset.load(dataset)
-    recoding: Any = recode  # `train` checks the word
+    recoding: Any = recode  # `find_plain_learner` checks the word
+    choice = find_plain_learner(learner, recoding)
+    data = sandbox.Dataset.load(dataset, targets or ())
     if output:
-        check_savable(learner, find_learner(learner).estimator(seed), len(data))
-    model = sandbox.train(learner, data, recode=recoding, seed=seed)
+        check_savable(learner, choice.estimator(seed), len(data))
+    with output_aside():
+        model = choice.fit(data, seed)
     if output:
         save_or_rescue(model.save, output, force)
 
+    tell = note if as_json else say
     columns = f"{', '.join(data.sense_names)} -> {', '.join(data.action_names)}"
-    say(f"Trained {learner} on {len(data)} examples of {columns}. {_mistakes(model, data)}")
+    left_out = f" Left out: {', '.join(data.left_out)}." if data.left_out else ""
+    tell(f"Trained {learner} on {len(data)} examples of {columns}.{left_out}")
     if rules:
         lines = model.policy.rules(data.sense_names, data.action_names)
-        say("\n".join(lines or [f"{learner} has no rules to print; trees and classifiers do."]))
+        tell("\n".join(lines or [f"{learner} has no rules to print; trees and classifiers do."]))
+    tell("")
+    try:
+        with output_aside():
+            scores = held_out(choice, data, str(dataset), seed)
+        show_analysis(scores, as_json)
+    except InputError as error:  # A fold may be too small for a learner that the whole table suits.
+        if as_json:
+            raise
+        note(f"There is no held-out error. {error}")
     if curve and (losses := model.policy.loss_curve) is not None:
         plot_learning_curve(curve, learner, losses)
-        say(f"Wrote the learning curve to {curve}.")
+        tell(f"Wrote the learning curve to {curve}.")
     elif curve:
         note(f"{learner} has no learning curve, so {curve} was not written; networks do.")
-    say(f"Wrote the model to {output}." if output else "Add -o model.npz to keep the model.")
-
-
-def _mistakes(model: "Model", data: "Dataset") -> str:
-    """A sentence on how many of its own examples a model gets wrong."""
-    import numpy as np
-
-    from sandbox.simulation.metrics import off_target
-
-    rows: Any = slice(None)
-    checked = "them"
-    if len(data) > SEARCHES and hasattr(getattr(model.policy, "estimator", None), "kneighbors"):
-        rows = np.random.default_rng(0).choice(len(data), SEARCHES, replace=False)
-        checked = f"a random {SEARCHES}"
-    actions = data.channels.actions if all(each.bounded for each in data.channels.actions) else ()
-    answers = model.predict(data.senses[rows])
-    wrong = off_target(answers, data.actions[rows], data.choices, actions).sum()
-    return f"It gets {wrong} of {checked} wrong."
+    tell(f"Wrote the model to {output}." if output else "Add -o model.npz to keep the model.")

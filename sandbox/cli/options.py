@@ -44,6 +44,14 @@ Recode = Annotated[
     str | None,
     Option(metavar="auto", help="Offer the learner counts, extremes, ratios and so on as inputs."),
 ]
+Targets = Annotated[
+    list[str] | None,
+    Option(
+        "--target",
+        metavar="COLUMN",
+        help="The column to predict. Repeat for more. [default: the action, class or last column]",
+    ),
+]
 Sampling = Annotated[
     str | None, Option(metavar="METHOD", help="balanced (the default), random or consecutive.")
 ]

@@ -2,7 +2,7 @@
 
 import copy
 import inspect
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
@@ -60,7 +60,8 @@ class LearnerChoice:
             raise self._failure(error) from None
 
     def fit(self, data: Dataset, seed: int) -> Model:
-        imitator = Imitator(self.estimator(seed), recode=self.method.recode == "auto")
+        words = data.words_of(data.sense_names), data.words_of(data.action_names)
+        imitator = Imitator(self.estimator(seed), self.method.recode == "auto", words)
         try:
             examples = with_mirror_images(data) if self.method.mirror else data
             imitator.fit(examples.senses, examples.actions)
@@ -94,14 +95,29 @@ def find_learner(given: Any, **method: Any) -> LearnerChoice:
     return replace(learner, method=checked)
 
 
-def train(learner: Any, data: Tabular, *, recode: Recode = "none", seed: int = 0) -> Model:
-    """Fit `learner`, a name or a scikit-learn estimator, to a dataset, DataFrame or CSV file."""
-    choice = find_learner(learner, recode=recode)
+def find_plain_learner(given: Any, recode: Recode) -> LearnerChoice:
+    """A learner that needs nothing but a table."""
+    choice = find_learner(given, recode=recode)
     if choice.method.dagger:
         raise InputError(
             f"{choice.label}: DAgger needs a world and a teacher. Use it with compare."
         )
-    return choice.fit(Dataset.load(data), seed)
+    return choice
+
+
+def train(
+    learner: Any,
+    data: Tabular,
+    *,
+    target: str | Sequence[str] = (),
+    recode: Recode = "none",
+    seed: int = 0,
+) -> Model:
+    """Fit `learner`, a name or a scikit-learn estimator, to a dataset, DataFrame or file.
+
+    It learns the `target` columns: by default the actions, or else the likeliest class.
+    """
+    return find_plain_learner(learner, recode).fit(Dataset.load(data, target), seed)
 
 
 def refuse_online(label: str) -> None:

@@ -1,4 +1,4 @@
-"""Which columns of a table are senses, which are actions, and which are bookkeeping."""
+"""Which columns of a world's table are senses, which are actions, and which are bookkeeping."""
 
 import re
 from collections.abc import Mapping
@@ -20,6 +20,7 @@ NEVER_INPUT = re.compile(r"#.*|episode|cycle|unnamed.*|index|idx|id|row|notes?|c
 LOGGED = re.compile(
     r"(t|time|time_?stamp|date|elapsed|seconds)(_?[(\[]?(s|ms|sec)[)\]]?)?"
     r"|step|frame|run|trial|robot|seed|reward|done|terminated|truncated"
+    r"|(next|new)_?(state|obs(ervation)?)_?\d*|next_.*|info"
 )
 REMARK = re.compile(r"(\w+?)_?[(\[](.*)[)\]]")  # as in `v7 (right)`
 
@@ -54,6 +55,34 @@ def find_columns(sheet: Sheet, notes: Mapping[str, Any]) -> tuple[Columns, Sheet
         senses = tuple(Channel(name, bounded=False) for name in further if name)
         columns = Columns(columns.senses + senses, columns.actions)
     return columns, sheet
+
+
+def complete_columns(sheet: Sheet, columns: Columns, is_recorded: bool) -> Columns:
+    """Refuse a table that lacks a channel, or has readings that would be passed over.
+
+    A recording may lack senses that were deleted, but not those that may have been renamed.
+    """
+    unknown = [sheet.header[index] for index in other_measurements(sheet, columns)]
+    unknown += [sense.name for sense in columns.senses if not (is_recorded or sense.mirror)]
+    others = [name for name in unknown if name and name in sheet.header]
+    if is_recorded and not others:
+        kept = tuple(sense for sense in columns.senses if heading(sense.name) in sheet.header)
+        columns = columns._replace(senses=kept)
+    if missing := [name for name in map(heading, columns.by_name) if name not in sheet.header]:
+        hint = f"Is it one of {', '.join(others):.200}?" if others else "Add it."
+        if not is_recorded:
+            hint += " If the table is not from one of these worlds, give its --target."
+        elif others:
+            hint += " If not, begin those headings with # to leave them out."
+        raise InputError(f"{sheet.path}: has no column {missing[0]}. {hint}")
+    if not is_recorded and (unnamed := other_measurements(sheet, columns)):
+        raise InputError(
+            f"{sheet.path}: has numbers under column {unnamed[0] + 1}, which has no heading. "
+            "Name it, or head it # to leave it out."
+        )
+    if not columns.senses:
+        raise InputError(f"{sheet.path}: has no column of senses beside its actions. Add one.")
+    return columns
 
 
 def other_measurements(sheet: Sheet, columns: Columns) -> list[int]:

@@ -1,21 +1,24 @@
 """Examples: each pairs an action with the senses from just before it."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from itertools import chain
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import numpy as np
 
-from learners.saved import LARGEST_DATUM
-from sandbox.storage.columns import COUNTERS, find_columns, noted_columns, other_measurements
-from sandbox.storage.files import atomic_write, check_writable, write_rows
+from learners.preprocessing.words import Words
+from sandbox.names.labels import listed
+from sandbox.storage.columns import COUNTERS, NEVER_INPUT, noted_columns
+from sandbox.storage.files import atomic_write, cell, check_writable, write_rows
 from sandbox.storage.headers import heading
+from sandbox.storage.roles import expected_names, find_roles
 from sandbox.storage.sheets import Sheet
-from worlds.arrays import Bools, Floats
-from worlds.columns import ACTION_NAMES, UNITS, Columns, usual_columns
+from sandbox.storage.values import read_counters, read_values, refuse_action_codes, within
+from worlds.arrays import Floats, Ints
+from worlds.columns import UNITS, Columns, usual_columns
 from worlds.errors import InputError
 from worlds.spec import Channel, Spec
 from worlds.text import read_bytes
@@ -24,7 +27,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FORMAT = 1
-ACTION_CODES = (-1, 0, 1, 2)  # how other programs number a few actions
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,9 @@ class Dataset:
     bookkeeping: Mapping[str, list[Any]] = field(default_factory=dict)  # never inputs
     origin: Mapping[str, Any] = field(default_factory=dict)  # scene, teacher, seed, sampling
     channels: Columns = field(default_factory=Columns)  # by default, as far as the names tell
+    # A column of words holds each one's place in its list.
+    words: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    left_out: tuple[str, ...] = ()  # the other columns of the table that it was read from
 
     def __post_init__(self) -> None:
         channels = describe(self.sense_names, self.action_names, self.channels)
@@ -52,7 +57,7 @@ class Dataset:
     ) -> Self:
         """Examples from a world. A sense that left its range is noted as unbounded, to load."""
         sensed = tuple(
-            channel if _within(channel, values).all() else replace(channel, bounded=False)
+            channel if within(channel, values).all() else replace(channel, bounded=False)
             for channel, values in zip(spec.senses, senses.T, strict=True)
         )
         names, channels = (spec.sense_names, spec.action_names), Columns(sensed, spec.actions)
@@ -71,6 +76,15 @@ class Dataset:
         values = np.unique(self.actions)
         return values.tolist() if len(self.action_names) == 1 and len(values) <= 6 else []
 
+    @cached_property
+    def episodes(self) -> Ints | None:
+        """Each example's episode, counted from 0, if there are several."""
+        distinct, episodes = np.unique(self.bookkeeping.get("episode", []), return_inverse=True)
+        return episodes if len(distinct) > 1 else None
+
+    def words_of(self, names: Sequence[str]) -> Words:
+        return Words([self.words.get(name, ()) for name in names])
+
     def columns(self) -> dict[str, list[Any]]:
         return {name: column.tolist() for name, column in self.to_frame().items()}
 
@@ -79,6 +93,8 @@ class Dataset:
 
         names = self.sense_names + self.action_names
         values = dict(zip(names, [*self.senses.T, *self.actions.T], strict=True))
+        for name, words in self.words.items():
+            values[name] = pd.Categorical.from_codes(values[name].astype(int), words)
         return pd.DataFrame({**values, **self.bookkeeping})
 
     def save(self, path: str | Path, force: bool = False) -> None:
@@ -88,26 +104,43 @@ class Dataset:
         header = [*self.sense_names, *self.action_names, *self.bookkeeping]
         examples = zip(self.senses, self.actions, *self.bookkeeping.values(), strict=True)
         rows = ([*senses.tolist(), *actions.tolist(), *rest] for senses, actions, *rest in examples)
-        origin = {"dataset_format": FORMAT, **self.origin, "channels": as_json(self.channels)}
+        if self.words:
+            rows = (list(map(cell, row)) for row in self.to_frame().itertuples(index=False))
+        origin = {"dataset_format": FORMAT, **self.origin, **_channel_notes(self)}
         with atomic_write(path.with_suffix(".json")) as notes:
             notes.write_text(json.dumps(origin, indent=2) + "\n", encoding="utf-8")
             write_rows(path, header, rows)
 
     @classmethod
-    def load(cls, source: "Tabular") -> Self:
-        """Read a world's examples from a CSV file, a workbook or a DataFrame."""
-        if isinstance(source, cls):
+    def load(
+        cls, source: "Tabular", target: str | Sequence[str] = (), *, any_codes: bool = False
+    ) -> Self:
+        """Read any table. The `target` columns are by default the actions, or else a guess.
+
+        With `any_codes`, a world's action may hold codes where that world expects amounts.
+        """
+        targets = listed(target)
+        if isinstance(source, cls) and not targets:
             return source
-        given, notes = read_sheet(source)
-        columns, sheet = find_columns(given, notes)
-        _check_columns(sheet, columns, is_recorded=bool(notes))
-        senses, actions = np.hsplit(_values(sheet, columns), [len(columns.senses)])
-        if not notes and (action := columns.actions[0].name) in UNITS and action in given.header:
-            _refuse_action_codes(sheet, action, actions)
+        given, notes = _read_sheet(source, targets)
+        given = given.unpacked(skipped=NEVER_INPUT)
+        roles = find_roles(given, notes, targets)
+        table, words, columns, other_units = read_values(roles, is_recorded=bool(notes))
+        senses, actions = np.hsplit(table, [len(columns.senses)])
         sense_names, action_names = (tuple(each.name for each in side) for side in columns)
-        origin = {key: value for key, value in notes.items() if key != "channels"}
-        counters = _counters(sheet, columns)
-        return cls(sense_names, action_names, senses, actions, counters, origin, columns)
+        action, is_unchecked = action_names[0], roles.of_world and not (notes or any_codes)
+        if is_unchecked and action in UNITS and action in given.header:
+            refuse_action_codes(roles.sheet, action, actions)
+        origin = {key: value for key, value in notes.items() if key not in ("channels", "words")}
+        if other_units:
+            origin["other_units"] = other_units
+        sheet, used = roles.sheet, {"", *map(heading, columns.by_name), *COUNTERS}
+        left_out = tuple(
+            sheet.title(name) for name in dict.fromkeys(sheet.header) if name not in used
+        )
+        counters = read_counters(sheet, columns)
+        names = sense_names, action_names
+        return cls(*names, senses, actions, counters, origin, columns, words, left_out)
 
 
 Tabular: TypeAlias = "str | Path | Dataset | pd.DataFrame"
@@ -126,16 +159,22 @@ def as_json(columns: Columns) -> dict[str, Any]:
     return {side: list(map(asdict, channels)) for side, channels in columns._asdict().items()}
 
 
-def read_sheet(source: Tabular, expected: Collection[str] = ()) -> tuple[Sheet, dict[str, Any]]:
+def _channel_notes(data: Dataset) -> dict[str, Any]:
+    return {"channels": as_json(data.channels)} | (
+        {"words": list(data.words)} if data.words else {}
+    )
+
+
+def _read_sheet(source: Tabular, targets: Sequence[str]) -> tuple[Sheet, dict[str, Any]]:
     """A table, and its notes if it is a recording."""
     import pandas as pd
 
     if isinstance(source, str | Path):
         notes = _notes(Path(source))
-        noted = [heading(action.name) for action in noted_columns(notes, source).actions]
-        return Sheet.read(Path(source), {*chain(*ACTION_NAMES), *noted, *expected}), notes
+        noted = [action.name for action in noted_columns(notes, source).actions]
+        return Sheet.read(Path(source), expected_names([*noted, *targets])), notes
     if isinstance(source, Dataset):
-        return Sheet.of(source.to_frame()), {"channels": as_json(source.channels)}
+        return Sheet.of(source.to_frame()), {**source.origin, **_channel_notes(source)}
     if not isinstance(source, pd.DataFrame):
         raise InputError(f"Give a CSV file, a Dataset or a DataFrame, not {type(source).__name__}.")
     return Sheet.of(source), {}
@@ -150,81 +189,6 @@ def check_dataset_path(path: Path, force: bool) -> None:
     if notes.exists() and not _notes(path):
         raise InputError(f"{notes}: is in the way of the dataset's notes. Choose another name.")
     check_writable(notes, force)
-
-
-def _check_columns(sheet: Sheet, columns: Columns, is_recorded: bool) -> None:
-    """Refuse a table that lacks a channel, or has readings that would be passed over."""
-    if not columns.actions:
-        raise InputError(
-            f"{sheet.path}: has no action columns. Its header should name "
-            f"{' or '.join(map(', '.join, ACTION_NAMES))}. Other actions need the .json file "
-            "that record wrote beside it."
-        )
-    names = tuple(map(heading, columns.by_name))
-    if missing := [name for name in names if name not in sheet.header]:
-        unknown = [sheet.header[index] for index in other_measurements(sheet, columns)]
-        unknown += [sense.name for sense in columns.senses if not (is_recorded or sense.mirror)]
-        others = [name for name in unknown if name and name in sheet.header]
-        hint = f"Is it one of {', '.join(others):.200}?" if others else "Add it."
-        if is_recorded:
-            hint += " To train without it, delete the .json file that lists it."
-        raise InputError(f"{sheet.path}: has no column {missing[0]}. {hint}")
-    if not is_recorded and (unnamed := other_measurements(sheet, columns)):
-        raise InputError(
-            f"{sheet.path}: has numbers under column {unnamed[0] + 1}, which has no heading. "
-            "Name it, or head it # to leave it out."
-        )
-    if not columns.senses:
-        raise InputError(f"{sheet.path}: has no column of senses beside its actions. Add one.")
-
-
-def _values(sheet: Sheet, columns: Columns) -> Floats:
-    """The senses and then the actions, each within its range."""
-    channels = columns.senses + columns.actions
-    values = sheet.numbers([heading(channel.name) for channel in channels])
-    for channel, column in zip(channels, values.T, strict=True):
-        if not (within := _within(channel, column)).all():
-            (low, high), row = _limits(channel), int(within.argmin())
-            fault = f"must be from {low:g} to {high:g}, got {column[row]:g}."
-            raise sheet.error(row, channel.name, fault)
-    return values
-
-
-def _limits(channel: Channel) -> tuple[float, float]:
-    low, high = (channel.low, channel.high) if channel.bounded else (-np.inf, np.inf)
-    return max(low, -LARGEST_DATUM), min(high, LARGEST_DATUM)
-
-
-def _within(channel: Channel, values: Floats) -> Bools:
-    low, high = _limits(channel)
-    return (low <= values) & (values <= high)
-
-
-def _refuse_action_codes(sheet: Sheet, name: str, actions: Floats) -> None:
-    """Refuse actions such as 0 for left and 1 for right, where an amount is expected."""
-    values = np.unique(actions)
-    if len(values) > 1 and np.isin(values, ACTION_CODES).all():
-        unit = UNITS[name]
-        raise InputError(
-            f"{sheet.path}, column {name}: holds only {' and '.join(f'{n:g}' for n in values)}, "
-            f"which look like codes for actions, but would be taken as amounts in {unit}. Write "
-            f"the amounts, like -10 and 10 or, if these are meant, head it '{name} ({unit})'."
-        )
-
-
-def _counters(sheet: Sheet, channels: Columns) -> dict[str, list[int]]:
-    """The episode, cycle and robot columns, where they are whole numbers throughout."""
-    names = [name for name in COUNTERS if name in sheet.header and name not in channels.by_name]
-    columns = {name: sheet.column(name) for name in names}
-    for name, cells in columns.items():
-        if sheet.is_numeric(name) and cells[-1][:1].isalpha():
-            fault = f"{cells[-1]!r:.40} looks like a summary's label. Delete the row, or number it."
-            raise sheet.error(-1, name, fault)
-    return {
-        name: list(map(int, cells))
-        for name, cells in columns.items()
-        if all(cell.isdecimal() and len(cell) < 19 for cell in cells)
-    }
 
 
 def _notes(path: Path) -> dict[str, Any]:

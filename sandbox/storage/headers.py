@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 class Header(NamedTuple):
     row: int  # counted from 1
-    names: list[str]
+    titles: list[str]  # as they are written
     score: tuple[int, int]  # how many of the names were expected, and how many there are
 
 
@@ -23,9 +23,16 @@ def find_header(rows: Iterable[list[str]], expected: Collection[str]) -> Header 
         names = [heading(cell) for cell in cells]
         # In a table of words, an expected name may be only a value.
         known = sum(name in expected for name in names) if _holds_numbers(below) else 0
-        candidates.append(Header(number, names, (known, sum(map(bool, names)))))
+        candidates.append(
+            Header(number, [cell.strip() for cell in cells], (known, sum(map(bool, names))))
+        )
     best = max(candidates, key=lambda header: header.score, default=None)
     return best if best and best.score > (0, 1) else None
+
+
+def numbered(count: int) -> list[str]:
+    """Names for the columns of a table that has no header."""
+    return [f"column{number + 1}" for number in range(count)]
 
 
 def heading(cell: str) -> str:

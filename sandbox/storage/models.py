@@ -5,18 +5,19 @@ import json
 import logging
 import zipfile
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from pydantic import BaseModel, ConfigDict
 
 from controllers.controller import Controller
 from controllers.learned.evolved import Evolved
-from controllers.learned.fitted import Fitted
+from controllers.learned.fitted import Fitted, TwoWay
 from controllers.learned.online import Frozen
 from learners.evolution.network import EvolvedPolicy
 from learners.online.policy import Policy
@@ -26,10 +27,12 @@ from sandbox.storage.datasets import as_json, describe
 from sandbox.storage.differences import differences
 from sandbox.storage.files import atomic_write, check_writable
 from sandbox.storage.headers import heading
+from sandbox.storage.queries import as_codes, as_words
 from worlds.arrays import Floats
-from worlds.columns import Columns
+from worlds.columns import Columns, gymnasium_columns
 from worlds.errors import InputError
 from worlds.settings import Scene
+from worlds.spec import Spec
 from worlds.text import MEGABYTE, read_bytes
 from worlds.world import World
 
@@ -82,17 +85,32 @@ class Model:
         """Whether it was trained on examples, rather than from reward."""
         return self.kind == "supervised"
 
-    def predict(self, senses: ArrayLike) -> Floats:
-        """Actions (n, actions) for senses (n, senses), ignoring legality and the past."""
+    @property
+    def words(self) -> dict[str, Sequence[str]]:
+        """The words of each input and target that has them."""
+        if isinstance(self.policy, Policy | EvolvedPolicy):
+            return {}
+        inputs = zip(self.sense_names, self.policy.input_words.lists, strict=False)
+        outputs = zip(self.action_names, self.policy.output_words.lists, strict=False)
+        return {name: words for name, words in (*inputs, *outputs) if words}
+
+    def predict(self, senses: ArrayLike) -> NDArray[Any]:
+        """Actions (n, actions) for senses (n, senses), ignoring legality and the past.
+
+        Words are given and answered as words. A DataFrame's columns are taken by name.
+        """
+        words = self.words
         try:
-            named: Any = senses  # A DataFrame's columns are taken by name.
-            table = named[list(self.sense_names)] if hasattr(named, "columns") else senses
-            rows = np.atleast_2d(np.asarray_chkfinite(table, dtype=float))
-            return self.policy.predict(rows)
-        except (KeyError, ValueError) as error:
+            answers = self.answer(as_codes(senses, self.sense_names, words))
+        except ValueError as error:
             raise InputError(
                 f"{self.learner} reads {', '.join(self.sense_names)}: {error}"
             ) from None
+        return as_words(answers, self.action_names, words)
+
+    def answer(self, senses: Floats) -> Floats:
+        """As `predict`, but on a `Dataset`'s arrays, which hold words as codes."""
+        return self.policy.predict(senses)
 
     def controller(self, world: World[Any]) -> Controller:
         if isinstance(self.policy, Policy):
@@ -100,13 +118,22 @@ class Model:
         if isinstance(self.policy, EvolvedPolicy):
             return Evolved(self.policy.network, self.policy.weights[None], world.size, world)
         offered = list(map(heading, world.spec.sense_names))
+        if logged := self._as_gymnasium_log(world.spec):
+            return TwoWay(self.policy, world.spec, list(map(offered.index, logged)))
         columns = [offered.index(heading(name)) for name in self.sense_names]
         return Fitted(self.policy, world.spec, columns)
 
     def check_fits(self, setup: WorldSetup, name: str) -> None:
         """Refuse a world whose channels are not the model's."""
         spec = setup.spec
+        if self._as_gymnasium_log(spec):
+            return
         if self.action_names == spec.action_names:
+            if foreign := [*self.words, *self.origin.get("other_units", ())]:
+                raise InputError(
+                    f"{name}: was trained on {foreign[0]} in words or units that are not this "
+                    "world's. Convert the table to the world's ranges, and train it again."
+                )
             mine, offered = (list(map(heading, each.sense_names)) for each in (self, spec))
             # A table's columns may have come in any order.
             if mine == offered or (sorted(mine) == sorted(offered) and self.imitates):
@@ -126,6 +153,13 @@ class Model:
             f"{name}: was trained on the {side}s {trained}, but this world has {here}. "
             "Use the world that it was trained for, or train on data from this one."
         )
+
+    def _as_gymnasium_log(self, spec: Spec) -> list[str] | None:
+        """The world's names for the inputs, if the model is from Gymnasium's version of it."""
+        senses, actions = gymnasium_columns(self.channels) or ([], ())
+        is_coded = [*map(heading, chain(*self.words.values()))] in ([], ["left", "right"])
+        fits = actions == spec.action_names and sorted(senses) == sorted(spec.sense_names)
+        return senses if fits and is_coded else None
 
     def note_differences(self, scene: Scene, name: str) -> None:
         """Log a warning that says how `scene` differs from the one of its training, if known."""

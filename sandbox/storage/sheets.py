@@ -3,14 +3,15 @@
 import math
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from sandbox.storage.array_cells import are_arrays, unpack
 from sandbox.storage.headers import heading, to_number
-from sandbox.storage.table_files import read_table
+from sandbox.storage.table_files import check_size, read_table
 from worlds.arrays import Bools, Floats
 from worlds.errors import InputError
 
@@ -32,11 +33,13 @@ class Sheet:
     path: Path
     header: list[str]  # as `heading` spells them
     cells: "pd.DataFrame"  # indexed by the spreadsheet's row numbers; columns go by position
+    titles: list[str]  # the header as it is written
 
     @classmethod
     def read(cls, path: Path, expected: Collection[str] = ()) -> Self:
         """Read the rows of data under the header, which is known by any of the `expected` names."""
-        cells, header = read_table(path, expected)
+        cells, titles = read_table(path, expected)
+        header = list(map(heading, titles))
         words = _words(cells)
         for row in words.index[words.map(SWALLOWED_ROW.search).notna().any(axis=1)]:
             raise InputError(f"{path}, row {row}: has an open quote that runs into later rows.")
@@ -45,13 +48,13 @@ class Sheet:
         if cells.empty:
             raise InputError(f"{path}: has a header but no rows of data.")
         for row, beyond in cells.iloc[:, len(header) :].dropna(how="all").iterrows():
-            if "".join(map(_text, beyond)):
+            if "".join(map(cell_text, beyond)):
                 raise InputError(
                     f"{path}, row {row}: has {beyond.last_valid_index() + 1} cells under "
                     f"{len(header)} headings. Look for a stray separator, or decimal commas in a "
                     "comma-separated file."
                 )
-        sheet = cls(path, header, cells.iloc[:, : len(header)])
+        sheet = cls(path, header, cells.iloc[:, : len(header)], titles)
         sheet._refuse_closing_average()
         return sheet
 
@@ -60,23 +63,50 @@ class Sheet:
         """A table that is already in memory. Its rows are numbered from 0."""
         if frame.empty:
             raise InputError("The table has no rows of data.")
-        header = [heading(str(name)) for name in frame.columns]
-        return cls(Path("table"), header, frame.reset_index(drop=True))
+        titles = list(map(str, frame.columns))
+        return cls(Path("table"), list(map(heading, titles)), frame.reset_index(drop=True), titles)
+
+    def unpacked(self, skipped: re.Pattern[str]) -> Self:
+        """With each column of printed arrays, say `state`, as `state1`, `state2` and so on."""
+        import pandas as pd
+
+        parts, titles = [], []
+        for index, (name, title) in enumerate(zip(self.header, self.titles, strict=True)):
+            part, names = self.cells.iloc[:, [index]], [title]
+            sample = part.iloc[:SAMPLE_CELLS, 0]
+            may_hold = name and not (skipped.fullmatch(name) or _is_parsed(sample))
+            if may_hold and are_arrays(list(map(cell_text, sample))):
+                part = pd.DataFrame(self._arrays(name), index=self.cells.index)
+                names = [f"{title}{n + 1}" for n in part] if part.shape[1] > 1 else names
+            parts.append(part)
+            titles += names
+            check_size(str(self.path), len(self), len(titles))
+        cells = pd.concat(parts, axis=1, ignore_index=True)
+        return replace(self, header=list(map(heading, titles)), cells=cells, titles=titles)
 
     def __len__(self) -> int:
         return len(self.cells)
 
     def column(self, name: str) -> list[str]:
         """The text of each cell."""
-        return [_text(cell) for cell in self._series(name)]
+        cells = self._series(name)
+        return [
+            "" if gap else cell_text(cell) for cell, gap in zip(cells, cells.isna(), strict=True)
+        ]
+
+    def title(self, name: str) -> str:
+        """A column's name as it is written."""
+        title = self.titles[self.header.index(name)]
+        return title if heading(title) == name else name
 
     def is_numeric(self, name: str) -> bool:
         """By a majority, so that one slip is reported and does not turn numbers into words."""
-        return _mostly_numbers(self._series(name))
+        cells = self._series(name)
+        return cells.dtype != "category" and _mostly_numbers(cells)
 
     def is_measured(self, index: int) -> bool:
         """Whether the column at `index` has a number, or true or false, in most rows."""
-        cells = [_text(cell).lower() for cell in self.cells.iloc[:SAMPLE_CELLS, index]]
+        cells = [cell_text(cell).lower() for cell in self.cells.iloc[:SAMPLE_CELLS, index]]
         measured = [cell in ("true", "false") or not math.isnan(to_number(cell)) for cell in cells]
         return sum(measured) > len(cells) / 2
 
@@ -106,6 +136,18 @@ class Sheet:
             raise InputError(f"{self.path}: has two columns called {name}. Remove or rename one.")
         return self.cells.iloc[:, self.header.index(name)]
 
+    def _arrays(self, name: str) -> list[list[float]]:
+        cells = self.column(name)
+        arrays = list(map(unpack, cells))
+        for row, array in enumerate(arrays):
+            if not array or len(array) != len(arrays[0]):
+                like = f" of {len(arrays[0])} numbers, as above" if row else " of numbers"
+                fault = (
+                    f"{cells[row]!r:.40} is not a whole array{like}. Log each in its own column."
+                )
+                raise self.error(row, name, fault)
+        return arrays
+
     def _refuse_unclear_thousands(self, names: Sequence[str]) -> None:
         """Take 1,234 or 1.234 as a fraction only if the other cells agree on the decimal mark."""
         columns = {name: self._series(name) for name in names}
@@ -113,13 +155,15 @@ class Sheet:
             (name, cell)
             for name, cells in columns.items()
             if not _is_parsed(cells)
-            for cell in map(_text, cells.unique())
+            for cell in map(cell_text, cells.unique())
         ]
         commas = [cell for _, cell in texts if "," in cell]
         unclear = [(name, cell) for name, cell in texts if THOUSANDS.fullmatch(cell)]
         if not (commas and unclear):
             return
-        points = any("." in _text(cell) for cells in columns.values() for cell in cells.unique())
+        points = any(
+            "." in cell_text(cell) for cells in columns.values() for cell in cells.unique()
+        )
         if points or all(map(THOUSANDS.fullmatch, commas)):
             name, cell = max(unclear, key=lambda place: "," in place[1])
             whole = cell.replace(",", "").replace(".", "")
@@ -155,7 +199,9 @@ def _are_data(cells: "pd.DataFrame", words: "pd.DataFrame", header: list[str]) -
     data: Bools = np.array(numbers | (words != "").any(axis=1))
     if 0 in words:
         for row in np.flatnonzero(words[0].map(heading) == header[0]):
-            data[row] &= [heading(_text(cell)) for cell in cells.iloc[row, : len(header)]] != header
+            data[row] &= [
+                heading(cell_text(cell)) for cell in cells.iloc[row, : len(header)]
+            ] != header
     for index, column in words.items():
         # Among other words, "average" may be a value.
         if index >= len(header) or not header[index] or _mostly_numbers(column):
@@ -166,7 +212,11 @@ def _are_data(cells: "pd.DataFrame", words: "pd.DataFrame", header: list[str]) -
 
 def _words(cells: "pd.DataFrame") -> "pd.DataFrame":
     """The text of the columns that pandas did not read as numbers."""
-    return cells[[index for index, column in cells.items() if not _is_parsed(column)]].map(_text)
+    return (
+        cells[[index for index, column in cells.items() if not _is_parsed(column)]]
+        .astype(object)
+        .map(cell_text)
+    )
 
 
 def _is_parsed(cells: "pd.Series") -> bool:
@@ -174,7 +224,7 @@ def _is_parsed(cells: "pd.Series") -> bool:
 
 
 def _mostly_numbers(cells: "pd.Series") -> bool:
-    filled = [text for text in map(_text, cells.iloc[:SAMPLE_CELLS]) if text]
+    filled = [text for text in map(cell_text, cells.iloc[:SAMPLE_CELLS]) if text]
     return sum(not math.isnan(to_number(text)) for text in filled) > len(filled) / 2
 
 
@@ -183,10 +233,10 @@ def _numbers(cells: "pd.Series") -> Floats:
     if _is_parsed(cells):
         return np.asarray(cells.to_numpy(dtype=float, na_value=np.nan))
     codes, distinct = cells.factorize(use_na_sentinel=False)
-    return np.asarray(np.take([to_number(_text(cell)) for cell in distinct], codes))
+    return np.asarray(np.take([to_number(cell_text(cell)) for cell in distinct], codes))
 
 
-def _text(cell: Any) -> str:
+def cell_text(cell: Any) -> str:
     if isinstance(cell, float):
         return "" if math.isnan(cell) else str(cell).removesuffix(".0")
     return str(cell).strip()

@@ -1,4 +1,4 @@
-"""Reading a CSV file or a workbook into a DataFrame that keeps the spreadsheet's row numbers."""
+"""Reading a text file or a workbook into a DataFrame that keeps the spreadsheet's row numbers."""
 
 import csv
 import io
@@ -7,9 +7,11 @@ import warnings
 from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
+from statistics import mode
 from typing import TYPE_CHECKING, TextIO
 
-from sandbox.storage.headers import Header, find_header
+from sandbox.storage.arff import is_arff, read_arff
+from sandbox.storage.headers import Header, find_header, numbered
 from worlds.errors import InputError
 from worlds.text import read_bytes, read_text
 
@@ -23,6 +25,7 @@ MAX_MEGABYTES = 1_000  # so that the most cells fit, at 25 bytes for the longest
 MAX_WORKBOOK_MEGABYTES = 50
 MAX_TITLE_ROWS = 100
 SEPARATORS = ",;\t|"
+SEPARATOR = re.compile(f"[{SEPARATORS}]")
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
@@ -35,13 +38,20 @@ def read_table(path: Path, expected: Collection[str] = ()) -> tuple["pd.DataFram
     import pandas as pd
 
     is_workbook = path.suffix.lower() in WORKBOOKS
-    text = _as_file(
-        _sheet_as_csv(path, expected) if is_workbook else read_text(path, MAX_MEGABYTES)
-    )
+    content = _sheet_as_csv(path, expected) if is_workbook else read_text(path, MAX_MEGABYTES)
+    if is_arff(content):
+        columns = content.lower().count("@attribute")
+        check_size(str(path), content.count("\n") - columns - MAX_TITLE_ROWS, columns)
+        return read_arff(content, path)
+    text = _as_file(content)
+    del content
     separator, header = _separator_and_header(text, path, expected)
     text.seek(0)
-    separators = [line.count(separator) for line in islice(text, MAX_ROWS + MAX_TITLE_ROWS + 2)]
-    width = max(len(header.names), max(separators) + 1)
+    lines = islice(text, MAX_ROWS + MAX_TITLE_ROWS + 2)
+    separators = [
+        len(line.split()) if separator == " " else line.count(separator) for line in lines
+    ]
+    width = max(len(header.titles), max(separators) + 1)
     check_size(str(path), len(separators) - header.row, width)
 
     text.seek(0)
@@ -65,7 +75,7 @@ def read_table(path: Path, expected: Collection[str] = ()) -> tuple["pd.DataFram
             f"{path}{where}: cannot be split into cells. Look for an open quote."
         ) from None
     cells.index += header.row + 1
-    return cells, header.names
+    return cells, header.titles
 
 
 def check_size(name: str, rows: int, columns: int) -> None:
@@ -111,12 +121,32 @@ def _separator_and_header(
     ]
     if not opening.strip():
         raise InputError(f"{path}: is empty. It should begin with column names, like v1,v2,d1,d2.")
+    is_known = any(header.score[0] for _, header in headers)
+    if not is_known and (spaced := _spaced_header(opening, path, expected)):
+        return " ", spaced
     if not headers:
         raise InputError(
             f"{path}: has no header row. Put column names, like v1,v2,d1,d2, above the data and "
             f"under at most {MAX_TITLE_ROWS} other lines."
         )
     return max(headers, key=lambda found: found[1].score)
+
+
+def _spaced_header(opening: str, path: Path, expected: Collection[str]) -> Header | None:
+    """The header of columns that are separated by spaces. If they have none, they are numbered."""
+    lines = opening.splitlines()[: 2 * MAX_TITLE_ROWS]
+    filled = [line for line in lines if line.strip()]
+    if sum(bool(SEPARATOR.search(line)) for line in filled) >= len(filled) / 2:
+        return None
+    stripped = "\n".join(line.strip().removeprefix("# ") for line in lines)  # NumPy's header
+    rows = list(_rows(_as_file(stripped), " ", path))
+    width = mode(len(row) for row in reversed(rows) if row)
+    if width < 2:
+        return None
+    first = next(number for number, row in enumerate(rows) if len(row) == width)
+    # A title is told from the header by its number of words, and a later row of words is data.
+    header = find_header([[]] * first + rows[first : first + 1], expected)
+    return header or Header(first, numbered(width), (0, width))
 
 
 def _sheet_as_csv(path: Path, expected: Collection[str]) -> str:

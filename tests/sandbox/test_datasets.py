@@ -76,7 +76,7 @@ def test_dataset_as_really_saved_reads_the_same(read, saved):
         ("", "is empty"),
         ("v1,v2,d1,d2\n", "no rows"),
         ("0.25,0,1,1\n", "no header"),
-        ("a,b\n1,2\n", "no action columns"),
+        ("id,b\n1,2\n", "no input beside its target"),
         (CLEAN.replace("0.85", ""), "row 3, column v2: is empty"),
         (CLEAN.replace(",0.3,0", ""), "row 3, column d1: is empty"),
         ("Title\n\n" + CLEAN.replace("0.85", "#N/A"), "row 5, column v2: '#N/A' is not a number"),
@@ -224,7 +224,7 @@ def test_column_added_to_a_recording_is_no_input(tmp_path, notes):
 @pytest.mark.parametrize(
     ("suffix", "old", "new", "message"),
     [
-        (".csv", "v7", "w7", "no column v7. Is it one of w7.*delete the .json"),
+        (".csv", "v7", "w7", "no column v7. Is it one of w7.*leave them out"),
         (".json", '"low": 0.0', '"low": "none"', "channels in its .json file are damaged"),
     ],
 )

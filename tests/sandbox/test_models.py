@@ -146,12 +146,6 @@ def test_model_that_no_file_can_hold_is_refused_before_it_is_trained(animat, mon
     assert "at most 5,000" in animat("train", "sklearn:SVR", "data.csv", "-o", "m.npz", code=2).err
 
 
-def test_train_checks_nearest_neighbours_on_a_sample_of_a_large_dataset(animat):
-    Path("data.csv").write_text("v1,d1,d2\n" + "0,1,1\n1,0,0\n" * 501)
-    assert "0 of a random 1000 wrong" in animat("train", "nearest-neighbours", "data.csv").out
-    assert "0 of them wrong" in animat("train", "tree", "data.csv").out
-
-
 def test_a_teachers_name_that_is_not_utf_8_is_saved(saved, tmp_path):
     origin = {"teacher": "r\udce9.py:steer"}
     replace(Model.load(saved), origin=origin).save(tmp_path / "model.npz")

@@ -1,8 +1,9 @@
 """ID3 (Quinlan 1986), on inputs that are first cut into bins."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import numpy as np
 from pydantic import Field
@@ -17,13 +18,20 @@ class ID3(TreeClassifier):
     """Splits on the input with the most information gain, with a branch for each of its bins.
 
     ID3 knows only discrete inputs, so each input is cut once, beforehand, into at most `bins`
-    bins. It is tested at most once on any path, so a leaf can be left impure.
+    bins. It is tested at most once on any path, so a leaf can be left impure. An input in
+    `word_columns` has a bin for each value, however many there are.
     """
 
     bins: Annotated[int, Field(ge=2, le=1000)] = 8
 
+    takes_words: ClassVar[bool] = True
+    word_columns: ClassVar[Sequence[int]] = ()
+
     def _grow(self, X: Floats, labels: Ints) -> Node:
-        edges = [bin_edges(column, labels, self.bins) for column in X.T]
+        edges = [
+            bin_edges(column, labels, len(X) if index in self.word_columns else self.bins)
+            for index, column in enumerate(X.T)
+        ]
         binned = np.empty(X.shape, np.int16)
         for column, edge in enumerate(edges):
             binned[:, column] = np.searchsorted(edge, X[:, column])

@@ -11,6 +11,7 @@ from numba import njit
 from learners.arrays import Floats, Ints
 from learners.estimators import Classifier
 from learners.explanation import Explanation
+from learners.preprocessing.words import WordInput
 from learners.saved import Arrays, Saved, damaged
 from learners.supervised.digits import MOST_DIGITS, exactly
 
@@ -103,6 +104,9 @@ class Nodes:
         """The test that leads from a node's parent to it."""
         parent = self.parent(node)
         name, siblings = inputs[self.feature[parent]], self.children(parent)
+        if isinstance(name, WordInput):
+            above = -np.inf if node == siblings[0] else self.bound[node - 1]
+            return name.between(above, np.inf if node == siblings[-1] else self.bound[node])
         low, high = exactly(self.bound[node - 1]), exactly(self.bound[node])
         if node == siblings[0]:
             return f"{name} <= {high}"
