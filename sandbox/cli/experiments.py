@@ -73,6 +73,14 @@ def compare(
         list[str] | None,
         Option("-c", "--controller", metavar="CONTROLLER", help="Also score this, as it is."),
     ] = None,
+    test_in: Annotated[
+        list[str] | None,
+        Option(
+            metavar="WORLD",
+            help="Also score the trained models here, like pursuit,animat.rays.noise=0.5. "
+            "Repeat for more.",
+        ),
+    ] = None,
     examples: Annotated[
         list[int] | None, Option(metavar="N", help="Repeat for learning curves. [default: 80]")
     ] = None,
@@ -109,6 +117,7 @@ def compare(
             worlds or None,
             _swept(learners, sweeps) or None,
             controllers=controllers or None,
+            test_in=test_in or None,
             examples=examples or None,
             runs=runs,
             episodes=episodes,

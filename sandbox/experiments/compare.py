@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from controllers.catalogue import CONTROLLERS
-from sandbox.experiments.comparison import WorldComparison, make_comparison, run_all
+from sandbox.experiments.comparison import WorldComparison, make_comparisons, run_all
 from sandbox.experiments.controllers import ControllerLike, Teams
 from sandbox.experiments.plans import WORLDS, Plan, make_plan
 from sandbox.experiments.summary import ComparisonResults
@@ -25,6 +25,7 @@ def compare(
     learners: Any = None,
     *,
     controllers: Sequence[ControllerLike] | Mapping[str, ControllerLike] | None = None,
+    test_in: WorldLike | Sequence[WorldLike] | None = None,
     examples: int | Sequence[int] | None = None,
     runs: int | None = None,
     episodes: int | None = None,
@@ -45,11 +46,13 @@ def compare(
 ) -> ComparisonResults:
     """Compare learners, with `hand` and `random` beside them.
 
+    Each trained model is also scored in the scenes `test_in`.
     What is left as None comes from the YAML file `plan`, or else from the defaults in `Plan`.
     With `output`, the rows and a report are kept in that folder.
     """
     options = {
         "worlds": worlds,
+        "test_in": test_in,
         "examples": examples,
         "runs": runs,
         "episodes": episodes,
@@ -61,7 +64,7 @@ def compare(
     }
     given = {"learners": learners, "controllers": controllers, "teacher": teacher}
     wanted, objects = _labelled_plan(Path(plan) if plan else None, options, given, teams)
-    comparisons = [make_comparison(world, wanted, objects) for world in wanted.worlds]
+    comparisons = make_comparisons(wanted, objects)
     request = _request(comparisons, objects)
     with open_folder(output, request, write_document(wanted), resume=resume, force=force) as folder:
         results = run_all(comparisons, Workers(jobs, scheduler, progress, folder))
@@ -76,8 +79,9 @@ def _labelled_plan(
     """The plan, with a label for each learner and controller `given`, and those by label."""
     given = {key: things for key, things in given.items() if things is not None}
     blanks = {key: "hand" if key == "teacher" else [] for key in given}
-    if any(isinstance(world, type) for world in listed(options["worlds"])):  # These need labels.
-        given["worlds"], blanks["worlds"] = options["worlds"], list(WORLDS)
+    for key in ("worlds", "test_in"):
+        if any(isinstance(world, type) for world in listed(options[key])):  # These need labels.
+            given[key], blanks[key] = options[key], list(WORLDS)
     rest = make_plan(path, options | blanks)
     names = (*CONTROLLERS, *rest.learners, *rest.controllers, rest.teacher, *rest.teams.values())
     objects: dict[str, Any] = {name: name for name in names}
@@ -98,7 +102,7 @@ def _write_results(
     results.folder = folder
     write_csv(folder / "runs.csv", results.run_records)
     write_csv(folder / "summary.csv", results.records())
-    write_csv(folder / "differences.csv", map(vars, results.pairs()))
+    write_csv(folder / "differences.csv", results.pair_records())
     write_comparison_report(folder / "report.html", comparisons, results)
 
 
@@ -110,17 +114,18 @@ def _request(comparisons: Sequence[WorldComparison], objects: dict[str, Any]) ->
         *comparisons[0].learners,
     ]
     code = {item.label: digest for item in named if (digest := digest_of(item.source))}
-    code |= {each.world: digest for each in comparisons if (digest := each.setup.digest)}
+    setups = {each.world: each.setup for each in comparisons}
+    setups |= {other.label: other.setup for each in comparisons for other in each.others}
+    code |= {label: digest for label, setup in setups.items() if (digest := setup.digest)}
     for label, given in objects.items():
         if isinstance(given, str) and given != label:  # A dict gave it another name.
             code[label] = code.get(label, "") + given
     plan = comparisons[0].plan
+    unused = {
+        key for key in ("teams", "test_in") if not getattr(plan, key)
+    }  # Older folders lack them.
     return {
-        # A folder from before there were teams has no such key.
-        "settings": plan.model_dump(mode="json", exclude=None if plan.teams else {"teams"}),
-        "scenes": {
-            comparison.world: comparison.setup.scene.model_dump(mode="json")
-            for comparison in comparisons
-        },
+        "settings": plan.model_dump(mode="json", exclude=unused),
+        "scenes": {label: setup.scene.model_dump(mode="json") for label, setup in setups.items()},
         "code": code,
     }

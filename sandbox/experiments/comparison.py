@@ -10,6 +10,7 @@ from sandbox.experiments.controllers import find_controller, has_hand, with_team
 from sandbox.experiments.evaluation import play
 from sandbox.experiments.plans import Plan
 from sandbox.experiments.summary import ComparisonResults, Record
+from sandbox.experiments.transfer import OtherScene, TransferResults, other_scene, same_channels
 from sandbox.experiments.unseen import error, unseen_examples
 from sandbox.imitation.sampler import sample
 from sandbox.imitation.teaching import dagger, teach
@@ -33,11 +34,14 @@ class WorldComparison:
     teacher: ControllerFactory
     factories: Sequence[ControllerFactory]
     learners: Sequence[LearnerChoice]
+    others: Sequence[OtherScene] = ()
 
     def run(self, run: int) -> list[Record]:
-        """One record for each controller, and for each learner and number of examples."""
+        """One record for each controller, and for each learner and size, in each scene."""
         plan, setup, seed = self.plan, self.setup, self._seed(run)
         records = [self._score(factory, None, run) for factory in self.factories]
+        for other in self.others:
+            records += [self._score(factory, None, run, other) for factory in other.factories]
         if not self.learners:
             return records
         fresh, spec = unseen_examples(setup, self.teacher, plan.sampling, seed), setup.spec
@@ -50,9 +54,10 @@ class WorldComparison:
                     else shared(size)
                 )
                 model = learner.fit(data, seed)
-                record = self._score(model_factory(learner.label, model, setup), size, run)
+                pupil = model_factory(learner.label, model, setup)
                 wrong = error(model, fresh, data.senses, spec).value
-                records.append({**record, "error": wrong})
+                records.append({**self._score(pupil, size, run), "error": wrong})
+                records += [self._score(pupil, size, run, other) for other in self.others]
         return records
 
     def pupil(self, learner: LearnerChoice, examples: int, run: int) -> ControllerFactory:
@@ -64,15 +69,45 @@ class WorldComparison:
     def _seed(self, run: int) -> int:
         return derive_seed(self.plan.seed, "run", run)
 
-    def _score(self, factory: ControllerFactory, examples: int | None, run: int) -> Record:
-        spec = self.setup.spec
+    def _score(
+        self,
+        factory: ControllerFactory,
+        examples: int | None,
+        run: int,
+        other: OtherScene | None = None,
+    ) -> Record:
+        setup = other.setup if other else self.setup
+        spec, seed = setup.spec, derive_seed(self._seed(run), "testing")
         episodes = self.plan.episodes or spec.test_episodes
-        totals = play(
-            self.setup, factory, range(episodes), derive_seed(self._seed(run), "testing")
-        ).sums()
+        totals = play(setup, factory, range(episodes), seed).sums()
         names = {"world": self.world, "controller": factory.label, "examples": examples, "run": run}
+        if self.plan.test_in:
+            names["tested_in"] = other.label if other else self.world
         scores = {metric.name: float(metric.measure(totals)) for metric in spec.metrics}
         return {**names, "episodes": episodes, **scores}
+
+
+def make_comparisons(plan: Plan, objects: dict[str, Any]) -> list[WorldComparison]:
+    """One for each world, with those of the plan's other scenes that its models can drive in."""
+    comparisons = [make_comparison(world, plan, objects) for world in plan.worlds]
+    for label in plan.test_in:
+        setup = _setup(label, plan, objects)
+        fitting = [
+            n for n, one in enumerate(comparisons) if same_channels(one.setup.spec, setup.spec)
+        ]
+        if not fitting:
+            raise InputError(
+                f"--test-in {label}: has other senses or actions than {' and '.join(plan.worlds)}, "
+                "so no trained model could drive there. Keep the same sensors; to lose a ray, "
+                "write animat.rays.dead=[2]."
+            )
+        setup.build(1, plan.seed).check_start()
+        for index in fitting:
+            home = comparisons[index]
+            if readable(label) != home.world:
+                other = other_scene(readable(label), setup, home.factories)
+                comparisons[index] = replace(home, others=(*home.others, other))
+    return comparisons
 
 
 def make_comparison(
@@ -80,8 +115,7 @@ def make_comparison(
 ) -> WorldComparison:
     """`objects` holds what a Python caller gave instead of names, by label."""
     objects = objects or {}
-    teams = {name: objects.get(label, label) for name, label in plan.teams.items()}
-    setup = with_teams(find_world(objects.get(world, world), plan.set), teams, plan.seed)
+    setup = _setup(world, plan, objects)
     method = plan.model_dump(include=set(Method.model_fields))
     learners = [
         replace(find_learner(objects.get(label, label), **method), label=readable(label))
@@ -115,11 +149,21 @@ def make_comparison(
     )
 
 
+def _setup(world: str, plan: Plan, objects: dict[str, Any]) -> WorldSetup:
+    teams = {name: objects.get(label, label) for name, label in plan.teams.items()}
+    return with_teams(find_world(objects.get(world, world), plan.set), teams, plan.seed)
+
+
 def run_all(
     comparisons: Sequence[WorldComparison], workers: Workers, label: str = "runs"
 ) -> ComparisonResults:
     calls = [(comparison, run) for comparison in comparisons for run in range(comparison.plan.runs)]
     records = [record for run in workers.map(label, WorldComparison.run, calls) for record in run]
-    return ComparisonResults(
-        records, {comparison.world: comparison.setup.spec for comparison in comparisons}
-    )
+    specs = {comparison.world: comparison.setup.spec for comparison in comparisons}
+    if not any(comparison.plan.test_in for comparison in comparisons):
+        return ComparisonResults(records, specs)
+    tested = {
+        comparison.world: {other.label: other.setup.spec for other in comparison.others}
+        for comparison in comparisons
+    }
+    return TransferResults(records, specs, tested)

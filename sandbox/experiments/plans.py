@@ -41,6 +41,7 @@ class Plan(Method):
     worlds: Labels = Field(WORLDS, min_length=1)
     learners: Labels = LEARNERS
     controllers: Labels = Field((), description="scored as they are, beside hand and random")
+    test_in: Labels = Field((), description="other scenes in which the trained models are scored")
     examples: Annotated[tuple[Size, ...], BeforeValidator(listed), UNIQUE] = Field(
         (EXAMPLES,), min_length=1
     )

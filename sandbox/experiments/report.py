@@ -12,9 +12,10 @@ from matplotlib.ticker import PercentFormatter
 
 from sandbox import style
 from sandbox.experiments.comparison import WorldComparison
-from sandbox.experiments.summary import HAND, RANDOM, ComparisonResults, ControllerKey
+from sandbox.experiments.summary import HAND, RANDOM, ComparisonResults
+from sandbox.experiments.transfer_report import other_scenes
 from sandbox.imitation.training import Method
-from sandbox.report.charts import MARKERS, chart, colour, line_style, log_scale
+from sandbox.report.charts import MARKERS, chart, colour, legend_below, line_style, log_scale
 from sandbox.report.page import Section, write_report
 from sandbox.results.rows import Row
 from sandbox.results.tables import Table, tabulate, with_interval
@@ -43,6 +44,10 @@ def write_comparison_report(
     sections = [_common_scale(results, max(plan.examples))]
     if len(plan.examples) > 1 and plan.learners:
         sections.append(_learning_curves(results))
+    for world, spec in results.specs.items():
+        budgets = (None, max(plan.examples))
+        rows = [row for row in results if row.world == world and row.examples in budgets]
+        sections.append(other_scenes(world, spec, rows, _looks(results, world)))
     sections.append(Section("Scores", tables=tabulate(results.rows)))
     for world, spec in results.specs.items():
         for metric in spec.metrics:
@@ -57,7 +62,18 @@ def write_comparison_report(
 
 
 def _rows(results: ComparisonResults, world: str, metric: str) -> list[Row]:
-    return [row for row in results if (row.world, row.metric) == (world, metric)]
+    """A metric's rows in the scene where the learners were trained."""
+    at_home = (row for row in results if row.tested_in in (None, world))
+    return [row for row in at_home if (row.world, row.metric) == (world, metric)]
+
+
+def _looks(results: ComparisonResults, world: str) -> dict[str, dict[str, str]]:
+    """Each controller's colour and marker."""
+    labels = dict.fromkeys(label for label, _ in results.keys(world))
+    looks = {HAND[0]: (style.INK, "*"), RANDOM[0]: (style.GREY, "X")}
+    others = [label for label in labels if label not in looks]
+    looks |= {label: (colour(n), MARKERS[n % 5]) for n, label in enumerate(others)}
+    return {label: {"color": looks[label][0], "marker": looks[label][1]} for label in labels}
 
 
 def _has_scale(results: ComparisonResults, world: str) -> bool:
@@ -156,7 +172,7 @@ def _learning_curves(results: ComparisonResults) -> Section:
             if metrics[world] == GAP:
                 axes.axhline(1, color=style.GREY, linewidth=0.8, linestyle="--")
                 axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-        figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=4)
+        legend_below(figure)
     return Section("Learning curves", ["The scores as the training set grows."], figure)
 
 
@@ -165,17 +181,12 @@ def _two_parts(
 ) -> Section:
     """A metric that is one score minus another, as the first against the second."""
     keys = [key for key in results.keys(world) if key[1] in (None, examples)]
-    others = [key for key in keys if key not in (HAND, RANDOM)]
-    styles: dict[ControllerKey, tuple[str, str]] = {
-        HAND: (style.INK, "*"),
-        RANDOM: (style.GREY, "X"),
-    }
-    styles |= {one: (colour(n), MARKERS[n % 5]) for n, one in enumerate(others)}
+    looks = _looks(results, world)
     with chart(size=(9.5, 4.2)) as (figure, [[axes]]):
         for key in keys:
             xs = results.scores(world, key, minus.name)
             ys = results.scores(world, key, metric.name) + xs
-            marker_style = {"color": styles[key][0], "marker": styles[key][1], "clip_on": False}
+            marker_style = {**looks[key[0]], "clip_on": False}
             axes.scatter(xs, ys, s=16, alpha=0.4, linewidths=0, **marker_style)
             size = 260 if key == HAND else 120
             mean = {"s": size, "edgecolors": style.WHITE, "zorder": 3, "label": key[0]}

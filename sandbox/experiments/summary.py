@@ -62,7 +62,10 @@ class ComparisonResults(Results):
         """`pairs`, as a table."""
         import pandas as pd
 
-        return pd.DataFrame(self.pairs())
+        return pd.DataFrame(self.pair_records())
+
+    def pair_records(self) -> list[dict[str, Any]]:
+        return [vars(pair) for pair in self.pairs()]
 
     def keys(self, world: str) -> list[ControllerKey]:
         """The fixed controllers, then the learners, then `random`."""
@@ -86,7 +89,7 @@ class ComparisonResults(Results):
         for key in self.keys(world):
             label, examples = key
             for metric in self._limits[world]:
-                if metric == ERROR.name and examples is None:
+                if metric not in self._runs[world][key][0]:  # Not everything has an `error`.
                     continue
                 measured = int(np.isfinite(self.scores(world, key, metric)).sum())
                 estimate = self._draws(world, key, metric).estimate()._replace(n=measured)

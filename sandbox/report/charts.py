@@ -26,6 +26,8 @@ STYLE: Any = {
     "axes.axisbelow": True,
     "grid.color": style.FAINT,
     "legend.frameon": False,
+    "pdf.fonttype": 42,  # Publishers refuse the default, Type 3.
+    "svg.hashsalt": "animat",  # or else the ids in a file are random
 }
 
 
@@ -37,6 +39,25 @@ def chart(
     with mpl.rc_context(STYLE):
         figure = Figure(figsize=size, layout="constrained")
         yield figure, figure.subplots(rows, columns, squeeze=False, **options)
+
+
+def save_chart(figure: Figure, file: Any, **options: Any) -> None:
+    """Save a figure. Its first layout is kept, so that it is the same in every format."""
+    with mpl.rc_context(STYLE):
+        figure.savefig(file, **options)
+        figure.set_layout_engine(None)
+
+
+def legend_below(figure: Figure) -> None:
+    """One legend for all the panels, in as many columns as its longest entry leaves room for."""
+    entries = {}
+    for axes in figure.axes:
+        handles, labels = axes.get_legend_handles_labels()
+        entries.update(zip(labels, handles, strict=True))
+    if entries:
+        inches = 0.7 + 0.075 * max(map(len, entries))
+        columns = max(int(figure.get_figwidth() / inches), 1)
+        figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
 
 
 def colour(index: int) -> str:

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,12 +12,14 @@ from jinja2 import Environment, FileSystemLoader
 
 from sandbox import style
 from sandbox.results.tables import Table, tables_html
-from sandbox.storage.files import write_text
+from sandbox.storage.files import atomic_write, write_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 TEMPLATES = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True)
+# Vector formats, each with its date left out, so that a rerun gives the same bytes.
+VECTOR_FORMATS = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
 @dataclass(frozen=True)
@@ -30,12 +33,30 @@ class Section:
 
 
 def write_report(path: Path, title: str, lead: str, sections: Sequence[Section]) -> None:
+    """Write the page, and its charts as vector files in a folder beside it."""
     page = TEMPLATES.get_template("page.html")
     tools = {"style": style, "png": _png, "tables_html": tables_html}
     write_text(path, page.render(title=title, lead=lead, sections=sections, **tools))
+    _write_charts(path.with_name(f"{path.stem}-charts"), sections)
+
+
+def _write_charts(folder: Path, sections: Sequence[Section]) -> None:
+    from sandbox.report.charts import save_chart  # matplotlib is slow to import
+
+    for suffix in VECTOR_FORMATS:
+        for outdated in folder.glob(f"[0-9][0-9]-*.{suffix}"):
+            outdated.unlink()
+    charts = [(section.title, section.figure) for section in sections if section.figure]
+    for number, (title, figure) in enumerate(charts, start=1):
+        name = "-".join(re.findall("[a-z0-9]+", title.lower()))[:60]
+        for suffix, metadata in VECTOR_FORMATS.items():
+            with atomic_write(folder / f"{number:02}-{name}.{suffix}") as draft:
+                save_chart(figure, draft, dpi=320, metadata=metadata)
 
 
 def _png(figure: "Figure") -> str:
+    from sandbox.report.charts import save_chart
+
     picture = io.BytesIO()
-    figure.savefig(picture, format="png", dpi=160)
+    save_chart(figure, picture, format="png", dpi=160)
     return base64.b64encode(picture.getvalue()).decode()

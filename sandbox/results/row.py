@@ -19,3 +19,4 @@ class Row:
     published: float | None = None
     verdict: str | None = None
     margin: float = 0.0  # of the published value
+    tested_in: str | None = None  # the scene of the score, where `world` is that of the training

@@ -41,6 +41,8 @@ def tabulate(rows: Iterable[Row]) -> list[Table]:
     for row in rows:
         numbered = row.table and any(character.isdigit() for character in row.table)
         title = f"Table {row.table}" if numbered else row.table or row.world
+        if row.tested_in not in (None, row.world):
+            title = f"{title}, tested in {row.tested_in}"
         groups.setdefault(title, []).append(row)
     return [table for title, group in groups.items() for table in _tables(title, group)]
 

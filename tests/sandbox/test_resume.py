@@ -89,9 +89,9 @@ def test_resume_refuses_an_edited_scene(animat):
 
 
 def test_job_that_fails_at_once_destroys_nothing_and_blocks_nothing(animat, whole):
-    before = {file.name: file.read_bytes() for file in Path("whole").iterdir()}
+    before = {file: file.read_bytes() for file in Path("whole").rglob("*.*")}
     animat("reproduce", "features", "-l", "perceptrn", "-o", "whole", "--force", code=2)
-    assert {file.name: file.read_bytes() for file in Path("whole").iterdir()} == before
+    assert {file: file.read_bytes() for file in Path("whole").rglob("*.*")} == before
 
     animat("reproduce", "features", "-l", "perceptrn", "-o", "new", code=2)
     assert animat(*JOB, "--jobs", 1, "-o", "new").rows == whole
