@@ -6,6 +6,7 @@ from scipy.sparse.csgraph import shortest_path
 
 from controllers.catalogue import make_controller
 from sandbox.simulation.rollout import Rollout
+from worlds.errors import InputError
 from worlds.hanoi import Puzzle
 from worlds.loading import load_scene, make_world
 from worlds.world import Batch
@@ -43,13 +44,36 @@ def test_the_hand_rule_plays_table_7_1():
     assert [cycle.outcome.events["solved"][0] for cycle in cycles] == [False] * 6 + [True]
 
 
-def test_the_hand_rule_takes_a_shortest_path_from_every_state():
-    world = hanoi(80, disks=4)
-    distances = shortest_path(links(world.puzzle), indices=80)
-    world.states[:] = arenas = np.arange(80)
-    percept = world.sense(Batch(arenas, arenas, arenas))
-    world.step(percept, make_controller("hand", world).act(percept))
-    assert (distances[world.states] == distances[:80] - 1).all()
+@pytest.mark.parametrize(("goal", "state"), [(3, 80), (2, 40), (2131, 27 + 6)])
+def test_the_hand_rule_takes_a_shortest_path_from_every_state(goal, state):
+    world = hanoi(80, disks=4, goal=goal)
+    distances = shortest_path(links(world.puzzle), indices=state)
+    world.states[:] = before = np.delete(np.arange(81), state)
+    percept = world.sense(Batch(*[np.arange(80)] * 3))
+    outcome = world.step(percept, make_controller("hand", world).act(percept))
+    assert (distances[world.states] == distances[before] - 1).all()
+    assert (outcome.terminated == (distances[before] == 1)).all()
+
+
+def test_a_start_gives_each_disks_peg_from_the_largest():
+    assert hanoi(start=213).reset(FIRST, FIRST).values[0].tolist() == [0, 1, 0, 1, 0, 0, 0, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"goal": 1}, "the same state"),
+        ({"start": 333}, "the same state"),
+        ({"goal": 12}, "goal cannot be 12. .* such as 213"),
+        ({"start": 104}, "start cannot be 104"),
+        ({"goal": "random"}, "goal cannot be 'random'"),
+        ({"start": [1, 2, 3]}, "start cannot be"),
+        ({"disks": 0, "goal": 222}, "disks must be at least 1"),
+    ],
+)
+def test_an_impossible_start_or_goal_is_refused(changes, message):
+    with pytest.raises(InputError, match=message):
+        hanoi(**changes)
 
 
 @pytest.mark.parametrize("disks", [1, 5, 10])
@@ -80,10 +104,11 @@ def test_only_reversing_the_last_move_is_an_undo():
     assert undone == [False, True, True, False, False]
 
 
-def test_random_starts_are_every_unsolved_state():
-    world = hanoi(500, start="random")
+@pytest.mark.parametrize(("goal", "state"), [(3, 26), (1, 0), (222, 13)])
+def test_random_starts_are_every_unsolved_state(goal, state):
+    world = hanoi(500, start="random", goal=goal)
     world.reset(np.arange(500), np.arange(500))
-    assert set(world.states) == set(range(26))
+    assert set(world.states) == set(range(27)) - {state}
 
 
 def test_the_picture_stacks_smaller_disks_on_larger():
