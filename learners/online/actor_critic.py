@@ -92,7 +92,7 @@ class ActorCritic(OnlineLearner[TwoLayers]):
         )
 
     def decide(self, observation: Observation, draws: Floats) -> Selection:
-        return Selection(*_decide(self._actor, self._scale, self._history, observation, draws))
+        return Selection(*choose(self._actor, self._scale, self._history, observation, draws))
 
     def learn(self, observation: Observation, decision: Selection, transition: Transition) -> None:
         state = *self._critic, *self._actor, *self._changes, self._scale, self._rates
@@ -100,7 +100,7 @@ class ActorCritic(OnlineLearner[TwoLayers]):
 
     def assess(self, observation: Observation) -> PolicyOutput:
         draws, history = np.full(observation.legal.shape, 0.5), self._history.copy()
-        _, probabilities, z = _decide(self._actor, self._scale, history, observation, draws)
+        _, probabilities, z = choose(self._actor, self._scale, history, observation, draws)
         hidden, output = self._critic
         y = np.empty((len(z), output.shape[2]))
         y[:, : hidden.shape[2]] = z[:, : hidden.shape[2]]
@@ -112,7 +112,7 @@ class ActorCritic(OnlineLearner[TwoLayers]):
 
 
 @njit(cache=True)
-def _decide(
+def choose(
     actor: tuple[Floats, Floats],
     scale: Floats,
     history: Ints,

@@ -10,6 +10,10 @@ ONLINE = {
     "actor-critic-one-layer": Entry(
         "The same without hidden units.", "learners.online.actor_critic:OneLayer"
     ),
+    "actor-only": Entry(
+        "The one-layer actor with eligibility traces, and no critic.",
+        "learners.online.actor_only:ActorOnly",
+    ),
     "actor-critic-fast": Entry(
         "A least-squares critic and a natural-gradient actor, for the cart-pole.",
         "learners.online.natural_actor_critic:NaturalActorCritic",

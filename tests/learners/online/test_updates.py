@@ -5,6 +5,7 @@ import pytest
 from scipy.special import expit
 
 from learners.online.actor_critic import OneLayer, TwoLayers, _compete
+from learners.online.actor_only import ActorOnly
 from learners.online.boxes import AseAce, Boxes, box
 from learners.online.learner import Observation, Problem, Transition
 from learners.online.natural_actor_critic import FAINT_GRADIENT, NaturalActorCritic
@@ -198,3 +199,13 @@ def test_q_learning_passes_reward_back_only_along_greedy_steps(decay, draw, firs
     seen = Observation(np.zeros(3, dtype=int), np.zeros(3, dtype=int), senses, legal)
     # A neighbour half a tile away shares half of the tiles.
     assert learner.assess(seen).evaluations == pytest.approx([first, first / 2, 0], abs=first / 7)
+
+
+def test_an_actor_without_a_critic_blames_its_recent_choices_for_a_failure():
+    learner = begin(ActorOnly(actor_rate=2, trace_decay=0.75), ONE_SENSE, actor_output=[[0, 0]])
+    step(learner, [1], [1], FIRST, cycle=5)  # the end of a trial that time cut short
+    step(learner, [1], [-1], SECOND, cycle=0)
+    assert not learner.weights["actor_output"].any()
+    step(learner, [-1], [0], FIRST, cycle=1, reward=-1, ended=True)
+    trace = 0.75 * 0.25 * 0.5 * np.array([0.5, 1]) + 0.25 * -0.5 * np.array([0.5, 0])
+    assert learner.weights["actor_output"].ravel() == pytest.approx(-2 * trace)
