@@ -65,7 +65,7 @@ def _histogram(axes: Any, spread: Spread) -> None:
     shown = np.clip(values, low, high)
     parts, labels = [shown[members], shown[~members]], [spread.finding.outcome, "the rest"]
     axes.hist(parts, BINS, stacked=True, color=[colour(1), colour(0)], label=labels)
-    axes.axvline(spread.threshold, color="black", linestyle="--", linewidth=1)
+    axes.axvline(spread.threshold, color="black", linestyle="--", linewidth=1, ymax=0.8)
     axes.set(xlabel=spread.finding.controller, ylabel="rows")
     axes.margins(y=0.3)
     axes.legend(ncols=2, loc="upper right", frameon=True, edgecolor="none")

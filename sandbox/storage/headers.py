@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Collection, Iterable
 from itertools import pairwise
 from typing import NamedTuple
@@ -39,6 +40,12 @@ def heading(cell: str) -> str:
     """A column's name in lower case, with underscores for inner spaces."""
     words = re.sub(r"^([a-z])[\s_]+(\d+)$", r"\1\2", cell.strip().lower())  # "V 1" is v1
     return "_".join(words.replace("-", " ").split())
+
+
+def word_key(word: str) -> str:
+    """What the spellings of one word share. In a short code, such as `Aa`, case is kept."""
+    plain = unicodedata.normalize("NFKC", word)
+    return plain.casefold().removesuffix(".") if len(plain) > 2 else plain
 
 
 def to_number(cell: str) -> float:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sandbox.storage.headers import heading
+from sandbox.storage.headers import heading, word_key
 from sandbox.storage.sheets import cell_text
 from worlds.arrays import Floats
 from worlds.errors import suggest
@@ -27,7 +27,7 @@ def as_codes(rows: Any, names: Sequence[str], words: WordLists) -> Floats:
             raise ValueError(f"it takes rows of {len(names)} inputs, got shape {rows.shape}.")
         for name, column in zip(names, rows.T, strict=True):
             if name in words:
-                column[:] = [_code(cell_text(cell), name, words[name]) for cell in column]
+                column[:] = _codes(list(map(cell_text, column)), name, words[name])
     return np.atleast_2d(np.asarray_chkfinite(rows, dtype=float))
 
 
@@ -41,7 +41,9 @@ def as_words(answers: Floats, names: Sequence[str], words: WordLists) -> NDArray
     return spelt
 
 
-def _code(word: str, name: str, known: Sequence[str]) -> int:
-    if word not in known:
-        raise ValueError(f"{name} was never {word!r:.40} in training. {suggest(word, known)}")
-    return known.index(word)
+def _codes(cells: list[str], name: str, known: Sequence[str]) -> list[int]:
+    codes = {word_key(word): code for code, word in enumerate(known)}
+    for cell in dict.fromkeys(cells):
+        if word_key(cell) not in codes:
+            raise ValueError(f"{name} was never {cell!r:.40} in training. {suggest(cell, known)}")
+    return [codes[word_key(cell)] for cell in cells]

@@ -93,7 +93,7 @@ def _is_data(sheet: Sheet, name: str) -> bool:
     """Whether a column is neither bookkeeping nor free text."""
     if not name or NEVER_INPUT.fullmatch(name):
         return False
-    if sheet.is_numeric(name):
+    if sheet.is_numeric(name) or sheet.is_nominal(name):
         return True
     cells = sheet.column(name)
     repeats = len(set(cells)) <= min(MAX_PROTOTYPES, len(cells) - 1)

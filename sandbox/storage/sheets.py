@@ -101,8 +101,11 @@ class Sheet:
 
     def is_numeric(self, name: str) -> bool:
         """By a majority, so that one slip is reported and does not turn numbers into words."""
-        cells = self._series(name)
-        return cells.dtype != "category" and _mostly_numbers(cells)
+        return not self.is_nominal(name) and _mostly_numbers(self._series(name))
+
+    def is_nominal(self, name: str) -> bool:
+        """Whether the column is declared to hold words, as ARFF and a DataFrame can do."""
+        return bool(self._series(name).dtype == "category")
 
     def is_measured(self, index: int) -> bool:
         """Whether the column at `index` has a number, or true or false, in most rows."""

@@ -1,5 +1,6 @@
 """The values in a table's inputs and targets, checked, and the counters beside them."""
 
+from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from learners.preprocessing.prototypes import MAX_PROTOTYPES
 from learners.preprocessing.words import Words
 from learners.saved import LARGEST_DATUM
 from sandbox.storage.columns import COUNTERS
-from sandbox.storage.headers import heading
+from sandbox.storage.headers import heading, word_key
 from sandbox.storage.roles import Roles
 from sandbox.storage.sheets import Sheet
 from sandbox.storage.table_files import MAX_COLUMNS
@@ -105,13 +106,15 @@ def _coded(sheet: Sheet, name: str) -> tuple[tuple[str, ...], Floats]:
     cells = sheet.column(name)
     if "" in cells:
         raise sheet.error(cells.index(""), name, "is empty. Fill it in or delete the row.")
-    codes = {word: code for code, word in enumerate(sorted(set(cells)))}
+    keys = {cell: word_key(cell) for cell, _ in Counter(cells).most_common()}
+    spellings = {key: cell for cell, key in reversed(keys.items())}  # The commonest is kept.
+    codes = {word: code for code, word in enumerate(sorted(spellings.values()))}
     if len(codes) > MAX_PROTOTYPES:
         raise InputError(
             f"{sheet.path}: {name} has {len(codes):,} different values, and the limit for words "
             f"is {MAX_PROTOTYPES}. Choose another --target."
         )
-    return tuple(codes), np.array([codes[cell] for cell in cells], dtype=float)
+    return tuple(codes), np.array([codes[spellings[keys[cell]]] for cell in cells], dtype=float)
 
 
 def _in_other_units(channel: Channel, values: Floats) -> bool:

@@ -51,7 +51,7 @@ def test_model_of_words_is_saved_and_answers_in_words(learner, tmp_path):
     model = Model.load(tmp_path / "model.npz")
     assert model.predict(TRIPS[["Wind", "Sky"]])[:, 0].tolist() == TRIPS["Go by"].tolist()
     assert model.predict(["Wet", "Calm"]).tolist() == [["Bus"]]
-    with pytest.raises(InputError, match="Sky was never 'Gray'.*Grey"):
+    with pytest.raises(InputError, match=r"Sky was never 'Gray'.*Grey"):
         model.predict(["Gray", "Calm"])
 
 
@@ -80,6 +80,11 @@ def test_each_layout_gives_the_same_examples(text, tmp_path):
     (tmp_path / "toy.train").write_text(text)
     data = Dataset.load(tmp_path / "toy.train")
     assert np.hstack([data.actions, data.senses]).tolist() == list(map(list, ROWS))
+
+
+def test_spellings_of_a_word_are_one_word_but_short_codes_keep_their_case():
+    table = pd.DataFrame({"gene": ["Aa", "AA", "Aa", "aa"], "tall": ["YES", "yes", "yes", "not"]})
+    assert Dataset.load(table).words == {"gene": ("AA", "Aa", "aa"), "tall": ("not", "yes")}
 
 
 def test_nominal_values_are_words_even_if_digits_or_accented(tmp_path):
@@ -225,3 +230,11 @@ def test_analysis_writes_a_report_with_pictures_and_replaces_none_unasked(animat
     assert page.count("<img") == 2 and "&lt;b&gt;$Wet" in page and "<b>" not in page
     assert pd.read_csv("out/findings.csv").n.tolist() == [row["n"] for row in rows]
     assert "--force" in animat("analyse", "trips.csv", "-o", "out", code=2).err
+
+
+def test_the_manuals_table_gives_the_manuals_tree(animat):
+    page = (Path(__file__).parents[2] / "docs" / "tables.md").read_text(encoding="utf-8")
+    table, tree = (block.partition("\n")[2] for block in page.split("```")[1:4:2])
+    Path("trips.csv").write_text(table)
+    assert tree in animat("train", "id3", "trips.csv", "--rules", "-o", "trips.npz").out
+    assert Model.load("trips.npz").predict(["Wet", "Calm"]).tolist() == [["No"]]
