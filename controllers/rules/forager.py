@@ -4,11 +4,15 @@ import math
 from typing import Any
 
 import numpy as np
+from numba import njit
 
 from controllers.rules.table import RuleTable
 from controllers.rules.thornton import main_rays
 from worlds.arrays import Bools, Floats, Ints
 from worlds.world import World
+
+SWIVEL, VEER_LEFT, VEER_RIGHT, TURN_LEFT, TURN_RIGHT, APPROACH, FORWARDS = range(7)  # as listed
+AHEAD = math.radians(7)  # to either side
 
 
 class Forage(RuleTable):
@@ -31,42 +35,57 @@ class Forage(RuleTable):
         animat = world.scene.animat
         self._range, self._length = animat.rays.range, animat.length
         foods = [thing for thing in world.scene.objects if thing.role == "food"]
-        self._food_width = 2 * max((max(thing.half_size) for thing in foods), default=0)
+        self._food_width = 2 * max((max(thing.half_size) for thing in foods), default=0.0)
 
     def choose(self, senses: Floats) -> Ints:
-        distances = np.where(senses > 0, (1 - senses) * self._range, 2 * self._range)
-        small = self._are_small(distances) & (senses > 0)
-        to_food = np.where(small, distances, np.inf)
-        to_large = np.where(small | (senses == 0), np.inf, distances)
-        bearing = np.where(small.any(axis=1), self._angles[to_food.argmin(axis=1)], 0)
+        return _choose(senses, self._angles, self._range, self._length, self._food_width)
 
-        aside = distances * np.sin(self._angles)
-        in_the_way = (abs(aside) < 0.75 * self._length) & (abs(self._angles) < math.pi / 2)
-        room = np.minimum(2.2 * self._length, to_food.min(axis=1))
-        blocked = np.where(in_the_way, to_large, np.inf).min(axis=1) < room
-        close = to_large.min(axis=1) < self._length
-        on_right = self._angles[to_large.argmin(axis=1)] < 0
-        slack = math.radians(7)
-        tests = [
-            blocked,
-            close & on_right,
-            close,
-            bearing > slack,
-            bearing < -slack,
-            small.any(axis=1),
-        ]
-        return np.select(tests, range(len(tests)), len(tests))
 
-    def _are_small(self, distances: Floats) -> Bools:
-        """Split the rays where the distance jumps; a narrow run in front of both sides is food."""
-        n, count = distances.shape
-        rays = np.arange(count)
-        steps = np.diff(distances, axis=1)
-        jumps, edge = abs(steps) > self._food_width, np.ones((n, 1), dtype=bool)
-        first = np.maximum.accumulate(np.where(np.hstack([edge, jumps]), rays, 0), axis=1)
-        last = np.where(np.hstack([jumps, edge]), rays, count)
-        last = np.minimum.accumulate(last[:, ::-1], axis=1)[:, ::-1]
-        in_front = np.take_along_axis(np.hstack([~edge, steps < 0]), first, axis=1)
-        in_front &= np.take_along_axis(np.hstack([steps > 0, ~edge]), last, axis=1)
-        width = (self._angles[first] - self._angles[last]) * distances
-        return np.asarray(in_front & (width <= self._food_width))
+@njit(cache=True)
+def _choose(senses: Floats, angles: Floats, reach: float, length: float, food_width: float) -> Ints:
+    rules, distances = np.empty(len(senses), np.int64), np.empty(len(angles))
+    small, sideways = np.empty(len(angles), np.bool_), np.empty(len(angles))
+    for ray, angle in enumerate(angles):
+        sideways[ray] = abs(math.sin(angle)) if abs(angle) < math.pi / 2 else math.inf
+    for row in range(len(senses)):
+        for ray in range(len(angles)):
+            distances[ray] = (1 - senses[row, ray]) * reach if senses[row, ray] > 0 else 2 * reach
+        _mark_small(distances, angles, food_width, small)
+        to_food = to_large = way_ahead = math.inf
+        food_angle = large_angle = 0.0
+        for ray, distance in enumerate(distances):
+            if senses[row, ray] <= 0:
+                continue
+            if small[ray]:
+                if distance < to_food:
+                    to_food, food_angle = distance, angles[ray]
+                continue
+            if distance < to_large:
+                to_large, large_angle = distance, angles[ray]
+            if distance * sideways[ray] < 0.75 * length:
+                way_ahead = min(way_ahead, distance)
+        if way_ahead < min(2.2 * length, to_food):
+            rules[row] = SWIVEL
+        elif to_large < length:
+            rules[row] = VEER_LEFT if large_angle < 0 else VEER_RIGHT
+        elif abs(food_angle) > AHEAD:
+            rules[row] = TURN_LEFT if food_angle > 0 else TURN_RIGHT
+        else:
+            rules[row] = APPROACH if to_food < math.inf else FORWARDS
+    return rules
+
+
+@njit(cache=True, inline="always")
+def _mark_small(distances: Floats, angles: Floats, food_width: float, small: Bools) -> None:
+    """Split the rays where the distance jumps; a narrow run in front of both sides is food."""
+    first, end = 0, len(angles) - 1
+    for last in range(len(angles)):
+        if last == end or abs(distances[last + 1] - distances[last]) > food_width:
+            in_front = (
+                (first > 0 and distances[first] < distances[first - 1])
+                and (last < end and distances[last] < distances[last + 1])
+            )
+            arc = angles[first] - angles[last]
+            for ray in range(first, last + 1):
+                small[ray] = in_front and arc * distances[ray] <= food_width
+            first = last + 1

@@ -61,7 +61,10 @@ def cast(
     `fan` holds the rays' directions (2, rays) for a heading of zero.
     """
     lengths = np.full((len(arenas), fan.shape[1]), reach)
-    hits = np.full(lengths.shape, NOTHING)
+    hits, edge_cos, edge_sin = np.full(lengths.shape, NOTHING), 1.0, 0.0
+    for ray in range(fan.shape[1]):  # The outermost ray is the edge of a cone that holds them all.
+        if fan[0, ray] <= edge_cos:
+            edge_cos, edge_sin = fan[0, ray], abs(fan[1, ray])
     for row, arena in enumerate(arenas):
         heading_cos, heading_sin = math.cos(poses[row, 2]), math.sin(poses[row, 2])
         for index in among:
@@ -69,7 +72,9 @@ def cast(
             for image in range(len(offsets)):
                 x = poses[row, 0] - table[arena, index, 0] - offsets[image, 0]
                 y = poses[row, 1] - table[arena, index, 1] - offsets[image, 1]
-                if x * x + y * y > (reach + a + b) ** 2:
+                behind, aside = heading_cos * x + heading_sin * y, heading_cos * y - heading_sin * x
+                off_cone = behind * edge_sin + abs(aside) * edge_cos
+                if (x * x + y * y > (reach + a + b) ** 2) | (off_cone > a + b):
                     continue
                 # Seen from the object, and scaled by its size, it is a unit square or circle.
                 cos, sin = (math.cos(angle), math.sin(angle)) if angle else (1.0, 0.0)
@@ -123,6 +128,8 @@ def are_clear(
                     continue
                 if boxes[index] or (x / a) ** 2 + (y / b) ** 2 <= (1 + room / min(a, b)) ** 2:
                     clear[row] = False
+            if not clear[row]:
+                break
     return clear
 
 

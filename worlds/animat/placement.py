@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from worlds.animat.bounds import ABSENT
+from worlds.animat.objects import ObjectType
 from worlds.animat.physics.overlap import find_overlap
 from worlds.animat.robots import Robots
 from worlds.animat.state import State
@@ -74,12 +75,11 @@ class Placement:
         """Scatter the objects with random places, except those that a task has placed."""
         for index in self._scattered:
             absent = self._state.objects.positions[batch.arenas, index, 0] == ABSENT
-            self.scatter(index, batch.take(absent))
+            self.scatter(self._state.objects.types[index], index, batch.take(absent))
 
-    def scatter(self, index: int, batch: Batch) -> None:
-        """Put one object somewhere free in each arena."""
+    def scatter(self, kind: ObjectType, index: int | Ints, batch: Batch) -> None:
+        """Put one object of this kind somewhere free in each arena. Each may have its `index`."""
         state = self._state
-        kind = state.objects.types[index]
         half_size = kind.settings.half_size
         radius = math.hypot(*half_size) if kind.settings.shape == "box" else max(half_size)
         counters = batch.cycles * len(state.objects.types) + index

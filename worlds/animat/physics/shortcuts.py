@@ -1,8 +1,8 @@
 """The moves near something whose outcome is sure without pymunk: most of them.
 
 A move is sure if it touches nothing, if it is undone at the first fixed thing that it touches, or
-if it slides along one fixed thing at a time. The kernel takes pymunk's substeps, so the two agree
-to rounding error, as a test shows.
+if it slides along one fixed thing or into a square corner, whose two pushes are independent. The
+kernel takes pymunk's substeps, so the two agree to rounding error, as a test shows.
 
 Scenery has joints and corners at every turn, where pymunk would catch on the ends of segments. So
 in a scene with scenery, a second kernel makes every move that pushes nothing.
@@ -13,10 +13,10 @@ import math
 import numpy as np
 from numba import njit
 
-from worlds.animat.geometry import Edges
+from worlds.animat.geometry import NOTHING, Edges
 from worlds.arrays import Bools, Floats, Ints
 
-SEVERAL = -2  # in place of the one thing that is touched
+Touch = tuple[int, float, float, float]  # a thing, the gap from a centre, and the direction to it
 PUSHES = 6  # out of one wall after another, before a robot counts as wedged
 
 
@@ -48,25 +48,33 @@ def make_sure_moves(
         moving, push_x, push_y, count = dx != 0 or dy != 0, 0.0, 0.0, 0
         for _ in range(substeps[row]):
             x, y, push_x, push_y = x + dx + push_x, y + dy + push_y, 0.0, 0.0
-            thing, gap, to_x, to_y = _contact(x, y, radius, edges, first, last)
-            if thing == SEVERAL or (gap < radius and (gap == 0 or movable[thing])):
+            one, other, plain = _touches(x, y, radius, edges, first, last, movable)
+            square = abs(one[2] * other[2] + one[3] * other[3]) < 1e-9
+            if not plain or not (square or (stops and moving)):
                 break
-            if gap < radius:
-                if count == 0 or (touched[index, count - 1] != thing and count < angles.shape[1]):
+            for thing, gap, to_x, to_y in (one, other):
+                if thing < 0:
+                    break
+                if count < angles.shape[1] and not _is_noted(thing, touched, index, count):
                     touched[index, count], angles[index, count] = thing, math.atan2(to_y, to_x)
                     count += 1
-                if stops and moving:
-                    poses[index], sure[row] = previous_poses[index], True
-                    break
                 inwards, depth = max(dx * to_x + dy * to_y, 0.0), max(radius - gap - slop, 0.0)
                 dx, dy = dx - inwards * to_x, dy - inwards * to_y
-                push_x, push_y = -depth * to_x, -depth * to_y
+                push_x, push_y = push_x - depth * to_x, push_y - depth * to_y
+            if count and stops and moving:
+                for column in range(3):
+                    poses[index, column] = previous_poses[index, column]
+                sure[row] = True
+                break
         else:
             x, y = x + push_x, y + push_y
             stride = math.hypot(moves[row, 0], moves[row, 1])
             onwards = (x - start_x) * moves[row, 0] + (y - start_y) * moves[row, 1]
-            plain = math.hypot(x - start_x, y - start_y) <= stride + slop and onwards >= 0
-            sure[row] = plain and _contact(x, y, radius, edges, first, last)[0] != SEVERAL
+            near = math.hypot(x - start_x, y - start_y) <= stride + slop
+            one, other, plain = _touches(x, y, radius, edges, first, last, movable)
+            for thing, _, _, _ in (one, other):
+                plain &= thing < 0 or _is_noted(thing, touched, index, count)
+            sure[row] = plain and near and onwards >= -slop * stride / 2
             if sure[row] and count:
                 poses[index, 0], poses[index, 1] = x, y
         if sure[row]:
@@ -141,10 +149,8 @@ def _is_new(angle: float, angles: Floats, index: int, count: int) -> bool:
 
 
 @njit(cache=True, error_model="numpy", inline="always")
-def _nearest(
-    x: float, y: float, edges: Edges, first: int, last: int, best: tuple[int, float, float, float]
-) -> tuple[int, float, float, float]:
-    """The thing, gap and direction of the nearest edge, unless `best` is nearer."""
+def _nearest(x: float, y: float, edges: Edges, first: int, last: int, best: Touch) -> Touch:
+    """The nearest edge, unless `best` is nearer."""
     for edge in range(first, last):
         gap, to_x, to_y = _way_to(x, y, edges.segments, edge)
         if gap < best[1]:
@@ -163,16 +169,30 @@ def _way_to(x: float, y: float, segments: Floats, edge: int) -> tuple[float, flo
     return distance - segments[edge, 4], u / distance, v / distance
 
 
+@njit(cache=True, inline="always")
+def _is_noted(thing: int, touched: Ints, index: int, count: int) -> bool:
+    noted = False
+    for column in range(count):
+        noted |= touched[index, column] == thing
+    return noted
+
+
 @njit(cache=True, error_model="numpy")
-def _contact(
-    x: float, y: float, radius: float, edges: Edges, first: int, last: int
-) -> tuple[int, float, float, float]:
-    """The one thing that a disc touches, the gap from its centre, and the direction to it."""
-    thing, nearest, to_x, to_y = -1, radius, 0.0, 0.0
+def _touches(
+    x: float, y: float, radius: float, edges: Edges, first: int, last: int, movable: Bools
+) -> tuple[Touch, Touch, bool]:
+    """Up to two things that a disc touches, and whether they are all, fixed and off its centre."""
+    one = other = (NOTHING, radius, 0.0, 0.0)
+    plain = True
     for edge in range(first, last):
-        gap, u, v = _way_to(x, y, edges.segments, edge)
-        if gap < radius and thing not in (-1, edges.things[edge]):
-            return SEVERAL, 0.0, 0.0, 0.0
-        if gap < nearest:
-            thing, nearest, to_x, to_y = edges.things[edge], gap, u, v
-    return thing, nearest, to_x, to_y
+        gap, to_x, to_y = _way_to(x, y, edges.segments, edge)
+        if gap < radius:
+            thing = edges.things[edge]
+            plain &= gap != 0 and not movable[thing]
+            if one[0] == NOTHING or one[0] == thing:
+                one = (thing, gap, to_x, to_y) if gap < one[1] else one
+            elif other[0] == NOTHING or other[0] == thing:
+                other = (thing, gap, to_x, to_y) if gap < other[1] else other
+            else:
+                plain = False
+    return one, other, plain

@@ -8,6 +8,7 @@ from worlds.animat.bounds import ABSENT
 from worlds.animat.placement import Placement
 from worlds.animat.robots import Robots, Team
 from worlds.animat.tasks.task import Task
+from worlds.arrays import Ints
 from worlds.spec import BAD, GOOD, HIGH, Metric
 from worlds.world import Batch, Events
 
@@ -26,6 +27,7 @@ class Feeding(Task):
         types = self.state.objects.types
         self._edible = np.flatnonzero([each.settings.is_edible for each in types])
         self._is_food = np.array([each.role == "food" for each in types], dtype=bool)
+        self._labels = np.array([each.label for each in types])
         self.dormant = () if len(self.state.objects.named("hazard")) else ("nip",)
         self._placement = Placement(self.state)
 
@@ -40,15 +42,25 @@ class Feeding(Task):
         )
         if len(rows):
             reached = state.are_in_sight(poses, robots.arenas[rows], gaps)
-            for index in np.unique(indices[reached]).tolist():
-                eaters = rows[reached & (indices == index)]
-                eaters = eaters[np.unique(robots.arenas[eaters], return_index=True)[1]]  # one each
-                (meals if self._is_food[index] else nips)[eaters] += 1
-                later = robots.cycles[eaters] + 1
-                self._regrow(index, Batch(robots.arenas[eaters], robots.episodes[eaters], later))
+            rows, indices = rows[reached], indices[reached]
+            # Of the robots that reach one thing, the first has it.
+            firsts = np.unique(indices * state.size + robots.arenas[rows], return_index=True)[1]
+            rows, indices = rows[firsts], indices[firsts]
+            is_food = self._is_food[indices]
+            np.add.at(meals, rows[is_food], 1)
+            np.add.at(nips, rows[~is_food], 1)
+            later = robots.cycles[rows] + 1
+            self._regrow(indices, Batch(robots.arenas[rows], robots.episodes[rows], later))
         return {"meal": meals, "nip": nips}
 
-    def _regrow(self, index: int, batch: Batch) -> None:
-        self.state.objects.positions[batch.arenas, index] = ABSENT
-        if self.state.objects.types[index].settings.position == "random":
-            self._placement.scatter(index, batch)
+    def _regrow(self, indices: Ints, batch: Batch) -> None:
+        """Replace things a kind at a time, and one to an arena, so that each leaves room."""
+        objects, waiting = self.state.objects, np.ones(len(indices), dtype=bool)
+        while np.count_nonzero(waiting):
+            kind = objects.types[indices[waiting.argmax()]]
+            alike = np.flatnonzero(waiting & (self._labels[indices] == kind.label))
+            now = alike[np.unique(batch.arenas[alike], return_index=True)[1]]
+            objects.positions[batch.arenas[now], indices[now]] = ABSENT
+            if kind.settings.position == "random":
+                self._placement.scatter(kind, indices[now], batch.take(now))
+            waiting[now] = False
