@@ -105,3 +105,8 @@ def test_rays_are_drawn_on_across_a_wrapping_edge():
     world.reset(np.arange(1), np.arange(1))
     tips = [shape.points[-1] for shape in world.frame(0).shapes if shape.role == "hit"]
     assert min(math.dist(tip, (0.29, 1)) for tip in tips) < 1e-9
+
+
+def test_every_robot_of_several_gets_its_chance_to_reach_the_light():
+    solved, *_ = sandbox.evaluate("phototaxis,animat.count=3", episodes=10, jobs=1)
+    assert 0.6 < solved.value <= 1

@@ -10,10 +10,10 @@ from worlds.animat.placement import find_fault
 from worlds.animat.robots import Robots, Team
 from worlds.animat.scene import AnimatScene
 from worlds.animat.scenery.floor import floor_of
-from worlds.animat.tasks.task import Task
-from worlds.arrays import Bools, Floats, Ints
+from worlds.animat.tasks.reaching import Reaching
+from worlds.arrays import Floats, Ints
 from worlds.errors import InputError
-from worlds.spec import GOOD, HIGH, LOW, Metric
+from worlds.spec import Metric
 from worlds.world import Events
 
 
@@ -28,21 +28,15 @@ class MazeScene(AnimatScene):
         return self
 
 
-class Maze(Task):
+class Maze(Reaching):
     """Solved when the animat's centre is in a goal.
 
     `progress` is the share of the way from the start that it has gained, round the walls.
     """
 
     scene_type = MazeScene
-    metrics = (
-        Metric("solved", high=1, better=HIGH),
-        Metric("steps", event="cycle", better=LOW),
-        Metric("progress", low=-np.inf, high=1),
-        Metric("crash", per="cycle", high=1),
-    )
+    metrics = (Metric("progress", low=-np.inf, high=1),)
     reward = {"progress": 1, "solved": 1, "cycle": -0.0001}
-    marks = {"solved": GOOD}
 
     def __init__(self, team: Team) -> None:
         super().__init__(team)
@@ -67,12 +61,10 @@ class Maze(Task):
             whole_way = self._way(robots, robots.previous_poses)
             self._distances[robots.slots[starting]] = whole_way[starting, None]
         poses = robots.poses
-        solved = ~self.state.objects.are_clear(poses, robots.arenas, self._goals, 0.0)
+        outside = self.state.objects.are_clear(poses, robots.arenas, self._goals, 0.0)
+        solved = self.first_arrivals(robots, ~outside)
         distances = self._way(robots, poses)
         return {"solved": solved, "progress": _gains(self._distances, robots.slots, distances)}
-
-    def ended(self, robots: Robots, events: Events) -> Bools:
-        return np.asarray(events["solved"], dtype=bool)
 
     def _way(self, robots: Robots, poses: Floats) -> Floats:
         """How far each pose is from a goal: round the walls, unless goals are placed at random."""

@@ -4,23 +4,16 @@ import numpy as np
 
 from worlds.animat.robots import Robots, Team
 from worlds.animat.sensors.sources import locate
-from worlds.animat.tasks.task import Task
+from worlds.animat.tasks.reaching import Reaching
 from worlds.arrays import Bools, Floats
 from worlds.errors import InputError
-from worlds.spec import GOOD, HIGH, LOW, Metric
 from worlds.world import Events
 
 
-class Phototaxis(Task):
+class Phototaxis(Reaching):
     """Touch a light. Getting closer is rewarded too, so that near misses count."""
 
-    metrics = (
-        Metric("solved", high=1, better=HIGH),
-        Metric("steps", event="cycle", better=LOW),
-        Metric("crash", per="cycle", high=1),
-    )
     reward = {"solved": 1, "closer": 1, "cycle": -0.005}
-    marks = {"solved": GOOD}
 
     def __init__(self, team: Team) -> None:
         super().__init__(team)
@@ -33,10 +26,8 @@ class Phototaxis(Task):
         after = self._nearest(robots)
         before = np.where(robots.cycles > 0, self._distances[robots.slots], after)
         self._distances[robots.slots] = after
-        return {"solved": self._touch(robots), "closer": before - after}
-
-    def ended(self, robots: Robots, events: Events) -> Bools:
-        return np.asarray(events["solved"], dtype=bool)
+        solved = self.first_arrivals(robots, self._touch(robots))
+        return {"solved": solved, "closer": before - after}
 
     def _nearest(self, robots: Robots) -> Floats:
         return np.asarray(locate(robots, self._lights)[0].min(axis=1))

@@ -1,0 +1,35 @@
+"""What the tasks of getting somewhere share."""
+
+import numpy as np
+
+from worlds.animat.robots import Robots, Team
+from worlds.animat.tasks.task import Task
+from worlds.arrays import Bools
+from worlds.spec import GOOD, HIGH, LOW, Metric
+from worlds.world import Events
+
+
+class Reaching(Task):
+    """Each robot is `solved` once, when it first arrives. An episode ends when all have."""
+
+    marks = {"solved": GOOD}
+
+    def __init__(self, team: Team) -> None:
+        super().__init__(team)
+        self._arrived = team.memory(dtype=bool)
+        self.metrics = (
+            Metric("solved", high=1, better=HIGH),
+            Metric("steps", event="cycle", low=1, high=self.settings.cycles, better=LOW),
+            *self.metrics,
+            Metric("crash", per="cycle", high=1),
+        )
+
+    def first_arrivals(self, robots: Robots, there: Bools) -> Bools:
+        """Which of the robots that are `there` now had not arrived before."""
+        first = there & ~self._arrived[robots.slots]
+        self._arrived[robots.slots[first]] = True
+        return np.asarray(first)
+
+    def ended(self, robots: Robots, events: Events) -> Bools:
+        everyone = self._arrived[robots.slots].reshape(-1, self.team.count).all(axis=1)
+        return np.repeat(everyone, self.team.count)
