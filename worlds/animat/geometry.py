@@ -3,6 +3,9 @@
 A pose is (x, y, angle). A row of `table` is (x, y, angle, half width, half height), and `among`
 says which rows count. Everything repeats at `offsets`. Compiled code checks no index, so only
 `Objects`, which builds these arrays, calls with them.
+
+The loop over objects is the inner one, or the compiler would take every object's sine and cosine
+before it asks whether the object is near.
 """
 
 import math
@@ -67,9 +70,9 @@ def cast(
             edge_cos, edge_sin = fan[0, ray], abs(fan[1, ray])
     for row, arena in enumerate(arenas):
         heading_cos, heading_sin = math.cos(poses[row, 2]), math.sin(poses[row, 2])
-        for index in among:
-            angle, a, b = table[arena, index, 2], table[arena, index, 3], table[arena, index, 4]
-            for image in range(len(offsets)):
+        for image in range(len(offsets)):
+            for index in among:
+                angle, a, b = table[arena, index, 2], table[arena, index, 3], table[arena, index, 4]
                 x = poses[row, 0] - table[arena, index, 0] - offsets[image, 0]
                 y = poses[row, 1] - table[arena, index, 1] - offsets[image, 1]
                 behind, aside = heading_cos * x + heading_sin * y, heading_cos * y - heading_sin * x
@@ -115,9 +118,9 @@ def are_clear(
     """
     clear = np.ones(len(arenas), dtype=np.bool_)
     for row, arena in enumerate(arenas):
-        for index in among:
-            angle, a, b = table[arena, index, 2], table[arena, index, 3], table[arena, index, 4]
-            for image in range(len(offsets)):
+        for image in range(len(offsets)):
+            for index in among:
+                angle, a, b = table[arena, index, 2], table[arena, index, 3], table[arena, index, 4]
                 x = points[row, 0] - table[arena, index, 0] - offsets[image, 0]
                 y = points[row, 1] - table[arena, index, 1] - offsets[image, 1]
                 if x * x + y * y > (room + a + b) ** 2:
@@ -128,8 +131,7 @@ def are_clear(
                     continue
                 if boxes[index] or (x / a) ** 2 + (y / b) ** 2 <= (1 + room / min(a, b)) ** 2:
                     clear[row] = False
-            if not clear[row]:
-                break
+                    break
     return clear
 
 
@@ -148,11 +150,13 @@ def edges_near(
     found = []
     for row, arena in enumerate(arenas):
         px, py = points[row, 0], points[row, 1]
-        for index in among:
-            angle, a, b = table[arena, index, 2], table[arena, index, 3], table[arena, index, 4]
-            for image in range(len(offsets)):
+        for image in range(len(offsets)):
+            for index in among:
+                angle, a, b = table[arena, index, 2], table[arena, index, 3], table[arena, index, 4]
                 x = table[arena, index, 0] + offsets[image, 0]
                 y = table[arena, index, 1] + offsets[image, 1]
+                if (px - x) ** 2 + (py - y) ** 2 > (room + a + b) ** 2:
+                    continue
                 cos, sin = (math.cos(angle), math.sin(angle)) if angle else (1.0, 0.0)
                 u, v = cos * (px - x) + sin * (py - y), cos * (py - y) - sin * (px - x)
                 if abs(u) > a + room or abs(v) > b + room:
