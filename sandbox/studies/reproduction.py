@@ -11,7 +11,6 @@ from sandbox.jobs.workers import Progress, Workers
 from sandbox.names.choices import Choice
 from sandbox.report.page import Section, write_report
 from sandbox.results.rows import Results, Row
-from sandbox.results.tables import tabulate
 from sandbox.storage.files import write_csv
 from sandbox.studies.catalogue import STUDIES
 from sandbox.studies.published import Key, Published
@@ -99,8 +98,12 @@ def judge(row: Row, published: Mapping[Key, Published]) -> Row:
 def _write(folder: Path, study: Study[Any], lead: str, results: Results, found: Findings) -> None:
     write_csv(folder / "summary.csv", results.records())
     write_csv(folder / "runs.csv", found.runs)
-    tables = Section("Results", [study.method, *_summary(results.rows)], tables=tabulate(results))
-    write_report(folder / "report.html", study.title, lead, [tables, *found.sections])
+    conclusion = [*found.conclusion, *_summary(results.rows)]
+    opening = [Section("Conclusion", conclusion)] if conclusion else []
+    charts_first = sorted(found.sections, key=lambda section: section.figure is None)
+    method = [study.method, VERDICTS] if any(row.verdict for row in results) else [study.method]
+    tables = Section("Method and results", method, tables=results.tables())
+    write_report(folder / "report.html", study.title, lead, [*opening, *charts_first, tables])
 
 
 def _summary(rows: Sequence[Row]) -> list[str]:
@@ -108,7 +111,7 @@ def _summary(rows: Sequence[Row]) -> list[str]:
     unjudged = verdicts.count(UNJUDGED)
     judged, text = len(verdicts) - unjudged, []
     if judged:
-        text.append(f"{verdicts.count('agrees')} of {judged} published values agree. {VERDICTS}")
+        text.append(f"{verdicts.count('agrees')} of {judged} published values agree.")
     if unjudged:
         text.append(f"There are too few runs to judge {unjudged} of the published values.")
     return text

@@ -27,7 +27,8 @@ class Request(Generic[SettingsT]):
 class Findings:
     rows: Sequence[Row]  # each with its `table`
     runs: Sequence[Mapping[str, Any]]  # a flat record for each run, for runs.csv
-    sections: Sequence[Section] = ()  # figures and remarks, after the tables in the report
+    sections: Sequence[Section] = ()  # figures and remarks, before the tables in the report
+    conclusion: Sequence[str] = ()  # paragraphs that open the report, worked out from the results
 
 
 @dataclass(frozen=True)
