@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from sandbox.experiments.contract import check as check
     from sandbox.experiments.evaluation import evaluate as evaluate
     from sandbox.experiments.learning import learn as learn
+    from sandbox.experiments.marking.ranking import rank as rank
     from sandbox.experiments.population import score_population as score_population
     from sandbox.experiments.recording import record as record
     from sandbox.imitation.training import train as train
@@ -63,6 +64,7 @@ _HOMES = {
     "evaluate": "sandbox.experiments.evaluation",
     "film": "sandbox.viewer",
     "learn": "sandbox.experiments.learning",
+    "rank": "sandbox.experiments.marking.ranking",
     "record": "sandbox.experiments.recording",
     "reproduce": "sandbox.studies.reproduction",
     "score_population": "sandbox.experiments.population",

@@ -112,7 +112,7 @@ class Batched(controller.Controller):
             return as_actions(self._table(answer, len(senses)), self._spec, percept.legal)
         except WrongAnswer as fault:
             when = f"cycle {rows.cycles[fault.row]} of episode {rows.episodes[fault.row]}"
-            raise self._fault("act", f"{fault} in {when}") from None
+            raise self._fault("act", f"in {when}, {fault}") from None
 
     def explain(self, percept: Percept) -> Explanation:
         return Explanation(tuple(self._why.splitlines()))

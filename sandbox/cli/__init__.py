@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from sandbox.cli import analysis, browse, data, experiments, learning, watching
+from sandbox.cli import analysis, browse, data, experiments, learning, marking, watching
 from sandbox.cli.terminal import print_error
 from worlds.errors import InputError
 
@@ -27,6 +27,7 @@ app.command()(data.record)
 app.command()(data.train)
 app.command()(experiments.evaluate)
 app.command()(experiments.compare)
+app.command()(marking.rank)
 app.command()(learning.learn)
 app.command()(analysis.analyse)
 app.command()(experiments.reproduce)

@@ -34,11 +34,15 @@ def show_results(results: "Results", as_json: bool) -> None:
     from sandbox.results.tables import tabulate
 
     if as_json:
-        print(json.dumps(results.records(), indent=1, allow_nan=False))
+        show_json(results)
     else:
         show_tables(tabulate(results.rows))
     if results.folder:
         note(f"Report: {results.folder / 'report.html'}  Rows: {results.folder / 'runs.csv'}")
+
+
+def show_json(results: "Results") -> None:
+    print(json.dumps(results.records(), indent=1, allow_nan=False))
 
 
 def show_tables(tables: Iterable["Table"]) -> None:

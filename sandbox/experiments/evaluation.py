@@ -79,6 +79,14 @@ def evaluate(
     return Results(rows)
 
 
+def score(
+    setup: WorldSetup, factory: ControllerFactory, episodes: int, seed: int
+) -> dict[str, Estimate]:
+    """The metrics that `evaluate` gives one controller, worked out in this process."""
+    totals = _blocks(setup, factory, episodes, derive_seed(seed, "testing"), BATCH, Workers(1))
+    return episode_estimates(setup.spec.metrics, totals, episodes)
+
+
 def play(
     setup: WorldSetup, factory: ControllerFactory, episodes: range, seed: int, batch: int = BATCH
 ) -> Tally:

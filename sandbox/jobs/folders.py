@@ -22,7 +22,8 @@ from worlds.errors import InputError
 
 FORMAT = 1
 SETTINGS, JOURNAL, PLAN, LOCK = "settings.json", "journal.jsonl", "comparison.yaml", ".lock"
-OUTPUTS = (SETTINGS, JOURNAL, PLAN, "report.html", "summary.csv", "runs.csv", "differences.csv")
+TABLES = ("summary.csv", "runs.csv", "differences.csv", "leaderboard.csv")
+OUTPUTS = (SETTINGS, JOURNAL, PLAN, "report.html", *TABLES)
 LIBRARIES = ("numba", "numpy", "pymunk", "scikit-learn", "scipy")
 
 
@@ -55,10 +56,10 @@ class ResultFolder:
                 self.require_same()
             self._read_journal()
             self._write_plan()
-        elif not force and (held := [name for name in OUTPUTS if (path / name).exists()]):
-            raise InputError(
-                f"{path}: already holds {held[0]}. Add --resume to finish that job, "
-                "--force to replace it, or choose another folder."
+        elif not force:
+            check_unused(
+                path,
+                "Add --resume to finish that job, --force to replace it, or choose another folder.",
             )
 
     def require_same(self) -> None:
@@ -118,6 +119,12 @@ class ResultFolder:
                     f"{self.path}: cannot be resumed, because {name}, which your code read, has "
                     "changed. Put it back as it was, or start afresh in another folder."
                 )
+
+
+def check_unused(path: Path, advice: str) -> None:
+    """Refuse a folder that holds a job's files."""
+    if held := [name for name in OUTPUTS if (path / name).exists()]:
+        raise InputError(f"{path}: already holds {held[0]}. {advice}")
 
 
 class NewFolder(str):

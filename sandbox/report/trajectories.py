@@ -1,5 +1,7 @@
 """Whole episodes as still pictures, a column for each controller."""
 
+import math
+import textwrap
 from collections.abc import Sequence
 from itertools import islice
 from typing import Any, NamedTuple
@@ -52,17 +54,47 @@ def trajectories(
                 _plot_senses(row, episodes, world.spec)
         for axes, factory in zip(grid[0], factories, strict=True):
             axes.set_title(factory.label.replace(",", "\n"), fontsize=8.5)
-        if keys := {line.get_label(): line for axes in grid.flat for line in axes.lines}:
-            figure.legend(keys.values(), keys, loc="outside lower center", ncols=6)
+        _add_legend(figure)
     return figure
+
+
+def first_episode(setup: WorldSetup, factory: ControllerFactory, seed: int) -> Episode | None:
+    """The first episode that `evaluate` scores, if the world has anything to draw."""
+    (episode,) = _play(setup.build(1, derive_seed(seed, "testing")), factory)
+    return episode if episode.frames[0].focus else None
+
+
+def gallery(titled: Sequence[tuple[str, Episode]], spec: Spec) -> Figure:
+    """One episode under each title, in rows of five."""
+    titles, episodes = zip(*titled, strict=True)
+    columns, side = 5, 1.9
+    rows = math.ceil(len(episodes) / columns)
+    with chart(rows, columns, (side * columns, (side + 0.3) * rows + 0.3)) as (figure, grid):
+        used, spare = grid.flat[: len(episodes)], grid.flat[len(episodes) :]
+        if episodes[0].frames[0].robot:
+            for axes, episode in zip(used, episodes, strict=True):  # One may stray far.
+                _show_routes([axes], [episode], round(side * PIXELS))
+        else:
+            _plot_senses(used, episodes, spec)
+        for axes, title in zip(used, titles, strict=True):
+            axes.set_title(textwrap.fill(title, 26), fontsize=8)
+        for axes in spare:
+            axes.set_axis_off()
+        _add_legend(figure)
+    return figure
+
+
+def _add_legend(figure: Figure) -> None:
+    if keys := {line.get_label(): line for axes in figure.axes for line in axes.lines}:
+        figure.legend(keys.values(), keys, loc="outside lower center", ncols=6)
 
 
 def _play(world: World[Any], factory: ControllerFactory) -> list[Episode]:
     """Episode n in arena n. Frames are costly, so a quiet stretch gets only some."""
-    rollout = Rollout(world, factory.build(world), deal(range(EPISODES), EPISODES))
+    rollout = Rollout(world, factory.build(world), deal(range(world.size), world.size))
     marks, robots = world.spec.marks, world.spec.robots
     episodes = []
-    for arena in range(EPISODES):
+    for arena in range(world.size):
         frame, senses = world.frame(arena), rollout.percept.values[arena * robots]
         episodes.append(Episode([frame], [senses], Tracer(marks, MAX_CYCLES + 1)))
         episodes[-1].tracer.add(frame)

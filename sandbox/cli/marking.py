@@ -1,0 +1,70 @@
+"""The command that marks a class."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import sandbox
+from sandbox.cli import options
+from sandbox.cli.terminal import note, progress_bars, say, show_json, show_tables
+
+
+def rank(
+    world: options.World,
+    files: Annotated[
+        list[Path],
+        Argument(
+            metavar="FILE_OR_FOLDER...",
+            readable=False,  # A file that cannot be read costs only its author.
+            help="Python files, or folders of them, or of a folder for each student.",
+        ),
+    ],
+    function: Annotated[
+        str, Option(metavar="NAME", help="The function or class that each file defines.")
+    ] = "steer",
+    time_limit: Annotated[
+        float, Option(metavar="SECONDS", help="Stop a file that hangs, or lags, for this long.")
+    ] = 10,
+    episodes: Annotated[
+        int | None, Option(min=1, metavar="N", help="[default: 25 to 1000, by world]")
+    ] = None,
+    seed: options.Seed = 0,
+    assignments: options.Set = None,
+    teams: options.Teams = None,
+    output: options.Folder = None,
+    force: options.Force = False,
+    jobs: options.Jobs = None,
+    as_json: options.Json = False,
+) -> None:
+    """Mark a class: score each file on the same starts, and make a leaderboard.
+
+    Each file has its own process, so a crash or an endless loop costs only its author. The files
+    still run with your rights.
+    """
+    from sandbox.jobs.folders import default_folder
+
+    with progress_bars() as progress:
+        board = sandbox.rank(
+            world,
+            files,
+            function=function,
+            time_limit=time_limit,
+            episodes=episodes,
+            seed=seed,
+            changes=options.changes(assignments),
+            teams=options.teams(teams),
+            output=output or default_folder("rank"),
+            force=force,
+            jobs=jobs,
+            progress=progress,
+        )
+    if as_json:
+        show_json(board)
+    else:
+        say(board.rule)
+        show_tables(board.tables())
+    if board.others:
+        note(f"Not ranked, as they have no {function}: {', '.join(board.others)}")
+    if board.folder:
+        note(f"Report: {board.folder / 'report.html'}  Marks: {board.folder / 'leaderboard.csv'}")

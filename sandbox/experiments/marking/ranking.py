@@ -1,0 +1,97 @@
+"""`rank`: from files and folders to a leaderboard and its result folder."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import joblib
+
+from controllers.user import timing
+from sandbox.experiments.controllers import Teams, find_controller, has_hand, with_teams
+from sandbox.experiments.evaluation import MAX_EPISODES
+from sandbox.experiments.marking.entries import find_hand_ins
+from sandbox.experiments.marking.leaderboard import Leaderboard
+from sandbox.experiments.marking.scoring import (
+    Scored,
+    Trial,
+    score_controller,
+    score_file,
+    stopped_file,
+)
+from sandbox.jobs.folders import NewFolder, check_unused, open_folder
+from sandbox.jobs.isolation import Limits, Stopped, isolated
+from sandbox.jobs.workers import Progress
+from sandbox.names.labels import label_of, listed, readable
+from sandbox.names.worlds import Changes, WorldLike, find_world
+from worlds.errors import InputError, check_count
+
+
+def rank(
+    world: WorldLike,
+    files: str | Path | Sequence[str | Path],
+    *,
+    function: str = "steer",
+    time_limit: float = timing.SECONDS,
+    episodes: int | None = None,
+    seed: int = 0,
+    changes: Changes = None,
+    teams: Teams = None,
+    output: str | Path | None = None,
+    force: bool = False,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> Leaderboard:
+    """Score the `function` of each file, or of each in a folder, on the starts of `evaluate`.
+
+    Each runs in its own process, so that a fault costs only its author, and is stopped if it falls
+    `time_limit` seconds behind a pace of 1,000 decisions a second. The files still run with your
+    rights. With `output`, the leaderboard and a report are kept in that folder.
+    """
+    limits = Limits(timing.time_limit(time_limit))
+    if not function.isidentifier():
+        raise InputError(f"--function {function}: give just a name, like steer.")
+    if jobs is not None:
+        check_count("jobs", jobs, 10**4)
+    given = listed(files) if isinstance(files, str | Path) else files
+    paths, others = find_hand_ins(map(Path, given), function)
+    setup, name = with_teams(find_world(world, changes), teams, seed), readable(label_of(world))
+    if not setup.spec.goals:
+        raise InputError(f"{name}: has nothing to rank by. Give a Metric better=HIGH or LOW.")
+    trial = Trial(setup, setup.spec.evaluated_episodes if episodes is None else episodes, seed)
+    check_count("episodes", trial.episodes, MAX_EPISODES)
+    if output and not (force or isinstance(output, NewFolder)):
+        check_unused(Path(output), "Add --force to replace it, or choose another folder.")
+
+    request = {
+        "settings": {"function": function, "episodes": trial.episodes, "seed": seed},
+        "scenes": {name: setup.scene.model_dump(mode="json")},
+        "teams": {team: driver.label for team, driver in setup.drivers.items()},
+    }
+    with open_folder(output, request, force=force) as folder:
+        # These come first, to show any fault of the world, and to load its kernels just once.
+        names = ("hand", "random") if has_hand(setup) else ("random",)
+        references = [score_controller(find_controller(each, setup), trial) for each in names]
+        entries = _entries(paths, function, trial, limits, jobs, progress or (lambda *_: None))
+        board = Leaderboard(name, setup.spec, entries, references, [*map(label_of, others)])
+        if folder:
+            folder.begin()
+            lead = f"Every entry met the same {trial.episodes:,} starts, from seed {seed}."
+            board.write(folder.path, lead)
+    return board
+
+
+def _entries(
+    paths: list[Path],
+    function: str,
+    trial: Trial,
+    limits: Limits,
+    jobs: int | None,
+    progress: Progress,
+) -> list[Scored]:
+    calls = [partial(score_file, path, function, trial) for path in paths]
+    entries: dict[int, Scored] = {}
+    progress("files", 0, len(paths))
+    for index, end in isolated(calls, limits, jobs or joblib.cpu_count()):
+        entries[index] = stopped_file(paths[index], end) if isinstance(end, Stopped) else end
+        progress("files", len(entries), len(paths))
+    return [entries[index] for index in range(len(paths))]
