@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from sandbox.storage.models import Model as Model
     from sandbox.studies.reproduction import reproduce as reproduce
     from sandbox.viewer import film as film
+    from sandbox.viewer import replay as replay
     from sandbox.viewer import watch as watch
     from worlds.animat.sensors.sensor import Sensor as Sensor
     from worlds.animat.tasks.task import Task as Task
@@ -66,6 +67,7 @@ _HOMES = {
     "learn": "sandbox.experiments.learning",
     "rank": "sandbox.experiments.marking.ranking",
     "record": "sandbox.experiments.recording",
+    "replay": "sandbox.viewer",
     "reproduce": "sandbox.studies.reproduction",
     "score_population": "sandbox.experiments.population",
     "train": "sandbox.imitation.training",

@@ -127,6 +127,10 @@ class World(ABC, Generic[SceneT]):
     def frame(self, arena: int) -> Frame:
         """A picture of one arena as it is now."""
 
+    def poses(self, batch: Batch) -> Floats | None:
+        """Each robot's x, y and heading (rows, 3) as a new array, in a world that has them."""
+        return None
+
     def behaviour(self, batch: Batch) -> Floats:
         """Where each arena has got to (arenas, any), for novelty search. By default, its senses."""
         senses = self.sense(batch).values

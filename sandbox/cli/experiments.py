@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 import sandbox
 from sandbox.cli import options
-from sandbox.cli.terminal import progress_bars, show_results
+from sandbox.cli.terminal import note, progress_bars, show_results
 from worlds.errors import InputError
 
 Runs = Annotated[int | None, Option(min=1, metavar="N", help="Independent repeats. [default: 30]")]
@@ -38,6 +38,13 @@ def evaluate(
     seed: options.Seed = 0,
     assignments: options.Set = None,
     teams: options.Teams = None,
+    trajectories: Annotated[
+        Path | None, Option(metavar="FILE.csv", help="Write every cycle of every robot here.")
+    ] = None,
+    force: options.Force = False,
+    differences: Annotated[
+        bool, Option("--differences", help="With --json, add rows for the paired differences.")
+    ] = False,
     batch: Annotated[
         int, Option(min=1, metavar="N", help="Arenas in lockstep. Only speed depends on it.")
     ] = 1024,
@@ -55,12 +62,18 @@ def evaluate(
             seed=seed,
             changes=options.changes(assignments),
             teams=options.teams(teams),
+            trajectories=trajectories,
+            force=force,
             batch=batch,
             jobs=jobs,
             scheduler=scheduler,
             progress=progress,
         )
+    if as_json and differences:  # The tables have them anyway.
+        results.rows += results.difference_rows()
     show_results(results, as_json)
+    if trajectories:
+        note(f"Trajectories: {trajectories}")
 
 
 def compare(

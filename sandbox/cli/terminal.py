@@ -31,12 +31,10 @@ def print_error(text: str) -> None:
 
 
 def show_results(results: "Results", as_json: bool) -> None:
-    from sandbox.results.tables import tabulate
-
     if as_json:
         show_json(results)
     else:
-        show_tables(tabulate(results.rows))
+        show_tables(results.tables())
     if results.folder:
         note(f"Report: {results.folder / 'report.html'}  Rows: {results.folder / 'runs.csv'}")
 

@@ -1,34 +1,38 @@
-"""The command that opens the viewer."""
+"""The commands that open the viewer."""
 
 import re
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 import sandbox
 from sandbox.cli import options
 from sandbox.cli.terminal import say
 from worlds.errors import InputError
 
+Save = Annotated[
+    Path | None,
+    Option(
+        metavar="FILE",
+        help="Open no window, but write a .gif, an .mp4, or a .png of one whole episode.",
+    ),
+]
+Speed = Annotated[float, Option(metavar="X", help="0.25 is slow motion; 4 is fast.")]
+Size = Annotated[str | None, Option(metavar="WxH", help="In pixels, like 1280x720.")]
+
 
 def watch(
     world: options.World,
     controllers: options.Controllers = None,
-    save: Annotated[
-        Path | None,
-        Option(
-            metavar="FILE",
-            help="Open no window, but write a .gif, an .mp4, or a .png of one whole episode.",
-        ),
-    ] = None,
+    save: Save = None,
     cycles: Annotated[
         int | None,
         Option(min=1, metavar="N", help="Stop after this many. [default: never; a film, 12 s]"),
     ] = None,
     episode: Annotated[int, Option(min=0, metavar="N", help="The first episode to show.")] = 0,
-    speed: Annotated[float, Option(metavar="X", help="0.25 is slow motion; 4 is fast.")] = 1,
-    size: Annotated[str | None, Option(metavar="WxH", help="In pixels, like 1280x720.")] = None,
+    speed: Speed = 1,
+    size: Size = None,
     seed: options.Seed = 0,
     assignments: options.Set = None,
     teams: options.Teams = None,
@@ -46,6 +50,50 @@ def watch(
         seed=seed,
         changes=options.changes(assignments),
         teams=options.teams(teams),
+        force=force,
+    )
+    if save:
+        say(f"Wrote {save}.")
+
+
+def replay(
+    path: Annotated[Path, Argument(metavar="FILE.csv", help="From evaluate --trajectories.")],
+    controllers: Annotated[
+        list[str] | None,
+        Option("-c", "--controller", metavar="NAME", help="Show only these of its controllers."),
+    ] = None,
+    episode: Annotated[int | None, Option(min=0, metavar="N", help="[default: its first]")] = None,
+    save: Save = None,
+    cycles: Annotated[
+        int | None,
+        Option(
+            min=1,
+            metavar="N",
+            help="Stop after this many. [default: never; a film, one episode or 60 s]",
+        ),
+    ] = None,
+    speed: Speed = 1,
+    size: Size = None,
+    world: Annotated[
+        str | None,
+        Option(
+            "--world", metavar="WORLD", help="Your own task, or the world if its notes are lost."
+        ),
+    ] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="If its notes are lost.")] = None,
+    force: options.Force = False,
+) -> None:
+    """Show a file of trajectories in the viewer, with no need of its controllers."""
+    sandbox.replay(
+        path,
+        controllers or (),
+        save=save,
+        cycles=cycles,
+        episode=episode,
+        speed=speed,
+        size=_pixels(size) if size is not None else None,
+        world=world,
+        seed=seed,
         force=force,
     )
     if save:

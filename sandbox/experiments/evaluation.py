@@ -1,7 +1,9 @@
 """Scoring controllers on fresh episodes."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
+from pathlib import Path
 
 from sandbox.experiments.controllers import (
     ControllerLike,
@@ -10,22 +12,32 @@ from sandbox.experiments.controllers import (
     teacher_of,
     with_teams,
 )
+from sandbox.experiments.episode_totals import (
+    BLOCKS,
+    EpisodeTotals,
+    EvaluationResults,
+    metric_draws,
+)
 from sandbox.experiments.unseen import error, training_senses, unseen_examples
 from sandbox.jobs.workers import Progress, Workers
 from sandbox.names.labels import by_label, label_of, listed
 from sandbox.names.worlds import Changes, WorldLike, WorldSetup, find_world
-from sandbox.results.intervals import Draws, Estimate, draw
-from sandbox.results.rows import Results, Row
+from sandbox.results.intervals import Estimate
+from sandbox.results.rows import Row
 from sandbox.simulation.factories import ControllerFactory
 from sandbox.simulation.metrics import Tally
 from sandbox.simulation.rollout import Rollout, deal
+from sandbox.simulation.trajectories import (
+    TrajectoryWriter,
+    check_trajectory_path,
+    write_trajectories,
+)
 from worlds.arrays import Floats
 from worlds.errors import InputError, check_count
 from worlds.randomness import derive_seed
 from worlds.spec import Metric
 
 BATCH = 1024  # robots in lockstep
-CHUNK = 1024  # episodes in one job
 MAX_EPISODES = 10**8
 
 
@@ -38,16 +50,23 @@ def evaluate(
     seed: int = 0,
     changes: Changes = None,
     teams: Teams = None,
+    trajectories: str | Path | None = None,
+    force: bool = False,
     batch: int = BATCH,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
-) -> Results:
+) -> EvaluationResults:
     """The world's metrics for each controller, on the same starts, with 95% intervals.
 
     A model trained on examples also gets its `error` against `teacher`, which is by default the
-    built-in rule that taught it.
+    built-in rule that taught it. Every cycle is written to the CSV file `trajectories`.
     """
+    path = Path(trajectories) if trajectories else None
+    if path:
+        check_trajectory_path(path, force)
+        if scheduler:
+            raise InputError("--trajectories are written on this machine. Leave out --scheduler.")
     setup = with_teams(find_world(world, changes), teams, seed)
     spec = setup.spec
     episodes = spec.evaluated_episodes if episodes is None else episodes
@@ -61,22 +80,16 @@ def evaluate(
         raise InputError("--teacher measures the error of a model trained on examples. Give one.")
     workers = Workers(jobs, scheduler, progress)
 
-    rows = []
-    for factory in factories:
-        totals = _blocks(setup, factory, episodes, derive_seed(seed, "testing"), batch, workers)
-        for name, estimate in episode_estimates(spec.metrics, totals, episodes).items():
-            rows.append(Row(label_of(world), factory.label, name, *estimate))
-        if (
-            factory.model
-            and _imitates(factory)
-            and (reference := given_teacher or teacher_of(factory, setup))
-        ):
-            sampling = factory.model.origin.get("sampling", "balanced")
-            fresh = unseen_examples(setup, reference, sampling, seed)
-            seen = training_senses(factory.model, setup, teacher_of(factory, setup) or reference)
-            estimate = error(factory.model, fresh, seen, spec)
-            rows.append(Row(label_of(world), factory.label, "error", *estimate))
-    return Results(rows)
+    rows, totals, name = [], {}, label_of(world)
+    with write_trajectories(path, setup, seed) if path else nullcontext() as writer:
+        for factory in factories:
+            testing = derive_seed(seed, "testing")
+            chunks = _event_totals(setup, factory, episodes, testing, batch, workers, writer)
+            totals[factory.label] = own = EpisodeTotals(spec.metrics, chunks)
+            estimates = episode_estimates(spec.metrics, own.blocks, episodes)
+            estimates |= _error(setup, factory, given_teacher, seed)
+            rows += [Row(name, factory.label, metric, *each) for metric, each in estimates.items()]
+    return EvaluationResults(name, rows, totals, path)
 
 
 def score(
@@ -103,7 +116,7 @@ def episode_estimates(
 ) -> dict[str, Estimate]:
     """Each metric with its interval, from the event totals of episodes or of blocks of them."""
     return {
-        metric.name: _draws(metric, totals, episodes).estimate()._replace(n=episodes)
+        metric.name: metric_draws(metric, totals, episodes).estimate()._replace(n=episodes)
         for metric in metrics
     }
 
@@ -112,28 +125,32 @@ def _imitates(factory: ControllerFactory) -> bool:
     return factory.model is not None and factory.model.imitates
 
 
-def _blocks(
+def _error(
+    setup: WorldSetup, factory: ControllerFactory, teacher: ControllerFactory | None, seed: int
+) -> dict[str, Estimate]:
+    """A model's `error`, if it was trained on examples and there is a teacher to measure it by."""
+    model = factory.model
+    if not (model and model.imitates and (reference := teacher or teacher_of(factory, setup))):
+        return {}
+    fresh = unseen_examples(setup, reference, model.origin.get("sampling", "balanced"), seed)
+    seen = training_senses(model, setup, teacher_of(factory, setup) or reference)
+    return {"error": error(model, fresh, seen, setup.spec)}
+
+
+def _event_totals(
     setup: WorldSetup,
     factory: ControllerFactory,
     episodes: int,
     seed: int,
     batch: int,
     workers: Workers,
-) -> dict[str, Floats]:
-    """Event totals in at most CHUNK blocks of episodes, so that memory stays flat."""
-    firsts = range(0, episodes, CHUNK)
-    calls = [(setup, factory, range(n, min(n + CHUNK, episodes)), seed, batch) for n in firsts]
-    tallies: Iterator[Tally] = workers.stream(play, calls, label=factory.label, ordered=True)
-    blocks = dict(next(tallies).totals)
-    for tally in tallies:
-        for event, amounts in tally.totals.items():
-            blocks[event][: len(amounts)] += amounts
-    return blocks
-
-
-def _draws(metric: Metric, blocks: dict[str, Floats], episodes: int) -> Draws:
-    if metric.minus:  # Its two parts are alike, and so have the same limits.
-        first = replace(metric, minus=None, low=metric.minus.low, high=metric.minus.high)
-        return _draws(first, blocks, episodes) - _draws(metric.minus, blocks, episodes)
-    amounts, per = metric.ratio(blocks)
-    return draw(amounts, metric.limits, per=per, pooled=episodes / len(per))
+    writer: TrajectoryWriter | None,
+) -> Iterator[dict[str, Floats]]:
+    """Each episode's event totals, a job at a time."""
+    factory = writer.recording(factory) if writer else factory
+    firsts = range(0, episodes, BLOCKS)
+    calls = [(setup, factory, range(n, min(n + BLOCKS, episodes)), seed, batch) for n in firsts]
+    for tally in workers.stream(play, calls, label=factory.label, ordered=True):
+        if writer:
+            writer.collect(tally.episodes)
+        yield tally.totals

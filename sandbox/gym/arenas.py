@@ -63,11 +63,19 @@ class Arenas:
         rewards = spec.rewards(outcome.events) + np.zeros(len(outcome.percept.values))
         return np.asarray(rewards.reshape(-1, spec.robots).mean(axis=1))
 
-    def action_masks(self) -> NDArray[np.int8] | None:
-        if not self.world.spec.choices:
-            return None
-        legal = self.percept.legal
-        return self._all_legal.copy() if legal is None else legal.astype(np.int8)
+    def info(self) -> Info:
+        """Each arena's `pose` and `action_mask`, where the world has them."""
+        info, legal = {}, self.percept.legal
+        if (poses := self.world.poses(self.percept.batch)) is not None:
+            info["pose"] = self.by_arena(poses)
+        if self.world.spec.choices:
+            info["action_mask"] = self._all_legal.copy() if legal is None else legal.astype(np.int8)
+        return info
+
+    def by_arena(self, rows: NDArray[Any]) -> NDArray[Any]:
+        """The robots' rows, with an axis for the arena in front if it holds several."""
+        robots = self.world.spec.robots
+        return rows if robots == 1 else rows.reshape(-1, robots, *rows.shape[1:])
 
     def picture(self, arena: int) -> NDArray[np.uint8]:
         from sandbox.viewer import paint

@@ -65,29 +65,35 @@ class SandboxEnv(TimeLimited, gymnasium.Env[Observations, Any]):
         super().reset(seed=seed)
         self._arenas.reset(np.array([0]), draw_episodes([self.np_random]))
         self._terminated = False
-        return self._arenas.observations()[0], self._info()
+        return self._arenas.observations()[0], self._info({})
 
     def step(self, action: Any) -> tuple[Observations, float, bool, bool, Info]:
         arenas, reward = self._arenas, 0.0
+        events: Info = {}
         if self._terminated:
             gymnasium.logger.warn("The episode has ended, so step() does nothing. Call reset().")
         else:
             outcome = arenas.step(action)
             spec = arenas.world.spec
             if spec.robots == 1:  # Plain numbers are several times quicker than arrays of one.
-                reward = spec.rewards({name: each[0] for name, each in outcome.events.items()})
+                events = {name: each.item() for name, each in outcome.events.items()}
+                reward = spec.rewards(events)
             else:
+                events = {name: each.copy() for name, each in outcome.events.items()}
                 reward = arenas.rewards(outcome)[0]
             self._terminated = bool(outcome.terminated[0])
         truncated = self._is_late(arenas.percept.batch.cycles.item())
-        return arenas.observations()[0], float(reward), self._terminated, truncated, self._info()
+        info = self._info(events)
+        return arenas.observations()[0], float(reward), self._terminated, truncated, info
 
     def render(self) -> Any:
         return self._arenas.picture(0) if self.render_mode else None
 
-    def _info(self) -> Info:
-        masks = self._arenas.action_masks()
-        return {} if masks is None else {"action_mask": masks[0]}
+    def _info(self, events: Info) -> Info:
+        info: Info = {name: each[0] for name, each in self._arenas.info().items()}
+        if events:
+            info["events"] = events
+        return info
 
 
 class SandboxVectorEnv(TimeLimited, VectorEnv[Observations, Any, Any]):
@@ -134,7 +140,7 @@ class SandboxVectorEnv(TimeLimited, VectorEnv[Observations, Any, Any]):
                 self._generators[arena] = np_random(seeds[arena])[0]
         self._restart(mask)
         self._ended = ~mask if self._ended is None else self._ended & ~mask
-        return self._arenas.observations(), self._info(mask)
+        return self._arenas.observations(), _masked(self._arenas.info(), mask)
 
     def step(self, actions: Any) -> tuple[Observations, Floats, Bools, Bools, Info]:
         if self._ended is None:
@@ -144,10 +150,14 @@ class SandboxVectorEnv(TimeLimited, VectorEnv[Observations, Any, Any]):
         rewards = np.where(playing, arenas.rewards(outcome), 0.0)
         terminated = playing & outcome.terminated
         truncated = playing & self._is_late(outcome.percept.batch.cycles)
+        amounts = {name: arenas.by_arena(each) for name, each in outcome.events.items()}
+        events = _masked(amounts, playing)
         if self._ended.any():
             self._restart(self._ended)
         self._ended = terminated | truncated
-        info = self._info(np.ones(self.num_envs, dtype=bool))
+        info = _masked(arenas.info(), np.ones(self.num_envs, dtype=bool))
+        if events and playing.any():
+            info |= {"events": events, "_events": playing}
         return arenas.observations(), rewards, terminated, truncated, info
 
     def render(self) -> Any:
@@ -157,12 +167,14 @@ class SandboxVectorEnv(TimeLimited, VectorEnv[Observations, Any, Any]):
         arenas = np.flatnonzero(mask)
         self._arenas.reset(arenas, draw_episodes([self._generators[arena] for arena in arenas]))
 
-    def _info(self, given: Bools) -> Info:
-        masks = self._arenas.action_masks()
-        if masks is None:
-            return {}
-        masks[~given] = 0
-        return {"action_mask": masks, "_action_mask": given.copy()}
+
+def _masked(arrays: Info, given: Bools) -> Info:
+    """A vector's `info`: each array is zero where it is not `given`, and has a mask beside it."""
+    info, absent = {}, np.flatnonzero(~given)
+    for name, array in arrays.items():
+        info[name], info[f"_{name}"] = array.copy(), given.copy()
+        info[name][absent] = 0
+    return info
 
 
 def _limit_given_to_make(caller: FrameType) -> int | None:

@@ -50,14 +50,14 @@ def save_chart(figure: Figure, file: Any, **options: Any) -> None:
 
 def legend_below(figure: Figure) -> None:
     """One legend for all the panels, in as many columns as its longest entry leaves room for."""
-    entries = {}
+    entries: dict[str, Any] = {}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
     if entries:
         inches = 0.7 + 0.075 * max(map(len, entries))
         columns = max(int(figure.get_figwidth() / inches), 1)
-        figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
+        figure.legend([*entries.values()], [*entries], loc="outside lower center", ncols=columns)
 
 
 def colour(index: int) -> str:

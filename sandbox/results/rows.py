@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sandbox.results.row import Row
-from sandbox.results.tables import tables_html, tabulate
+from sandbox.results.tables import Table, tables_html, tabulate
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,8 +38,11 @@ class Results:
 
         return pd.DataFrame(self.records(), columns=self.columns)
 
+    def tables(self) -> list[Table]:
+        return tabulate(self.rows)
+
     def __repr__(self) -> str:
         return str(self.to_frame().to_string(index=False))
 
     def _repr_html_(self) -> str:
-        return tables_html(tabulate(self.rows))
+        return tables_html(self.tables())

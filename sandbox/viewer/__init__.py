@@ -4,6 +4,7 @@ from sandbox.drawing.arena import paint
 from sandbox.viewer.export.films import Film, film
 from sandbox.viewer.window.learning import watch_learning
 from sandbox.viewer.window.recording import record_keyboard
+from sandbox.viewer.window.replaying import replay
 from sandbox.viewer.window.watching import watch
 
-__all__ = ["Film", "film", "paint", "record_keyboard", "watch", "watch_learning"]
+__all__ = ["Film", "film", "paint", "record_keyboard", "replay", "watch", "watch_learning"]

@@ -128,3 +128,15 @@ def test_a_copy_replays_its_original(name, duplicate):
     for _ in range(40):
         actions = envs.action_space.sample()
         np.testing.assert_equal(twin.step(actions), envs.step(actions))
+
+
+@pytest.mark.parametrize(("name", "shape"), [("Pursuit", (3,)), ("PredatorPrey", (3, 3))])
+def test_info_has_the_poses_after_a_step_and_its_events(name, shape):
+    env = gymnasium.make(f"sandbox.gym:Animat/{name}-v0", changes={"animat.motors.noise": 0})
+    before = env.reset(seed=0)[1]["pose"]
+    *_, reward, _, _, info = env.step(np.ones(env.action_space.shape, dtype=np.float32))
+    assert info["pose"].shape == shape
+    moves = (info["pose"] - before).T
+    assert np.allclose(np.exp(1j * np.arctan2(moves[1], moves[0])), np.exp(1j * before.T[2]))
+    events = info["events"]
+    assert reward == (-events["distance"] if name == "Pursuit" else events["caught"].mean())

@@ -45,6 +45,9 @@ class TeamWorld(World[AnimatScene]):
     def sense(self, batch: Batch) -> Percept:
         return Percept(batch, self.sensors.read(self.robots(batch)))
 
+    def poses(self, batch: Batch) -> Floats:
+        return self.robots(batch).poses
+
     def set_drives(self, robots: Robots, actions: Floats) -> None:
         self.state.drives[robots.bodies] = self.motors.drives(robots, actions)
 

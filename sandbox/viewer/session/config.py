@@ -22,7 +22,7 @@ from sandbox.reinforcement.online import learning_factory
 from sandbox.simulation.factories import ControllerFactory
 from sandbox.simulation.trails import TRAIL
 from sandbox.viewer.session.run import Run
-from sandbox.viewer.session.session import Session
+from sandbox.viewer.session.session import EVERY_EPISODE, Session
 from worlds.errors import InputError
 from worlds.randomness import derive_seed
 from worlds.settings import Scene
@@ -41,6 +41,7 @@ class SessionConfig:
     setup: WorldSetup
     factories: Sequence[ControllerFactory]
     seed: int  # of the worlds
+    episodes: Sequence[int] = EVERY_EPISODE
 
     @classmethod
     def read(
@@ -68,7 +69,7 @@ class SessionConfig:
             Run(self.setup.build(1, self.seed), factory, teacher_of(factory, self.setup), trail)
             for factory in self.factories
         ]
-        return Session(self.title, runs, episode)
+        return Session(self.title, runs, episode, self.episodes)
 
     def edited(self, scene: Scene, session: Session) -> Session:
         """`session` from the start of its episode, in a scene that has gained or lost a thing."""

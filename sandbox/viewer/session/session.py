@@ -10,6 +10,7 @@ from worlds.errors import InputError
 from worlds.frame import Disc
 
 MAX_EPISODE = 10**12
+EVERY_EPISODE = range(MAX_EPISODE + 1)
 HISTORY = (100, 2000)  # the fewest and the most moments that are kept
 HISTORY_POINTS = 400_000  # between those, about this many corners of shapes: some 60 MB
 
@@ -22,10 +23,16 @@ class Moment(NamedTuple):
 class Session:
     """Runs begin each episode together, unless one is learning: it cannot wait for the rest."""
 
-    def __init__(self, title: str, runs: Sequence[Run], episode: int = 0) -> None:
+    def __init__(
+        self,
+        title: str,
+        runs: Sequence[Run],
+        episode: int = 0,
+        episodes: Sequence[int] = EVERY_EPISODE,
+    ) -> None:
         if not 0 <= episode <= MAX_EPISODE:
             raise InputError(f"episode must be from 0 to {MAX_EPISODE:,}, got {episode}")
-        self.title, self.runs = title, runs
+        self.title, self.runs, self._episodes = title, runs, episodes
         self.spec = runs[0].world.spec
         self.pace = self.spec.pace
         self.interfered = False
@@ -85,7 +92,7 @@ class Session:
     def skip(self, episodes: int) -> None:
         self.interfered |= self.learns  # A learner would have learned from the rest of its trial.
         for run in self.runs:
-            run.begin(max(run.episode + episodes, 0))
+            run.begin(self._later(run.episode, episodes))
         self.show_present()
 
     def select(self, robot: int) -> None:
@@ -96,6 +103,10 @@ class Session:
     def show_present(self) -> None:
         self.history.append(Moment(tuple(run.snapshot() for run in self.runs), self.interfered))
 
+    def _later(self, episode: int, by: int) -> int:
+        """The episode `by` places on. After the last comes the first again."""
+        return self._episodes[max(self._episodes.index(episode) + by, 0) % len(self._episodes)]
+
     def _ended(self) -> list[Run]:
         """The runs that are ready for their next episode."""
         ended = [run for run in self.runs if run.ending]
@@ -104,5 +115,5 @@ class Session:
     def _renew(self) -> bool:
         ended = self._ended()
         for run in ended:
-            run.begin(run.episode + 1)
+            run.begin(self._later(run.episode, 1))
         return bool(ended)

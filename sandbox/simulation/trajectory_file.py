@@ -1,0 +1,107 @@
+"""Reading a trajectory file, a few episodes at a time, and the notes beside it."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from pydantic import BaseModel
+
+from sandbox.simulation.trajectories import WHO, notes_path
+from worlds.arrays import Floats
+from worlds.errors import InputError
+from worlds.text import read_bytes
+
+CHUNK = 50_000  # rows that are read at once
+NEIGHBOURS = 16  # episodes that are kept from one pass over the file
+KEYS = ["controller", *WHO]
+# Names stay text, even "1" and "NA".
+READING: dict[str, Any] = {
+    "dtype": {"controller": str, "team": str},
+    "keep_default_na": False,
+    "na_values": [""],
+    "encoding_errors": "replace",
+}
+
+
+class Notes(BaseModel):
+    trajectory_format: Literal[1]
+    seed: int
+    scene: dict[str, Any]
+    teams: dict[str, str] = {}  # the labels of their controllers
+
+
+def read_notes(path: Path) -> Notes | None:
+    """The notes beside the trajectory file `path`, if they are there."""
+    beside = notes_path(path)
+    if not beside.exists():
+        return None
+    content = read_bytes(beside, megabytes=50)
+    try:
+        return Notes.model_validate(json.loads(content))
+    except (ValueError, RecursionError):
+        raise InputError(
+            f"{beside}: is damaged, or of a later format. Delete it, and give --world and --seed."
+        ) from None
+
+
+def read_whole(path: Path) -> pd.DataFrame:
+    return pd.DataFrame(pd.read_csv(path, low_memory=False, **READING))
+
+
+class TrajectoryFile:
+    """The `columns` of a file of any length. Its rows may have been sorted, or episodes dropped."""
+
+    def __init__(self, path: Path, columns: Sequence[str]) -> None:
+        self.path, self._columns = path, [*KEYS, *columns]
+        self.lengths: dict[str, dict[int, int]] = {}  # in cycles, by controller and episode
+        for chunk in self._chunks():
+            lasts = chunk.groupby(["controller", "episode"], sort=False)["cycle"].max()
+            for controller, episode, last in lasts.reset_index().itertuples(index=False):
+                lengths = self.lengths.setdefault(controller, {})
+                lengths[int(episode)] = max(lengths.get(int(episode), 0), int(last) + 1)
+        if not self.lengths:
+            raise InputError(f"{path}: has no rows. Write it again with evaluate --trajectories.")
+        self._held, self._rows = range(0), pd.DataFrame()
+
+    def episode(
+        self, controller: str, episode: int, team: str, robots: int, columns: Sequence[str]
+    ) -> Floats:
+        """A team's numbers (cycles, robots, columns) in one episode."""
+        if episode not in self._held:
+            self._held = range(episode - NEIGHBOURS // 4, episode + NEIGHBOURS)
+            self._rows = pd.concat(rows[rows.episode.isin(self._held)] for rows in self._chunks())
+        rows, cycles = self._rows, self.lengths[controller][episode]
+        own = (rows.controller == controller) & (rows.episode == episode) & (rows.team == team)
+        rows = rows[own].sort_values(["cycle", "robot"])
+        numbers: Floats = rows[list(columns)].to_numpy(float)
+        places = rows.cycle * robots + rows.robot
+        whole = len(rows) == cycles * robots and np.array_equal(places, np.arange(len(rows)))
+        if not (whole and np.isfinite(numbers).all()):
+            raise InputError(
+                f"{self.path}: episode {episode} of '{controller}' must have one full row for "
+                f"every cycle of each robot in the team '{team}', which has {robots}. "
+                "Use the file as evaluate wrote it, and the same world."
+            )
+        return numbers.reshape(cycles, robots, len(columns))
+
+    def _chunks(self) -> Iterator[pd.DataFrame]:
+        types = dict.fromkeys(self._columns, float) | READING["dtype"]
+        options = READING | {"dtype": types, "usecols": self._columns, "chunksize": CHUNK}
+        try:
+            header = pd.read_csv(self.path, nrows=0, **READING).columns
+            if missing := [name for name in self._columns if name not in header]:
+                raise ValueError(f"it has no column '{missing[0]}'")
+            with pd.read_csv(self.path, **options) as chunks:
+                for chunk in chunks:
+                    chunk = chunk.dropna(how="all")  # Spreadsheets leave rows of bare commas.
+                    if not np.isfinite(chunk[["episode", "cycle"]]).all(axis=None):
+                        raise ValueError("a row has no episode or cycle")
+                    yield chunk
+        except ValueError as error:
+            raise InputError(
+                f"{self.path}: cannot be replayed, as {str(error).strip():.100}. Give a file that "
+                "evaluate --trajectories wrote in this world, with commas between its columns."
+            ) from None

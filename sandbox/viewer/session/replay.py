@@ -1,0 +1,140 @@
+"""A session that plays the actions of a trajectory file again, in place of its controllers."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from controllers.controller import Controller
+from learners.explanation import Explanation
+from sandbox.experiments.controllers import with_teams
+from sandbox.names.worlds import WorldLike, WorldSetup, find_world
+from sandbox.simulation.factories import ControllerFactory
+from sandbox.simulation.trajectories import Layout, notes_path
+from sandbox.simulation.trajectory_file import Notes, TrajectoryFile, read_notes
+from sandbox.viewer.session.config import MAX_RUNS, SessionConfig
+from worlds.arrays import Floats
+from worlds.catalogue import WORLDS
+from worlds.errors import InputError, suggest
+from worlds.randomness import derive_seed
+from worlds.settings import check
+from worlds.world import Percept, World
+
+TOLERANCE = 1e-6
+
+log = logging.getLogger(__name__)
+
+
+class Replayed(Controller):
+    """Gives a team its recorded actions in one arena, and says if it leaves the recorded path."""
+
+    def __init__(
+        self, file: TrajectoryFile, layout: Layout, label: str, team: str, world: World[Any]
+    ) -> None:
+        self._file, self._label, self._team, self._world = file, label, team, world
+        self._actions = list(layout.actions.values())
+        self._checked = _checked_columns(layout)
+        self._departure: int | None = None
+
+    def act(self, percept: Percept) -> Floats:
+        episode, cycle = int(percept.batch.episodes[0]), int(percept.batch.cycles[0])
+        if cycle == 0:
+            who = self._label, episode, self._team, self._world.spec.robots
+            self._numbers = self._file.episode(*who, [*self._actions, *self._checked])
+            self._departure = None
+        place = f"{self._file.path}: episode {episode} of '{self._label}'"
+        if cycle >= len(self._numbers):
+            raise InputError(
+                f"{place} stops after {cycle} cycles, but here it goes on. "
+                "The file was cut short, or this is not the world that it came from."
+            )
+        actions, recorded = np.hsplit(self._numbers[cycle], [len(self._actions)])
+        poses = self._world.poses(percept.batch)
+        present = percept.values if poses is None else poses
+        if self._departure is None and not np.allclose(present, recorded, 0, TOLERANCE):
+            self._departure = cycle
+            log.warning(
+                "Note: %r differs from this replay from cycle %d on, in the team %r. The scene, "
+                "the seed or the version is not the one that it was written with.",
+                *(place, cycle, self._team),
+            )
+        return actions.copy()
+
+    def explain(self, percept: Percept) -> Explanation:
+        if self._departure is None:
+            return Explanation(("as recorded",))
+        return Explanation((f"off the recorded path since cycle {self._departure}",))
+
+
+def read_replay(
+    path: Path, controllers: Sequence[str], world: WorldLike | None, seed: int | None
+) -> tuple[SessionConfig, dict[int, int]]:
+    """A pane for each controller, and the length in cycles of each episode that they all have."""
+    if not path.is_file():
+        raise InputError(f"{path}: no such file. Write one with evaluate --trajectories.")
+    notes = read_notes(path)
+    setup = _setup(path, notes, world)
+    setup = with_teams(setup, dict.fromkeys(setup.teams, "random"))  # until the file takes over
+    layout = Layout.of(setup)
+    file = TrajectoryFile(path, [*layout.actions.values(), *_checked_columns(layout)])
+
+    labels = list(dict.fromkeys(controllers or file.lengths))
+    for label in labels:
+        if label not in file.lengths:
+            raise InputError(f"{path}: has no controller '{label}'. {suggest(label, file.lengths)}")
+    if len(labels) > MAX_RUNS:
+        raise InputError(f"{path}: has {len(labels)} controllers. Pick up to {MAX_RUNS} with -c.")
+    shared = sorted(set.intersection(*(set(file.lengths[label]) for label in labels)))
+    if not shared:
+        raise InputError(f"{path}: its controllers share no episode. Pick one with -c.")
+
+    build = partial(_take_over, file, layout, notes.teams if notes else {})
+    factories = [ControllerFactory(label, partial(build, label)) for label in labels]
+    if seed is None:
+        seed = notes.seed if notes else 0
+    title = f"{setup.scene.task}, from {path.name}"
+    config = SessionConfig(title, setup, factories, derive_seed(seed, "testing"), shared)
+    return config, {n: max(file.lengths[label][n] for label in labels) for n in shared}
+
+
+def _setup(path: Path, notes: Notes | None, world: WorldLike | None) -> WorldSetup:
+    """The noted scene, under the user's task if it has one. Any other `world` replaces it."""
+    if notes is None:
+        if world is None:
+            raise InputError(
+                f"{path}: needs the {notes_path(path).name} that evaluate wrote beside it. "
+                "Put that back, or give the --world and --seed that it was written with."
+            )
+        return find_world(world)
+    task = str(notes.scene.get("task"))
+    if world is None and task not in WORLDS:
+        raise InputError(
+            f"{path}: comes from the task '{task:.60}', which is not built in. "
+            f"Name its code, like --world my_task.py:{task:.60}."
+        )
+    setup = find_world(world or task)
+    if setup.scene.task != task:
+        raise InputError(f"--world: {path} comes from '{task:.60}', not '{setup.scene.task}'.")
+    if world and not setup.rules:
+        return setup
+    scene = check(type(setup.scene), notes.scene, lambda _: str(notes_path(path)))
+    return replace(setup, scene=scene)
+
+
+def _checked_columns(layout: Layout) -> list[str]:
+    """What a replay is checked against: the pose or, in a world without one, the senses."""
+    return list(layout.pose or layout.senses.values())
+
+
+def _take_over(
+    file: TrajectoryFile, layout: Layout, drivers: Mapping[str, str], label: str, world: World[Any]
+) -> Controller:
+    """Drive every team of `world` from the file."""
+    for team, view in world.teams.items():
+        view.controller = Replayed(file, layout, label, team, view)
+        view.label = drivers.get(team, "as recorded")
+    return Replayed(file, layout, label, layout.teams[0], world)

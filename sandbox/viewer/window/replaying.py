@@ -1,0 +1,55 @@
+"""Showing a trajectory file, in a window or as a film."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from sandbox.names.labels import listed
+from sandbox.names.worlds import WorldLike
+from sandbox.viewer.display import Size, check_size, display
+from sandbox.viewer.export.films import Film
+from sandbox.viewer.session.playback import after, check_time
+from sandbox.viewer.window.window import Window
+from worlds.errors import InputError
+
+LONGEST_FILM = 60  # seconds, unless `cycles` is given
+
+
+def replay(
+    path: str | Path,
+    controllers: str | Sequence[str] = (),
+    *,
+    save: str | Path | None = None,
+    cycles: int | None = None,
+    episode: int | None = None,
+    speed: float = 1,
+    size: Size | None = None,
+    world: WorldLike | None = None,
+    seed: int | None = None,
+    force: bool = False,
+) -> None:
+    """Show the file's episodes in a window; or `save` one as a .gif, an .mp4 or a .png.
+
+    `world` names a user's task, or with `seed` stands in for lost notes.
+    """
+    from sandbox.viewer.session.replay import read_replay  # pandas is slow to import
+
+    check_time(speed, cycles)
+    if size:
+        check_size(size)
+    config, lengths = read_replay(Path(path), listed(controllers), world, seed)
+    episode = min(lengths) if episode is None else episode
+    if episode not in lengths:
+        raise InputError(
+            f"{path}: has no episode {episode}. "
+            f"Its first is {min(lengths)} and its last is {max(lengths)}."
+        )
+    if save is not None:
+        longest = LONGEST_FILM * config.setup.spec.pace.watched * speed
+        cycles = cycles or int(min(lengths[episode], longest))
+        Film(lambda: config, cycles, episode, speed, size).save(save, force)
+        return
+    until = after(cycles) if cycles else None
+    with display(
+        "Add --save run.gif (or .png or .mp4) to write a file.", ends_unaided=bool(cycles)
+    ):
+        Window(config, lambda: config, episode=episode, speed=speed, until=until, size=size).run()
