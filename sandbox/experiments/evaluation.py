@@ -83,8 +83,7 @@ def evaluate(
     rows, totals, name = [], {}, label_of(world)
     with write_trajectories(path, setup, seed) if path else nullcontext() as writer:
         for factory in factories:
-            testing = derive_seed(seed, "testing")
-            chunks = _event_totals(setup, factory, episodes, testing, batch, workers, writer)
+            chunks = _event_totals(setup, factory, episodes, seed, workers, batch, writer)
             totals[factory.label] = own = EpisodeTotals(spec.metrics, chunks)
             estimates = episode_estimates(spec.metrics, own.blocks, episodes)
             estimates |= _error(setup, factory, given_teacher, seed)
@@ -96,8 +95,8 @@ def score(
     setup: WorldSetup, factory: ControllerFactory, episodes: int, seed: int
 ) -> dict[str, Estimate]:
     """The metrics that `evaluate` gives one controller, worked out in this process."""
-    totals = _blocks(setup, factory, episodes, derive_seed(seed, "testing"), BATCH, Workers(1))
-    return episode_estimates(setup.spec.metrics, totals, episodes)
+    metrics, chunks = setup.spec.metrics, _event_totals(setup, factory, episodes, seed, Workers(1))
+    return episode_estimates(metrics, EpisodeTotals(metrics, chunks).blocks, episodes)
 
 
 def play(
@@ -142,13 +141,13 @@ def _event_totals(
     factory: ControllerFactory,
     episodes: int,
     seed: int,
-    batch: int,
     workers: Workers,
-    writer: TrajectoryWriter | None,
+    batch: int = BATCH,
+    writer: TrajectoryWriter | None = None,
 ) -> Iterator[dict[str, Floats]]:
     """Each episode's event totals, a job at a time."""
     factory = writer.recording(factory) if writer else factory
-    firsts = range(0, episodes, BLOCKS)
+    firsts, seed = range(0, episodes, BLOCKS), derive_seed(seed, "testing")
     calls = [(setup, factory, range(n, min(n + BLOCKS, episodes)), seed, batch) for n in firsts]
     for tally in workers.stream(play, calls, label=factory.label, ordered=True):
         if writer:
