@@ -40,6 +40,14 @@ def test_commands_run(animat, page):
         assert "-o" not in command or Path(command[command.index("-o") + 1]).exists()
 
 
+def test_trajectories_page_runs(animat):
+    for line in blocks("docs/trajectories.md", "sh")[0].splitlines():
+        animat(*shlex.split(line)[1:])
+    exec(blocks("docs/trajectories.md", "python")[0], {})
+    assert Path("run.png").exists()
+    assert Path("paths.csv").read_bytes() == Path("out.csv").read_bytes()
+
+
 def test_python_page_runs(tmp_path):
     script = "\n".join(blocks("docs/python.md", "python"))
     run = subprocess.run(

@@ -14,7 +14,7 @@ from sandbox.drawing.canvas import blank, hex_code
 from sandbox.drawing.journey import paint_route
 from sandbox.drawing.viewport import bounds, extent, fitted
 from sandbox.names.worlds import WorldSetup
-from sandbox.report.charts import chart
+from sandbox.report.charts import chart, legend_below
 from sandbox.simulation.factories import ControllerFactory
 from sandbox.simulation.rollout import Rollout, deal
 from sandbox.simulation.trails import Tracer, marked_events
@@ -54,7 +54,7 @@ def trajectories(
                 _plot_senses(row, episodes, world.spec)
         for axes, factory in zip(grid[0], factories, strict=True):
             axes.set_title(factory.label.replace(",", "\n"), fontsize=8.5)
-        _add_legend(figure)
+        legend_below(figure)
     return figure
 
 
@@ -80,13 +80,8 @@ def gallery(titled: Sequence[tuple[str, Episode]], spec: Spec) -> Figure:
             axes.set_title(textwrap.fill(title, 26), fontsize=8)
         for axes in spare:
             axes.set_axis_off()
-        _add_legend(figure)
+        legend_below(figure)
     return figure
-
-
-def _add_legend(figure: Figure) -> None:
-    if keys := {line.get_label(): line for axes in figure.axes for line in axes.lines}:
-        figure.legend(keys.values(), keys, loc="outside lower center", ncols=6)
 
 
 def _play(world: World[Any], factory: ControllerFactory) -> list[Episode]:

@@ -51,7 +51,7 @@ def _protocol(request: Request[AggregationSettings]) -> Findings:
         ]
     sections = [figures.gathering(records, NOTED * CYCLE)]
     flat = [{key: value for key, value in run.items() if key != "curve"} for run in records]
-    return Findings(rows, flat, sections)
+    return Findings(rows, flat, sections, _conclusion(rows))
 
 
 def _swarm(size: int, settings: AggregationSettings) -> WorldSetup:
@@ -80,6 +80,19 @@ def _rows(world: str, label: str, runs: list[dict[str, Any]]) -> list[Row]:
         "cluster": mean([run["cluster"] for run in runs], (0, 1)),
     }
     return [Row(world, label, name, *each, table="swarms") for name, each in estimates.items()]
+
+
+def _conclusion(rows: list[Row]) -> list[str]:
+    """A paragraph for each controller."""
+    seconds = {(row.controller, row.world): row.value for row in rows if row.metric == "seconds"}
+    findings: dict[str, list[str]] = {}
+    for row in rows:
+        if row.metric == "gathered":
+            found = f"{row.world} formed one cluster in {row.value:.0%} of runs"
+            if time := seconds[row.controller, row.world]:
+                found += f", after a median of {time:,.0f} s"
+            findings.setdefault(row.controller, []).append(found)
+    return [f"Driven by {label}: {'; '.join(found)}." for label, found in findings.items()]
 
 
 STUDY = Study(

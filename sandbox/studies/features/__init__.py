@@ -10,6 +10,7 @@ from learners.hidden_units.single_layer import Perceptron, RewardPenaltyLayer, S
 from learners.hidden_units.training_set import TrainingSet, shuffled_blocks
 from sandbox.names.choices import Choice
 from sandbox.results.rows import Row
+from sandbox.studies.conclusions import lowest_first
 from sandbox.studies.error_counts.claims import Claims
 from sandbox.studies.error_counts.learners import make_learners
 from sandbox.studies.error_counts.runs import Counts, ErrorCounts, repeat, score
@@ -29,7 +30,7 @@ def _protocol(request: Request[FeatureSettings]) -> Findings:
     layers = make_learners(choices, KINDS)
     rows: list[Row] = []
     records: list[dict[str, Any]] = []
-    curves, steps = [], {}
+    curves, conclusion, steps = [], [], {}
     for problem in problems(request.settings):
         chosen = {c.label: layers[c.label] for c in choices if c.name == problem.learner}
         if not chosen:
@@ -41,9 +42,24 @@ def _protocol(request: Request[FeatureSettings]) -> Findings:
             steps[runs.world] = runs.steps
         best = min(results, key=lambda phases: sum(runs.mu.mean() for runs in phases))
         curves.append(learning_curves(problem, best))
+        conclusion.append(_finding(problem, best))
     claims = CLAIMS.matching(layers, steps)
     rows = [claims.beside(row) if row.table == "sweep" else row for row in rows]
-    return Findings(rows, records, [*sweep_sections(layers, rows, claims), *curves])
+    return Findings(rows, records, [*sweep_sections(layers, rows, claims), *curves], conclusion)
+
+
+def _finding(problem: Problem, phases: list[ErrorCounts]) -> str:
+    """How the representations rank, for one learner. They differ only after a first phase."""
+    named = [
+        (phase.representation, runs.rows(problem.table)[0])
+        for phase, runs in zip(problem.phases, phases, strict=True)
+        if phase.number != 1
+    ]
+    when = "in the second phase" if problem.phases[0].number else "while learning"
+    return (
+        f"On {problem.name}, the errors of {phases[0].label} {when} (μ), from the fewest: "
+        f"{lowest_first(named)}."
+    )
 
 
 def _measure(

@@ -33,7 +33,9 @@ def _protocol(request: Request[MultiplexerSettings]) -> Findings:
 
     sections = sweep_sections(rules, rows, claims)
     whole_table = not request.learners and settings == MultiplexerSettings()
+    conclusion = [report.leaders(results)]
     if whole_table:
+        conclusion += [report.family_ranking(results), report.prediction_claim(results)]
         sections.append(report.against_thesis(results, CLAIMS.by_key("4.11")))
     sections.append(report.learning_curves(results))
     described = ["rumelhart", "arp-penalty-prediction"] if not request.learners else _best(results)
@@ -44,7 +46,8 @@ def _protocol(request: Request[MultiplexerSettings]) -> Findings:
         rows += [row for runs in larger for row in runs.rows("beyond")]
         sections.append(report.larger_task(results, larger, LARGER))
         results += larger
-    return Findings(rows, [record for runs in results for record in runs.records()], sections)
+    records = [record for runs in results for record in runs.records()]
+    return Findings(rows, records, sections, conclusion)
 
 
 def _best(results: list[ErrorCounts]) -> list[str]:

@@ -12,6 +12,7 @@ from sandbox.report.charts import chart, colour, line_style, log_scale
 from sandbox.report.page import Section
 from sandbox.results.intervals import mean
 from sandbox.results.tables import number, with_interval
+from sandbox.studies.conclusions import lowest_first
 from sandbox.studies.error_counts.runs import LEVEL, ErrorCounts
 from sandbox.studies.multiplexer.protocol import MultiplexerSettings
 from sandbox.studies.published import Key, Published
@@ -45,8 +46,12 @@ def against_thesis(results: Sequence[ErrorCounts], published: Table411) -> Secti
         log_scale(ax.xaxis)
         ax.grid(axis="x")
         ax.legend()
-    text = [family_ranking(results), agreement(results, published), prediction_claim(results)]
-    return Section("Against the thesis", text, figure)
+    return Section("Against the thesis", [agreement(results, published)], figure)
+
+
+def leaders(results: Sequence[ErrorCounts]) -> str:
+    best = [(runs.label, runs.rows("")[0]) for runs in _ranked(results)[:3]]
+    return f"The fewest errors while learning (μ): {lowest_first(best)}."
 
 
 def family_ranking(results: Sequence[ErrorCounts]) -> str:

@@ -29,7 +29,7 @@ def _protocol(request: Request[ThorntonSettings]) -> Findings:
             elif row.controller not in BASELINES:  # They score the same in every part.
                 rows.append(replace(row, table=part))
     rows.sort(key=lambda row: TABLES.index(row.table))
-    return Findings(rows, records, report.sections(rows, request.settings))
+    return Findings(rows, records, report.sections(rows, request.settings), report.conclusion(rows))
 
 
 def _table(row: Row) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from sandbox import style
 from sandbox.experiments.report import plot_gaps
-from sandbox.report.charts import MARKERS, chart, colour
+from sandbox.report.charts import MARKERS, chart, colour, legend_below
 from sandbox.report.page import Section
 from sandbox.results.rows import Row
 from sandbox.results.tables import Table
@@ -16,6 +16,7 @@ from sandbox.studies.thornton.comparisons import APPROACH, PAPER_TABLES, Thornto
 
 PUBLISHED = printed_values(*read_tables(__package__))
 LEARNED = 0.8  # the share of the gap from random to hand that counts as learning a task
+MANAGING = f"To manage a task is to close {LEARNED:.0%} of the gap from random to hand."
 VERDICTS = {True: "yes", False: "no", None: "not judged"}
 
 # By metric, and then by learner.
@@ -23,7 +24,7 @@ Means = dict[str, dict[str, float]]
 
 
 def sections(rows: Sequence[Row], settings: ThorntonSettings) -> list[Section]:
-    main = [row for row in rows if row.table not in ("consecutive", "beyond")]
+    main = _main(rows)
     variant = _means([row for row in rows if row.table == "consecutive"], APPROACH)
     return [
         _claims(main),
@@ -31,6 +32,18 @@ def sections(rows: Sequence[Row], settings: ThorntonSettings) -> list[Section]:
         _meals(_means(main, APPROACH), variant),
         _budgets(settings),
     ]
+
+
+def conclusion(rows: Sequence[Row]) -> list[str]:
+    """The paper's chief claim about each task, and what was found."""
+    if rows[0].n < LEAST_RUNS:
+        return []
+    findings = [f"The paper: {claim} Here {found}" for claim, found, _ in _managed(_main(rows))]
+    return [*findings, MANAGING]
+
+
+def _main(rows: Sequence[Row]) -> list[Row]:
+    return [row for row in rows if row.table not in ("consecutive", "beyond")]
 
 
 def _means(rows: Sequence[Row], world: str) -> Means:
@@ -46,6 +59,18 @@ def _claims(rows: Sequence[Row]) -> Section:
     title = "What reproduces, and what does not"
     if rows[0].n < LEAST_RUNS:
         return Section(title, ["There are too few runs to judge the paper's claims."])
+    claims = _managed(rows)
+    means, tabulated = _means(rows, APPROACH), PAPER_TABLES[APPROACH].learners
+    if set(tabulated) <= set(means["error"]):
+        claims += _rankings(means, tabulated)
+    cells = [[claim, found, VERDICTS[holds]] for claim, found, holds in claims]
+    text = "These verdicts compare means, so a close ranking can change with the seed."
+    table = Table("Claims", ["the paper", "here", "reproduces"], cells)
+    return Section(title, [text], tables=[table])
+
+
+def _managed(rows: Sequence[Row]) -> list[tuple[str, str, bool | None]]:
+    """For each task, the claim about who manages it, the finding, and whether they agree."""
     claims: list[tuple[str, str, bool | None]] = []
     for world in PAPER_TABLES:
         gaps = list(_means(rows, world)["gap_closed"].values())
@@ -56,16 +81,7 @@ def _claims(rows: Sequence[Row]) -> Section:
         learned = sum(gap >= LEARNED for gap in gaps)
         found = f"{learned} of {len(gaps)} do; they close {min(gaps):.0%} to {max(gaps):.0%}."
         claims.append((claim, found, learned == (0 if world == APPROACH else len(gaps))))
-    means, tabulated = _means(rows, APPROACH), PAPER_TABLES[APPROACH].learners
-    if set(tabulated) <= set(means["error"]):
-        claims += _rankings(means, tabulated)
-    cells = [[claim, found, VERDICTS[holds]] for claim, found, holds in claims]
-    text = (
-        f"To manage a task is to close {LEARNED:.0%} of the gap from random to hand. "
-        "These verdicts compare means, so a close ranking can change with the seed."
-    )
-    table = Table("Claims", ["the paper", "here", "reproduces"], cells)
-    return Section(title, [text], tables=[table])
+    return claims
 
 
 def _rankings(means: Means, learners: Sequence[str]) -> list[tuple[str, str, bool]]:
@@ -118,7 +134,7 @@ def _meals(balanced: Means, consecutive: Means) -> Section:
             axes.plot([0, 1], [0, 1], color=style.GREY, linewidth=0.8, linestyle="--")
             axes.set(title=title, xlabel="nip", xlim=(0, 1), ylim=(0, 1), aspect=1)
         grid[0].set_ylabel("meal")
-        figure.legend(*grid[-1].get_legend_handles_labels(), loc="outside lower center", ncols=4)
+        legend_below(figure)
     text = (
         "The top left corner is perfect, and the dashed line is no discrimination. A learner can "
         "fail by stalling (bottom left) or by approaching everything (top right). The paper says "

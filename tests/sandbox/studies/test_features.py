@@ -17,7 +17,10 @@ def test_every_published_row_is_measured_and_counting_gives_the_exact_ones(tmp_p
     assert mu["multiplexer/basis-vectors"] == 32
     assert mu["input-cluster/original/phase-2"] == 22
     assert mu["input-cluster/unique-features/phase-2"] == 4
-    assert (tmp_path / "report.html").read_text(encoding="utf-8").count("<img") == 3
+    report = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert report.count("<img") == len(list(tmp_path.glob("report-charts/*.pdf"))) == 3
+    conclusion = report.index("unique-features, 4.00")
+    assert conclusion < report.index("<img") < report.rindex("<img") < report.index("<table")
 
 
 def test_perceptron_sweep_gives_appendix_a_and_the_rate_changes_nothing() -> None:
