@@ -99,7 +99,9 @@ class Recorder(Controller):
         self, team: int, percept: Percept, actions: Floats, reward: Floats, events: Events
     ) -> None:
         layout, rows = self._layout, percept.rows
-        values: dict[str, Any] = dict(zip(WHO, (rows.episodes, rows.cycles, rows.robots, team), strict=True))
+        values: dict[str, Any] = dict(
+            zip(WHO, (rows.episodes, rows.cycles, rows.robots, team), strict=True)
+        )
         if layout.pose:
             values.update(zip(layout.pose, self._poses[team].T, strict=True))
         senses = (layout.senses[name] for name in self._views[team].spec.sense_names)
