@@ -85,6 +85,10 @@ class Puzzle:
         )
         self.legal: Bools = self.successors != ILLEGAL
 
+    def name(self, state: int) -> str:
+        """Its disks' pegs, as a scene gives them."""
+        return "".join(map(str, self.pegs[state] + 1))
+
     def distances(self, goal: int) -> Ints:
         """The fewest moves from each state to `goal`, by breadth-first search."""
         distances = np.full(len(self.pegs), -1, dtype=np.int64)

@@ -19,6 +19,7 @@ from worlds.arrays import Floats
 
 LEVEL = 0.99  # of every interval, as elsewhere in the thesis
 BINS = 40
+ONE_LAYER, TWO_LAYERS = "actor-critic-one-layer", "actor-critic"
 
 Measure = Callable[[Sequence[Score]], Mapping[str, Estimate]]
 
@@ -41,6 +42,10 @@ class RunGroup:
     @property
     def scores(self) -> list[Score]:
         return [run.score() for run in self.runs]
+
+    @property
+    def policies(self) -> list[Policy]:
+        return [run.policy for run in self.runs]
 
     def rows(self, table: str, metrics: Iterable[str]) -> list[Row]:
         found = estimates(self.scores, LEVEL)
@@ -68,6 +73,20 @@ class RunGroup:
             lengths[len(run.lengths) :] += score.steps if score.trials else run.unfinished
         means = np.add.reduceat(lengths, edges[:-1]) / np.diff(edges) / len(self.runs)
         return np.sqrt((edges[:-1] + 1) * edges[1:]), means
+
+
+def with_weights(
+    fresh: Sequence[Policy], trained: Sequence[Policy], names: Sequence[str]
+) -> list[Policy]:
+    """Each fresh policy with the named weights of a trained one."""
+    return [
+        replace(new, weights={**new.weights, **{name: old.weights[name] for name in names}})
+        for new, old in zip(fresh, trained, strict=True)
+    ]
+
+
+def by_world(groups: Sequence[RunGroup]) -> dict[str, list[RunGroup]]:
+    return {each.world: [group for group in groups if group.world == each.world] for each in groups}
 
 
 def _blank_if_endless(count: float | None) -> float | None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import Field
 
 from learners.online.policy import Policy
@@ -14,19 +15,24 @@ from sandbox.reinforcement.learner_specs import find_online_learner
 from sandbox.reinforcement.trials import Score, estimates
 from sandbox.results.intervals import POSITIVE, Estimate, mean, share
 from sandbox.results.rows import Row
-from sandbox.studies.hanoi import figures
+from sandbox.studies.hanoi import figures, statements
 from sandbox.studies.run_groups import (
     LEVEL,
+    ONE_LAYER,
+    TWO_LAYERS,
     Experiment,
     RunGroup,
+    by_world,
     published_from_runs,
     train_groups,
+    with_weights,
 )
+from sandbox.studies.statements import statements_section
 from sandbox.studies.study import Findings, Request, Study
 from worlds.randomness import derive_seed
 from worlds.settings import Settings
 
-TABLES = {"actor-critic-one-layer": "7.2", "actor-critic": "7.3"}
+TABLES = {ONE_LAYER: "7.2", TWO_LAYERS: "7.3"}
 METRICS = ("trials", "median_trials", "steps", "optimal")
 BASELINE_EPISODES = 100  # for each run
 
@@ -34,7 +40,7 @@ BASELINE_EPISODES = 100  # for each run
 class HanoiSettings(Settings):
     steps: int = Field(default=100_000, ge=1, le=10**8, description="in a run")
     disks: int = Field(default=3, ge=1, le=5)
-    transfer: bool = Field(default=True, description="go on to one more disk")
+    transfer: bool = Field(default=True, description="go on to other puzzles")
 
 
 def _protocol(request: Request[HanoiSettings]) -> Findings:
@@ -50,21 +56,34 @@ def _protocol(request: Request[HanoiSettings]) -> Findings:
     sections = [
         figures.learning_curves(groups, settings.disks),
         figures.evaluations(groups, settings.disks),
+        *figures.hidden_units(groups, settings.disks),
+        *figures.weights(groups, settings.disks),
     ]
+    named, said = {group.label: group for group in groups}, []
+    if ONE_LAYER in named:
+        said += statements.about_one_layer(named[ONE_LAYER])
+    if TWO_LAYERS in named and settings.disks > 1:  # One disk is never two moves from the goal.
+        said += statements.about_two_layers(named[TWO_LAYERS], settings.disks)
 
     moved = []
     if settings.transfer and not request.learners:
-        experiment = _transfer(groups[labels.index("actor-critic")], request)
-        moved = train_groups("transfer", [experiment], settings.steps, request)
-        rows += [row for group in moved for row in _rows(group, "transfer", settings.disks + 1)]
-        sections.append(figures.transfer(moved, settings.disks + 1))
+        experiments = _transfers(named[TWO_LAYERS], request)
+        moved = train_groups("transfer", experiments, settings.steps, request)
+        puzzles = list(by_world(moved).values())
+        sizes = [settings.disks + 1, settings.disks, settings.disks]
+        for puzzle, disks in zip(puzzles, sizes, strict=True):
+            rows += [row for group in puzzle for row in _rows(group, "transfer", disks)]
+        sections.append(figures.transfer(puzzles, sizes))
+        said += statements.about_transfer(*puzzles)
+    if said:
+        sections.insert(0, statements_section(said, request.runs))
     records = [record for group in groups + moved for record in group.records()]
     return Findings(rows, records, sections)
 
 
-def _puzzle(disks: int) -> tuple[str, WorldSetup]:
+def _puzzle(disks: int, *changes: str) -> tuple[str, WorldSetup]:
     """As in the thesis, a trial has no time limit."""
-    world = "hanoi" if disks == 3 else f"hanoi,disks={disks}"
+    world = ",".join(["hanoi" if disks == 3 else f"hanoi,disks={disks}", *changes])
     return world, find_world(world, {"cycles": 10**9})
 
 
@@ -77,7 +96,16 @@ def _fresh(
 
 def _measures(scores: Sequence[Score], disks: int = 3) -> dict[str, Estimate]:
     optimal = share([score.steps == 2**disks - 1 for score in scores], LEVEL)
-    return {**estimates(scores, LEVEL), "optimal": optimal}
+    steps = _mean_moves([score.steps for score in scores], disks)
+    return {**estimates(scores, LEVEL), "steps": steps, "optimal": optimal}
+
+
+def _mean_moves(moves: ArrayLike, disks: int) -> Estimate:
+    """Only the moves beyond the shortest solution are uncertain."""
+    fewest = 2**disks - 1
+    *ends, n = mean(np.subtract(moves, fewest), POSITIVE, LEVEL)
+    value, low, high = (None if end is None else end + fewest for end in ends)
+    return Estimate(value, low, high, n)
 
 
 def _rows(group: RunGroup, table: str, disks: int) -> list[Row]:
@@ -90,16 +118,26 @@ def _baseline(name: str, world: str, setup: WorldSetup, request: Request[HanoiSe
     tally = play(
         setup, find_controller(name, setup), episodes, derive_seed(request.seed, "testing")
     )
-    estimate = mean(tally.totals["cycle"], POSITIVE, LEVEL)
+    estimate = _mean_moves(tally.totals["cycle"], request.settings.disks)
     return Row(world, name, "steps", *estimate, table="baselines")
 
 
-def _transfer(source: RunGroup, request: Request[HanoiSettings]) -> Experiment:
-    world, setup = _puzzle(request.settings.disks + 1)
-    fresh = _fresh(source.label, setup, request, request.runs)
-    trained = [_with_new_disk(run.policy, new) for run, new in zip(source.runs, fresh, strict=True)]
-    arms = {source.label: fresh, f"{source.label} (pretrained)": trained}
-    return Experiment(world, setup, arms, first_run=request.runs)
+def _transfers(source: RunGroup, request: Request[HanoiSettings]) -> list[Experiment]:
+    """Section 7.3: one more disk, a new start and a new goal. Each goes from tower to tower."""
+    label, disks, trained = source.label, request.settings.disks, source.policies
+    puzzles = _puzzle(disks + 1), _puzzle(disks, "start=2"), _puzzle(disks, "goal=2")
+    larger, fresh = (_fresh(label, setup, request, request.runs) for _, setup in puzzles[:2])
+    pretrained = f"{label} (pretrained)"
+    critics = with_weights(fresh, trained, ("critic_hidden", "critic_output"))
+    arms = (
+        {label: larger, pretrained: list(map(_with_new_disk, trained, larger))},
+        {label: fresh, pretrained: trained, f"{label} (pretrained critic)": critics},
+        {label: fresh, pretrained: trained},
+    )
+    return [
+        Experiment(*puzzle, each, first_run=request.runs)
+        for puzzle, each in zip(puzzles, arms, strict=True)
+    ]
 
 
 def _with_new_disk(trained: Policy, larger: Policy) -> Policy:

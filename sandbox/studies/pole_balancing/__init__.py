@@ -1,33 +1,37 @@
 """Anderson (1986), chapter 6: learning to balance a pole from failure alone."""
 
-from dataclasses import replace
-
 from pydantic import Field
 
 from learners.online.actor_critic import TwoLayers
-from learners.online.catalogue import ONLINE
-from learners.online.policy import Policy
+from learners.online.actor_only import ActorOnly
 from sandbox.names.worlds import find_world
 from sandbox.reinforcement.learner_specs import find_online_learner
 from sandbox.reinforcement.training import BALANCED
 from sandbox.reinforcement.trials import estimates
-from sandbox.studies.pole_balancing import figures
+from sandbox.studies.pole_balancing import figures, statements
+from sandbox.studies.pole_balancing.statements import ACTOR_ONLY, LINEAR_ACTOR
 from sandbox.studies.run_groups import (
     LEVEL,
+    ONE_LAYER,
+    TWO_LAYERS,
     Experiment,
     RunGroup,
+    by_world,
     published_from_runs,
     train_groups,
+    with_weights,
 )
+from sandbox.studies.statements import statements_section
 from sandbox.studies.study import Findings, Request, Study
 from worlds.settings import Settings
 
 WORLD = "cart-pole"
 THESIS = {"engine": "equations", "start": "random", "cycles": BALANCED}
-TABLES = {"actor-critic-one-layer": "6.2", "actor-critic": "6.3"}
-LEARNERS = [name for name in ONLINE if name != "q-learning"]  # It came after the thesis.
-RUNS = 30
+TABLES = {ONE_LAYER: "6.2", TWO_LAYERS: "6.3"}
 FAST = ("actor-critic-fast", "weight-guessing")
+LEARNERS = (TWO_LAYERS, ONE_LAYER, LINEAR_ACTOR, ACTOR_ONLY, "ase-ace", "boxes", *FAST)
+NETWORKS = (TwoLayers, ActorOnly)  # the thesis's own
+RUNS = 30
 FAST_RUNS = 100  # Their runs are cheap, and the claim is about 99%.
 NEW_POLES = ("cart-pole,pole.length=2", "cart-pole,pole.mass=1")
 
@@ -41,7 +45,7 @@ def _protocol(request: Request[PoleSettings]) -> Findings:
     labels = [choice.label for choice in request.learners] or LEARNERS
     experiments = [_experiment(label, request) for label in labels]
     groups = train_groups("learners", experiments, request.settings.steps, request)
-    networks = [group for group in groups if isinstance(group.runs[0].policy.rule, TwoLayers)]
+    networks = [group for group in groups if isinstance(group.runs[0].policy.rule, NETWORKS)]
     rows = []
     for group in sorted(networks, key=lambda each: TABLES.get(each.label, "beyond")):
         table = TABLES.get(group.label, "beyond")
@@ -51,16 +55,22 @@ def _protocol(request: Request[PoleSettings]) -> Findings:
         figures.learning_curves(groups),
         figures.surfaces(groups),
         *figures.hidden_units(networks),
+        *figures.weights(networks),
     ]
+    said = statements.about_learners({group.label: group for group in groups})
 
     moved = []
     if request.settings.transfer and not request.learners:
-        source = groups[labels.index("actor-critic")]
+        source = groups[labels.index(TWO_LAYERS)]
         experiments = [_transfer(world, source, request) for world in NEW_POLES]
         moved = train_groups("transfer", experiments, request.settings.steps, request)
         metrics = ("failures", "balanced", "steps")
         rows += [row for group in moved for row in group.rows("transfer", metrics)]
         sections.append(figures.transfer(moved))
+        for fresh, *pretrained in by_world(moved).values():
+            said += statements.about_transfer(fresh, pretrained)
+    if said:
+        sections.insert(0, statements_section(said, request.runs))
     records = [record for group in groups + moved for record in group.records()]
     return Findings(rows, records, sections)
 
@@ -68,7 +78,7 @@ def _protocol(request: Request[PoleSettings]) -> Findings:
 def _experiment(label: str, request: Request[PoleSettings]) -> Experiment:
     setup = find_world(WORLD, THESIS)
     learner_spec = find_online_learner(label, setup)
-    if isinstance(learner_spec.template.rule, TwoLayers):
+    if isinstance(learner_spec.template.rule, NETWORKS):
         # The thesis's runs go on after balancing.
         setup = find_world(WORLD, {**THESIS, "cycles": request.settings.steps + 1})
     runs = max(request.runs, FAST_RUNS) if label in FAST and request.runs >= RUNS else request.runs
@@ -81,18 +91,13 @@ def _transfer(world: str, source: RunGroup, request: Request[PoleSettings]) -> E
     setup = find_world(world, THESIS)
     learner_spec = find_online_learner(source.label, setup)
     fresh = [learner_spec.policy(request.seed, request.runs + run) for run in range(request.runs)]
-    trained = [run.policy for run in source.runs]
+    features = with_weights(fresh, source.policies, ("critic_hidden", "actor_hidden"))
     arms = {
         source.label: fresh,
-        f"{source.label} (pretrained)": trained,
-        f"{source.label} (pretrained hidden units)": list(map(_with_features, fresh, trained)),
+        f"{source.label} (pretrained)": source.policies,
+        f"{source.label} (pretrained hidden units)": features,
     }
     return Experiment(world, setup, arms, first_run=request.runs)
-
-
-def _with_features(fresh: Policy, trained: Policy) -> Policy:
-    features = {name: trained.weights[name] for name in ("critic_hidden", "actor_hidden")}
-    return replace(fresh, weights={**fresh.weights, **features})
 
 
 STUDY = Study(

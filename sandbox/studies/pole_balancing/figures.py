@@ -1,4 +1,4 @@
-"""The thesis's Figures 6.3 and 6.5 to 6.9, and the later systems beside its own."""
+"""The thesis's Figures 6.3 to 6.9, and the later systems beside its own."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -11,7 +11,8 @@ from sandbox import style
 from sandbox.report.charts import chart, log_scale
 from sandbox.report.page import Section
 from sandbox.results.tables import number
-from sandbox.studies.run_groups import RunGroup, dashed_style, plot_curves
+from sandbox.studies.run_groups import RunGroup, by_world, dashed_style, plot_curves
+from sandbox.studies.weight_diagrams import KEY, weight_diagrams
 from worlds.arrays import Floats
 
 THETA, THETA_DOT = np.meshgrid(np.linspace(-0.21, 0.21, 61), np.linspace(-2, 2, 61))
@@ -28,17 +29,17 @@ def learning_curves(groups: Sequence[RunGroup]) -> Section:
     text = (
         "On the left, the mean length of each trial; as in the thesis, a run that had fewer trials "
         "is extended at the length of its last. On the right, the share of runs that had balanced "
-        "after so many failures. The chapter's two networks run to the end, as they did in the "
-        "thesis, and the other learners stop when they have balanced."
+        "after so many failures. The thesis's networks run to the end, as they did there, "
+        "and the other learners stop when they have balanced."
     )
     return Section("Learning curves", [text], figure)
 
 
 def transfer(groups: Sequence[RunGroup]) -> Section:
-    worlds = list(dict.fromkeys(group.world for group in groups))
+    worlds = by_world(groups)
     with chart(1, len(worlds), size=(9, 3.4), sharey=True, sharex=True) as (figure, axes):
         for ax, world in zip(axes[0], worlds, strict=True):
-            _plot_balanced(ax, [group for group in groups if group.world == world])
+            _plot_balanced(ax, worlds[world])
             ax.set_title(world)
             ax.label_outer()
         figure.legend(*axes[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
@@ -60,9 +61,17 @@ def surfaces(groups: Sequence[RunGroup]) -> Section:
             policy = _best(group)
             output = _assess_grid(policy)
             values = output.evaluations
-            _shade(upper, values, "viridis", values.min(), values.max())
+            _shade(
+                upper,
+                values if values.any() else values + np.nan,
+                "viridis",
+                values.min(),
+                values.max(),
+            )
             upper.set_title(group.label.replace(",", ",\n"), fontsize=8.5, pad=14)
-            span = f"{number(values.min())} to {number(values.max())}"
+            span = (
+                f"{number(values.min())} to {number(values.max())}" if values.any() else "no critic"
+            )
             upper.text(0.5, 1.02, span, transform=upper.transAxes, ha="center", fontsize=8)
             pushes = _shade(lower, output.probabilities[:, 1], "RdBu", -0.2, 1.2)
             for x, dashes in ((-ASIDE, "--"), (ASIDE, ":")):
@@ -116,6 +125,20 @@ def _hidden_units(label: str, policy: Policy, output: PolicyOutput) -> Section:
         "the bend that a plane lacks, as unit 3 did in the thesis. The actor needs no such bend."
     )
     return Section("What the hidden units learned", [text], figure)
+
+
+def weights(groups: Sequence[RunGroup]) -> list[Section]:
+    if not groups:
+        return []
+    best = {group.label: _best(group) for group in groups}
+    figure = weight_diagrams(best, ("x", "dx/dt", "θ", "dθ/dt"), ["push right"])
+    text = (
+        f"The same runs. {KEY} In the thesis's Figure 6.4, the one-layer critic has hardly any "
+        "weight but the constant's, and the actor weighs x negatively, which drives the cart off "
+        "the track. In Figure 6.7, four hidden units of each network are alike, and only the fifth "
+        "has a positive weight to the output."
+    )
+    return [Section("The weights", [text], figure)]
 
 
 def _plot_balanced(ax: Any, groups: Sequence[RunGroup]) -> None:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -7,7 +8,10 @@ import sandbox
 from sandbox.reinforcement.trials import LearningRun
 from sandbox.studies.hanoi import _with_new_disk
 from sandbox.studies.hanoi.figures import _place
+from sandbox.studies.hanoi.statements import moves_from_other_starts
 from sandbox.studies.run_groups import RunGroup
+from sandbox.studies.statements import exceeds, in_most_runs
+from sandbox.studies.weight_diagrams import _network
 from worlds.hanoi import Puzzle
 
 ONE, TWO, FAST = "actor-critic-one-layer", "actor-critic", "actor-critic-fast"
@@ -19,7 +23,7 @@ def by_key(rows):
     return found
 
 
-@pytest.mark.parametrize(("study", "figures"), [("pole-balancing", 4), ("hanoi", 3)])
+@pytest.mark.parametrize(("study", "figures"), [("pole-balancing", 5), ("hanoi", 5)])
 def test_a_short_study_reports_the_runs_that_learn_makes(animat, study, figures):
     short = ["--runs", 2, "--jobs", 1, "--json"]
     rows = by_key(animat("reproduce", study, "--set", "steps=1500", "-o", "out", *short).rows)
@@ -61,6 +65,40 @@ def test_the_state_graph_is_drawn_with_every_move_the_same_length():
     assert np.hypot(*moves.T) == pytest.approx(1)
 
 
+def test_a_statement_holds_only_if_the_runs_settle_it():
+    def group(*counts):
+        runs = [LearningRun(np.ones(count, int), (), 0, True, None) for count in counts]
+        return RunGroup("", "", runs)
+
+    few, many, mixed = group(*range(1, 9)), group(*range(11, 19)), group(1, 2, 3, 20, 30, 40)
+    pairs = (many, few), (few, many), (mixed, few)
+    assert [exceeds("", "trials", *pair).verdict for pair in pairs] == ["yes", "no", "not shown"]
+    assert exceeds("", "failures", many, few).verdict == "not shown"  # Neither ever balances.
+    verdicts = [in_most_runs("", np.arange(30) < count).verdict for count in (25, 5, 18)]
+    assert verdicts == ["yes", "no", "not shown"]
+
+
+def test_an_actor_is_tried_from_each_start():
+    policy = sandbox.learn("hanoi,disks=2", ONE, steps=1).model.policy
+    weights = np.zeros_like(policy.weights["actor_output"])
+    weights[[1, 3], 0] = 1  # It moves to peg 3 when it can, and else makes the first legal move.
+    greedy = replace(policy, weights={**policy.weights, "actor_output": weights})
+    moves = moves_from_other_starts([greedy], Puzzle(2))[0]
+    assert dict(zip((12, 13, 21, 22, 23, 31, 32), moves, strict=True)) == (
+        {12: 2, 13: 0, 21: 0, 22: 0, 23: 0, 31: 1, 32: 1}
+    )
+
+
+def test_a_weight_diagram_keeps_the_strongest_units_with_their_own_weights():
+    policy = sandbox.learn("hanoi", "actor-critic,critic_units=12", steps=1).model.policy
+    hidden, output = policy.weights["critic_hidden"], policy.weights["critic_output"]
+    output[0, 10:] = [0, 0, *range(3, 13)]
+    _, weights, names, _ = _network("", policy, "critic", ["value"])
+    assert (names[0], names[-1]) == ("unit 3", "unit 12")
+    assert (weights[:10, :10] == hidden[2:]).all()
+    assert weights[10].tolist() == [*output[0, :10], *range(3, 13)]
+
+
 @pytest.mark.slow
 def test_pole_balancing_reproduces(animat):
     rows = by_key(animat("reproduce", "pole-balancing", "--json").rows)
@@ -70,6 +108,8 @@ def test_pole_balancing_reproduces(animat):
 
     assert 28_000 <= value("6.2", ONE, "trials") <= 50_000
     assert value("beyond", ONE, "balanced") == 0
+    assert value("beyond", "actor-only", "median_trials") <= 8_000
+    assert value("beyond", f"{TWO},actor_units=0", "median_trials") <= 12_000
     assert value("6.3", TWO, "median_trials") <= 10_000
     assert rows["6.3", "cart-pole", TWO, "trials"]["published"] == 10_983
     assert rows["beyond", "cart-pole", FAST, "failures"]["n"] == 100
