@@ -89,6 +89,14 @@ def by_world(groups: Sequence[RunGroup]) -> dict[str, list[RunGroup]]:
     return {each.world: [group for group in groups if group.world == each.world] for each in groups}
 
 
+def count_runs(groups: Sequence[RunGroup], succeeded: Callable[[Score], bool]) -> str:
+    """Such as "15 of 30 for actor-critic; 0 of 30 for boxes"."""
+    return "; ".join(
+        f"{sum(map(succeeded, group.scores))} of {len(group.runs)} for {group.label}"
+        for group in groups
+    )
+
+
 def _blank_if_endless(count: float | None) -> float | None:
     return None if count == math.inf else count
 

@@ -1,5 +1,6 @@
 """What a source says without giving figures, judged from runs."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -65,6 +66,17 @@ def statements_section(statements: Sequence[Statement], runs: int) -> Section:
     )
     table = Table("Statements", ["the thesis", "here", "holds"], statements)
     return Section(title, [text], tables=[table])
+
+
+def count_verdicts(statements: Sequence[Statement], runs: int) -> list[str]:
+    """A paragraph for a report's conclusion, if anything was judged."""
+    if not statements or runs < LEAST_RUNS:
+        return []
+    counts = Counter(statement.verdict for statement in statements)
+    return [
+        f"Of the statements that the thesis makes without figures, the runs bear out "
+        f"{counts[YES]}, go against {counts[NO]} and leave {counts[UNCLEAR]} open."
+    ]
 
 
 def _median(values: Sequence[float]) -> str:

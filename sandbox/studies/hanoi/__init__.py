@@ -23,11 +23,12 @@ from sandbox.studies.run_groups import (
     Experiment,
     RunGroup,
     by_world,
+    count_runs,
     published_from_runs,
     train_groups,
     with_weights,
 )
-from sandbox.studies.statements import statements_section
+from sandbox.studies.statements import count_verdicts, statements_section
 from sandbox.studies.study import Findings, Request, Study
 from worlds.randomness import derive_seed
 from worlds.settings import Settings
@@ -78,7 +79,9 @@ def _protocol(request: Request[HanoiSettings]) -> Findings:
     if said:
         sections.insert(0, statements_section(said, request.runs))
     records = [record for group in groups + moved for record in group.records()]
-    return Findings(rows, records, sections)
+    successes = count_runs(groups, lambda score: _is_optimal(score, settings.disks))
+    conclusion = [f"Runs that ended on the shortest solution: {successes}."]
+    return Findings(rows, records, sections, conclusion + count_verdicts(said, request.runs))
 
 
 def _puzzle(disks: int, *changes: str) -> tuple[str, WorldSetup]:
@@ -94,8 +97,12 @@ def _fresh(
     return [learner_spec.policy(request.seed, first_run + run) for run in range(request.runs)]
 
 
+def _is_optimal(score: Score, disks: int) -> bool:
+    return bool(score.steps == 2**disks - 1)
+
+
 def _measures(scores: Sequence[Score], disks: int = 3) -> dict[str, Estimate]:
-    optimal = share([score.steps == 2**disks - 1 for score in scores], LEVEL)
+    optimal = share([_is_optimal(score, disks) for score in scores], LEVEL)
     steps = _mean_moves([score.steps for score in scores], disks)
     return {**estimates(scores, LEVEL), "steps": steps, "optimal": optimal}
 

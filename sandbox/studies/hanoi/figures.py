@@ -10,7 +10,7 @@ from matplotlib.ticker import LogLocator
 from learners.online.actor_critic import TwoLayers
 from learners.online.policy import Policy
 from sandbox import style
-from sandbox.report.charts import chart
+from sandbox.report.charts import chart, legend_below
 from sandbox.report.page import Section
 from sandbox.studies.run_groups import RunGroup, plot_curves
 from sandbox.studies.weight_diagrams import KEY, MOST_UNITS, strongest_units, weight_diagrams
@@ -38,7 +38,7 @@ def transfer(puzzles: Sequence[Sequence[RunGroup]], sizes: Sequence[int]) -> Sec
             _plot_curves(ax, groups, disks)
             ax.set_title(groups[0].world)
             ax.label_outer()
-        figure.legend(*axes[0, 1].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+        legend_below(figure)
     text = (
         "Section 7.3 expects the two-layer networks to gain from their training on a puzzle with "
         "one more disk or another start, and to lose by it with another goal. It tests none of "

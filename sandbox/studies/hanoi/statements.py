@@ -64,11 +64,19 @@ def about_transfer(
     """Each puzzle's groups are fresh, pretrained and, for the start, with only the critic."""
     early = f"moves in each of the first {EARLY} trials"
     return [
-        exceeds("7.3: The smaller puzzle helps with one more disk.", "trials", *larger[::-1]),
-        exceeds("7.3: Training helps from a new start, at first.", early, *start[:2], _early_moves),
+        exceeds(
+            "7.3: The smaller puzzle helps with one more disk.", "trials", larger[1], larger[0]
+        ),
+        exceeds(
+            "7.3: Training helps from a new start, at first.",
+            early,
+            start[0],
+            start[1],
+            _early_moves,
+        ),
         exceeds("7.3: It helps there over a whole run.", "trials", start[1], start[0]),
         exceeds("7.3: The critic alone helps from a new start.", "trials", start[2], start[0]),
-        exceeds("7.3: Training hinders learning for a new goal.", "trials", *goal),
+        exceeds("7.3: Training hinders learning for a new goal.", "trials", goal[0], goal[1]),
     ]
 
 

@@ -1,5 +1,7 @@
 """Anderson (1986), chapter 6: learning to balance a pole from failure alone."""
 
+import math
+
 from pydantic import Field
 
 from learners.online.actor_critic import TwoLayers
@@ -17,11 +19,12 @@ from sandbox.studies.run_groups import (
     Experiment,
     RunGroup,
     by_world,
+    count_runs,
     published_from_runs,
     train_groups,
     with_weights,
 )
-from sandbox.studies.statements import statements_section
+from sandbox.studies.statements import count_verdicts, statements_section
 from sandbox.studies.study import Findings, Request, Study
 from worlds.settings import Settings
 
@@ -72,7 +75,9 @@ def _protocol(request: Request[PoleSettings]) -> Findings:
     if said:
         sections.insert(0, statements_section(said, request.runs))
     records = [record for group in groups + moved for record in group.records()]
-    return Findings(rows, records, sections)
+    successes = count_runs(groups, lambda score: score.failures != math.inf)
+    conclusion = [f"Runs that balanced the pole: {successes}."]
+    return Findings(rows, records, sections, conclusion + count_verdicts(said, request.runs))
 
 
 def _experiment(label: str, request: Request[PoleSettings]) -> Experiment:

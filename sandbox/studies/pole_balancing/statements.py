@@ -45,8 +45,6 @@ def about_learners(groups: Mapping[str, RunGroup]) -> list[Statement]:
 def about_transfer(fresh: RunGroup, pretrained: Sequence[RunGroup]) -> list[Statement]:
     claims = "Training helps", "Its features alone help"
     return [
-        exceeds(f"6.5: {what} on {fresh.world}.", "failures", fresh, group)
-        for what, group in zip(
-            ("Training helps", "Its features alone help"), pretrained, strict=True
-        )
+        exceeds(f"6.5: {claim} on {fresh.world}.", "failures", fresh, group)
+        for claim, group in zip(claims, pretrained, strict=True)
     ]
