@@ -81,9 +81,8 @@ def _mark_small(distances: Floats, angles: Floats, food_width: float, small: Boo
     first, end = 0, len(angles) - 1
     for last in range(len(angles)):
         if last == end or abs(distances[last + 1] - distances[last]) > food_width:
-            in_front = (
-                (first > 0 and distances[first] < distances[first - 1])
-                and (last < end and distances[last] < distances[last + 1])
+            in_front = (first > 0 and distances[first] < distances[first - 1]) and (
+                last < end and distances[last] < distances[last + 1]
             )
             arc = angles[first] - angles[last]
             for ray in range(first, last + 1):

@@ -10,6 +10,7 @@ from learners.preprocessing.prototypes import MAX_PROTOTYPES
 from sandbox.analysis.examples import name_of
 from sandbox.analysis.findings import Analysis, Finding, Part
 from sandbox.analysis.scores import frequency
+from sandbox.imitation.history import with_history
 from sandbox.imitation.training import LearnerChoice, Recode, find_plain_learner
 from sandbox.results.tables import Table, with_interval
 from sandbox.simulation.metrics import off_target
@@ -42,6 +43,7 @@ def cross_validate(
 def held_out(learner: LearnerChoice, data: Dataset, source: str, seed: int) -> Analysis:
     if len(data) < 2:
         raise InputError(f"{source}: has one row, so none can be held out. Add more.")
+    data = with_history(data, learner.method.history)  # before the folds break up the rows
     rng = np.random.default_rng(derive_seed(seed, "folds"))
     groups = np.arange(len(data)) if data.episodes is None else data.episodes
     folds = rng.permutation(groups.max() + 1)[groups] % FOLDS

@@ -96,7 +96,7 @@ def train(
     left_out = f" Left out: {', '.join(data.left_out)}." if data.left_out else ""
     tell(f"Trained {learner} on {len(data)} examples of {columns}.{left_out}")
     if rules:
-        lines = model.policy.rules(data.sense_names, data.action_names)
+        lines = model.policy.rules(model.sense_names, model.action_names)
         tell("\n".join(lines or [f"{learner} has no rules to print; trees and classifiers do."]))
     tell("")
     try:

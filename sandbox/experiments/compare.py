@@ -86,12 +86,18 @@ def _labelled_plan(
     names = (*CONTROLLERS, *rest.learners, *rest.controllers, rest.teacher, *rest.teams.values())
     objects: dict[str, Any] = {name: name for name in names}
     for key, things in given.items():
-        labels = list(by_label(listed(things), objects))
+        labels = _labels(things, objects)
         options = options | {key: labels[0] if key == "teacher" else labels}
     if teams:
-        labelled = {name: next(iter(by_label([each], objects))) for name, each in teams.items()}
+        labelled = {name: _labels(each, objects)[0] for name, each in teams.items()}
         options = options | {"teams": labelled}
     return make_plan(path, options), objects
+
+
+def _labels(things: Any, objects: dict[str, Any]) -> list[str]:
+    """Text stays as it was typed, with any `name=`, so that the folder's plan can be run again."""
+    typed = [{each: each} if isinstance(each, str) else each for each in listed(things)]
+    return list(by_label(typed, objects))
 
 
 def _write_results(
@@ -121,9 +127,8 @@ def _request(comparisons: Sequence[WorldComparison], objects: dict[str, Any]) ->
         if isinstance(given, str) and given != label:  # A dict gave it another name.
             code[label] = code.get(label, "") + given
     plan = comparisons[0].plan
-    unused = {
-        key for key in ("teams", "test_in") if not getattr(plan, key)
-    }  # Older folders lack them.
+    newer = ("teams", "test_in", "history")  # Older folders lack these keys.
+    unused = {key for key in newer if getattr(plan, key) == getattr(Plan(), key)}
     return {
         "settings": plan.model_dump(mode="json", exclude=unused),
         "scenes": {label: setup.scene.model_dump(mode="json") for label, setup in setups.items()},

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from sandbox.imitation.sampler import sample
 from sandbox.imitation.teaching import dagger, teach
 from sandbox.imitation.training import LearnerChoice, Method, find_learner
 from sandbox.jobs.workers import Workers
-from sandbox.names.labels import readable
+from sandbox.names.labels import readable, split_name
 from sandbox.names.worlds import WorldSetup, find_world
 from sandbox.simulation.factories import ControllerFactory, model_factory
 from sandbox.storage.models import Model
@@ -44,18 +44,19 @@ class WorldComparison:
             records += [self._score(factory, None, run, other) for factory in other.factories]
         if not self.learners:
             return records
-        fresh, spec = unseen_examples(setup, self.teacher, plan.sampling, seed), setup.spec
-        shared = cache(lambda size: sample(setup, self.teacher, size, plan.sampling, seed))
+        fresh = cache(partial(unseen_examples, setup, self.teacher, plan.sampling, seed))
+        shared = cache(partial(sample, setup, self.teacher))
         for learner in self.learners:
+            history = learner.method.history
             for size in sorted(plan.examples):
                 data = (
                     dagger(setup, learner, self.teacher, size, seed)
                     if learner.method.dagger
-                    else shared(size)
+                    else shared(size, plan.sampling, seed, history=history)
                 )
                 model = learner.fit(data, seed)
                 pupil = model_factory(learner.label, model, setup)
-                wrong = error(model, fresh, data.senses, spec).value
+                wrong = error(model, fresh(history), data.senses, setup.spec).value
                 records.append({**self._score(pupil, size, run), "error": wrong})
                 records += [self._score(pupil, size, run, other) for other in self.others]
         return records
@@ -118,7 +119,7 @@ def make_comparison(
     setup = _setup(world, plan, objects)
     method = plan.model_dump(include=set(Method.model_fields))
     learners = [
-        replace(find_learner(objects.get(label, label), **method), label=readable(label))
+        replace(find_learner(objects.get(label, label), **method), label=_shown(label))
         for label in plan.learners
     ]
     baselines = ["hand"] if has_hand(setup) else []
@@ -132,7 +133,7 @@ def make_comparison(
         teacher = "random"  # It has nobody to teach.
     factories = {
         label: replace(
-            find_controller(objects.get(label, label), setup, plan.seed), label=readable(label)
+            find_controller(objects.get(label, label), setup, plan.seed), label=_shown(label)
         )
         for label in dict.fromkeys([*baselines, teacher, *plan.controllers, "random"])
     }
@@ -144,9 +145,16 @@ def make_comparison(
             )
     if both := set(factories) & set(plan.learners):
         raise InputError(f"'{both.pop()}' is both a learner and a controller. Give it as one.")
+    names = [_shown(label) for label in (*factories, *plan.learners)]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise InputError(f"name={twice[0]}: is taken. Give each its own name.")
     return WorldComparison(
         readable(world), setup, plan, factories[teacher], list(factories.values()), learners
     )
+
+
+def _shown(label: str) -> str:
+    return readable(split_name(label)[0])
 
 
 def _setup(world: str, plan: Plan, objects: dict[str, Any]) -> WorldSetup:

@@ -15,7 +15,7 @@ from learners.catalogue import SUPERVISED
 from learners.evolution.catalogue import EVOLUTION
 from learners.online.catalogue import ONLINE
 from sandbox.names.choices import Choice
-from sandbox.names.labels import label_of
+from sandbox.names.labels import label_of, split_name
 from sandbox.names.worlds import Driver, WorldSetup
 from sandbox.simulation.factories import ControllerFactory, model_factory
 from worlds.animat.scene import ANIMAT
@@ -31,7 +31,7 @@ Teams: TypeAlias = "Mapping[str, ControllerLike] | None"  # by team, as with --t
 
 def find_controller(given: ControllerLike, setup: WorldSetup, seed: int = 0) -> ControllerFactory:
     """A learner is trained on the spot, from `seed`, on examples of the hand rule."""
-    label = label_of(given)
+    label = split_name(given)[1] if isinstance(given, str) else label_of(given)
     if _is_learner(given):
         raise InputError(f"{label}: is a learner. Pass the model that sandbox.train makes of it.")
     if callable(given) or isinstance(given, Controller):

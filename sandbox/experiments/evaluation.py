@@ -131,7 +131,8 @@ def _error(
     model = factory.model
     if not (model and model.imitates and (reference := teacher or teacher_of(factory, setup))):
         return {}
-    fresh = unseen_examples(setup, reference, model.origin.get("sampling", "balanced"), seed)
+    sampling = model.origin.get("sampling", "balanced")
+    fresh = unseen_examples(setup, reference, sampling, seed, model.history)
     seen = training_senses(model, setup, teacher_of(factory, setup) or reference)
     return {"error": error(model, fresh, seen, setup.spec)}
 

@@ -1,6 +1,7 @@
 """A model's `error`: how often it departs from its teacher on examples that it never saw."""
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -24,10 +25,10 @@ FRESH = 4000  # examples drawn to measure error on
 
 
 def unseen_examples(
-    setup: WorldSetup, teacher: ControllerFactory, sampling: Sampling, seed: int
+    setup: WorldSetup, teacher: ControllerFactory, sampling: Sampling, seed: int, history: int = 1
 ) -> Dataset:
     """Examples drawn like a training set, from episodes that no training set comes from."""
-    return sample(setup, teacher, FRESH, sampling, derive_seed(seed, "unseen"))
+    return sample(setup, teacher, FRESH, sampling, derive_seed(seed, "unseen"), history=history)
 
 
 def error(model: "Model", fresh: Dataset, seen: Floats, spec: Spec) -> Estimate:
@@ -47,12 +48,14 @@ def training_senses(model: "Model", setup: WorldSetup, teacher: ControllerFactor
     Where the origin does not say, as for a table typed by hand, the teacher's examples in `setup`
     stand in.
     """
-    origin = model.origin
+    origin, examples_of = model.origin, partial(sample, history=model.history)
     try:
         taught_in = replace(setup, scene=check(type(setup.scene), origin["scene"], str))
-        data = sample(taught_in, teacher, origin["examples"], origin["sampling"], origin["seed"])
+        data = examples_of(
+            taught_in, teacher, origin["examples"], origin["sampling"], origin["seed"]
+        )
     except (KeyError, TypeError, InputError):
-        data = sample(setup, teacher, FRESH, "random", 0)
+        data = examples_of(setup, teacher, FRESH, "random", 0)
     return data.senses
 
 

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count, islice
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
 from controllers.controller import Controller
+from controllers.learned.history import History, history_spec
 from sandbox.names.worlds import WorldSetup
 from sandbox.simulation.factories import ControllerFactory
 from sandbox.simulation.rollout import Cycle, Rollout, deal
@@ -49,20 +51,25 @@ def sample(
     sampling: Sampling,
     seed: int,
     pupil: ControllerFactory | None = None,
+    history: int = 1,
 ) -> Dataset:
-    """Examples of the teacher's actions, in the states that it or else `pupil` visits."""
+    """Examples of the teacher's actions, in the states that it or else `pupil` visits.
+
+    Each has the last `history` readings. Which cycles are chosen does not depend on that.
+    """
     check_count("examples", examples, MAX_ROWS)
     if sampling not in get_args(Sampling):
         raise InputError(
             f"sampling cannot be '{sampling}'. {suggest(sampling, get_args(Sampling))}"
         )
     world, priorities = setup.build(1, seed), RandomStream(seed, "sampling")
-    columns = len(world.spec.senses) + len(world.spec.actions) + (3 if world.spec.robots > 1 else 2)
+    spec = history_spec(world.spec, history)
+    columns = len(spec.senses) + len(spec.actions) + (3 if spec.robots > 1 else 2)
     check_size(f"a dataset of {examples:,} examples", examples, columns)
     least = examples if sampling == "consecutive" else max(POOL, 2 * examples)
     pool: list[Block] = []
     played, balancing = 0, sampling == "balanced"
-    for blocks in _batches(setup, teacher, pupil, least, derive_seed(seed, "recording")):
+    for blocks in _batches(setup, teacher, pupil, least, history, derive_seed(seed, "recording")):
         for block in blocks:
             pool.append(block)
             played += len(block.episodes)
@@ -97,13 +104,14 @@ def sample(
     counters = {"episode": chosen.episodes.tolist(), "cycle": chosen.cycles.tolist()}
     if world.spec.robots > 1:
         counters["robot"] = chosen.robots.tolist()
-    return Dataset.recorded(
-        world.spec,
+    data = Dataset.recorded(
+        spec,
         chosen.senses,
         np.clip(chosen.actions, *world.spec.action_range),  # as the world carries them out
         counters,
         origin | setup.origin,
     )
+    return replace(data, history=history)
 
 
 def _batches(
@@ -111,6 +119,7 @@ def _batches(
     teacher: ControllerFactory,
     pupil: ControllerFactory | None,
     wanted: int,
+    history: int,
     seed: int,
 ) -> Iterator[Iterator[Block]]:
     """Every cycle of one batch of episodes after another, in blocks."""
@@ -121,16 +130,17 @@ def _batches(
     controller = (pupil or teacher).build(world)
     # A teacher that is not driving still sees every cycle, in case it has a memory.
     labeller = teacher.build(world) if pupil else None
+    readings = History(world, history)
     for first in count(0, size):
         rollout = Rollout(world, controller, deal(range(first, first + size), size))
-        cycles = (_labelled(cycle, labeller) for cycle in islice(rollout, length))
+        cycles = (_labelled(cycle, labeller, readings) for cycle in islice(rollout, length))
         yield _blocks(cycles, max(BLOCK // (size * robots), 1))
 
 
-def _labelled(cycle: Cycle, labeller: Controller | None) -> Block:
+def _labelled(cycle: Cycle, labeller: Controller | None, readings: History) -> Block:
     percept, rows = cycle.percept, cycle.percept.rows
     actions = labeller.act(percept) if labeller else cycle.actions
-    return Block(rows.episodes, rows.cycles, rows.robots, percept.values, actions)
+    return Block(rows.episodes, rows.cycles, rows.robots, readings.add(percept), actions)
 
 
 def _blocks(cycles: Iterator[Block], length: int) -> Iterator[Block]:
@@ -149,7 +159,8 @@ def _keep(pool: list[Block], rows: Ints) -> None:
 
 def _kinds(world: World[Any], pool: list[Block]) -> Ints | None:
     """Each row's situation or, if the task names none, its action. None if actions are many."""
-    situations = [world.situations(block.senses, block.actions) for block in pool]
+    now = slice(len(world.spec.senses))
+    situations = [world.situations(block.senses[:, now], block.actions) for block in pool]
     if named := [kinds for kinds in situations if kinds is not None]:
         return np.concatenate(named)
     kinds = _distinct(np.concatenate([block.actions for block in pool]))

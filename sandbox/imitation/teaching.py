@@ -28,7 +28,8 @@ def teach(
 ) -> Model:
     if learner.method.dagger:
         return learner.fit(dagger(setup, learner, teacher, examples, seed), seed)
-    return learner.fit(sample(setup, teacher, examples, sampling, seed), seed)
+    data = sample(setup, teacher, examples, sampling, seed, history=learner.method.history)
+    return learner.fit(data, seed)
 
 
 def dagger(
@@ -39,13 +40,14 @@ def dagger(
     The teacher drives the first round. States are never balanced, because that would use
     labels beyond the budget.
     """
+    history = learner.method.history
 
     def ask_teacher(
         labels: int, seed: int, pupil: ControllerFactory | None, known: Dataset | None
     ) -> Dataset:
         if learner.method.ask == "random":
-            return sample(setup, teacher, labels, "random", seed, pupil)
-        visited = sample(setup, teacher, max(CANDIDATES, labels), "random", seed, pupil)
+            return sample(setup, teacher, labels, "random", seed, pupil, history)
+        visited = sample(setup, teacher, max(CANDIDATES, labels), "random", seed, pupil, history)
         return _rows(visited, disputed(visited.senses, learner, known, labels, seed))
 
     rounds = min(learner.method.rounds, examples)

@@ -8,15 +8,17 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
+from controllers.learned.history import MAX_HISTORY
 from controllers.user.errors import describe_error
 from controllers.user.scripts import Script, names_script
 from learners.catalogue import configure, make_estimator
 from learners.evolution.catalogue import EVOLUTION
 from learners.imitator import Imitator
 from learners.online.catalogue import ONLINE
+from sandbox.imitation.history import with_history
 from sandbox.imitation.mirror import with_mirror_images
 from sandbox.names.choices import Choice
-from sandbox.names.labels import label_of
+from sandbox.names.labels import label_of, split_name
 from sandbox.storage.datasets import Dataset, Tabular
 from sandbox.storage.models import Model
 from worlds.errors import InputError
@@ -32,6 +34,7 @@ class Method(Settings):
 
     recode: Annotated[Recode, BeforeValidator(lambda word: one_of(Recode)(word or "none"))] = "none"
     mirror: bool = Field(False, description="also learn each example's mirror image")
+    history: int = Field(1, ge=1, le=MAX_HISTORY, description="the last readings that it sees")
     dagger: bool = False
     rounds: int = Field(4, ge=1, le=1000, description="among which DAgger shares its labels")
     ask: Annotated[Ask, BeforeValidator(one_of(Ask))] = Field(
@@ -60,6 +63,7 @@ class LearnerChoice:
             raise self._failure(error) from None
 
     def fit(self, data: Dataset, seed: int) -> Model:
+        data = with_history(data, self.method.history)
         words = data.words_of(data.sense_names), data.words_of(data.action_names)
         imitator = Imitator(self.estimator(seed), self.method.recode == "auto", words)
         try:
@@ -70,7 +74,7 @@ class LearnerChoice:
             raise self._failure(error) from None
         origin = {**data.origin, "examples": len(data), "training_seed": seed}
         names = self.label, data.sense_names, data.action_names
-        return Model(*names, imitator, origin, data.channels)
+        return Model(*names, imitator, origin, data.channels, data.history)
 
     def _failure(self, error: BaseException) -> InputError:
         plain = isinstance(self.source, str) and isinstance(error, ValueError)
@@ -80,12 +84,13 @@ class LearnerChoice:
 def find_learner(given: Any, **method: Any) -> LearnerChoice:
     """Resolve a name or an estimator. Its own settings, as in `tree,recode=auto`, beat `method`."""
     if isinstance(given, str):
-        refuse_online(given)
-        choice = Choice.parse(given)
+        label, text = split_name(given)
+        refuse_online(text)
+        choice = Choice.parse(text)
         source = Script.read(choice.name) if names_script(choice.name) else choice.name
         settings = dict(choice.settings)
         method |= {key: settings.pop(key) for key in Method.model_fields if key in settings}
-        learner = LearnerChoice(given, source, settings)
+        learner = LearnerChoice(label, source, settings)
     else:
         learner = LearnerChoice(label_of(given), given)
     learner.estimator(seed=0)  # Refuse a wrong name or setting before any work is done.

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any, Self
 
+from sandbox.names.labels import BEFORE_SETTING, split_name
 from worlds.documents import parse_value, unclear_comma
 from worlds.errors import InputError
 from worlds.settings import ModelT, check
@@ -24,7 +25,7 @@ class Choice:
 
     @classmethod
     def parse(cls, label: str) -> Self:
-        name, *assignments = re.split(r",(?=\s*[\w.-]+\s*=)", label)
+        name, *assignments = re.split(BEFORE_SETTING, label)
         settings = {}
         for assignment in assignments:
             key, _, value = assignment.partition("=")
@@ -63,7 +64,14 @@ def sweep(labels: Sequence[str], values: Mapping[str, Sequence[Any]]) -> list[st
             f"Give from 1 to the limit of {MAX_VARIANTS:,}."
         )
     options = [[f"{key}={_as_text(value)}" for value in listed] for key, listed in values.items()]
-    return [",".join(parts) for parts in product(labels, *options)]
+    return [_varied(label, settings) for label, *settings in product(labels, *options)]
+
+
+def _varied(label: str, settings: list[str]) -> str:
+    """`label` with more settings. If it has a name, they show in that too."""
+    name, text = split_name(label)
+    renamed = [f"name={' '.join([name, *settings])}"] if text != label else []
+    return ",".join([text, *settings, *renamed])
 
 
 def _as_text(value: Any) -> str:

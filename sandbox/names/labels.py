@@ -15,7 +15,10 @@ import cloudpickle
 import numpy as np
 
 from controllers.user.scripts import Script
+from worlds.errors import InputError
 
+BEFORE_SETTING = r",(?=\s*[\w.-]+\s*=)"  # Other commas are parts of names and values.
+NAME = re.compile(r"\s*name\s*=(.*)", re.DOTALL)
 # The random name that cloudpickle gives a script's class, which is another in each process.
 CLASS_ID = re.compile(rb"(?<=\x8c\x20)[0-9a-f]{32}(?=\x94Nt)")
 
@@ -31,6 +34,18 @@ def label_of(thing: Any) -> str:
     if hasattr(type(thing), "get_params"):
         return " ".join(repr(thing).split())
     return str(getattr(thing, "__name__", None) or getattr(thing, "learner", type(thing).__name__))
+
+
+def split_name(text: str) -> tuple[str, str]:
+    """The name that `tree,name=Small` is shown by, and the text without it."""
+    first, *settings = re.split(BEFORE_SETTING, text)
+    named = {each: match[1].strip() for each in settings if (match := NAME.fullmatch(each))}
+    if not named:
+        return text, text
+    name, *more = named.values()
+    if more or not name:
+        raise InputError(f"{text}: give one name, like name=Small.")
+    return name, ",".join([first, *(each for each in settings if each not in named)])
 
 
 def readable(name: str) -> str:
@@ -56,6 +71,8 @@ def _named(things: Iterable[Any]) -> Iterator[tuple[str, Any]]:
     for thing in things:
         if isinstance(thing, Mapping):
             yield from ((str(name), value) for name, value in thing.items())
+        elif isinstance(thing, str):
+            yield split_name(thing)
         else:
             yield label_of(thing), thing
 

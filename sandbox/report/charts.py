@@ -1,5 +1,6 @@
 """Figures in the shared look. They use no pyplot, and so need no display."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -43,7 +44,9 @@ def chart(
 
 def save_chart(figure: Figure, file: Any, **options: Any) -> None:
     """Save a figure. Its first layout is kept, so that it is the same in every format."""
-    with mpl.rc_context(STYLE):
+    with mpl.rc_context(STYLE), warnings.catch_warnings():
+        # A name in Chinese, say, is boxes in a chart, but whole in the tables beside it.
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
         figure.savefig(file, **options)
         figure.set_layout_engine(None)
 

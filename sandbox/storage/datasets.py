@@ -41,6 +41,7 @@ class Dataset:
     # A column of words holds each one's place in its list.
     words: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     left_out: tuple[str, ...] = ()  # the other columns of the table that it was read from
+    history: int = 1  # how many readings `senses` holds side by side, the latest first
 
     def __post_init__(self) -> None:
         channels = describe(self.sense_names, self.action_names, self.channels)

@@ -13,11 +13,12 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from controllers.controller import Controller
 from controllers.learned.evolved import Evolved
 from controllers.learned.fitted import Fitted, TwoWay
+from controllers.learned.history import MAX_HISTORY, WithHistory, history_spec
 from controllers.learned.online import Frozen
 from learners.evolution.network import EvolvedPolicy
 from learners.online.policy import Policy
@@ -59,6 +60,7 @@ class Header(BaseModel):
     policy: dict[str, Any]
     origin: dict[str, Any]
     channels: Columns = Columns()  # The first release wrote only their names.
+    history: int = Field(1, ge=1, le=MAX_HISTORY)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +71,7 @@ class Model:
     policy: AnyPolicy = field(repr=False)
     origin: Mapping[str, Any] = field(default_factory=dict, repr=False)
     channels: Columns = field(default_factory=Columns, repr=False)
+    history: int = field(default=1, repr=False)  # the readings that `sense_names` span
 
     def __post_init__(self) -> None:
         channels = describe(self.sense_names, self.action_names, self.channels)
@@ -117,15 +120,17 @@ class Model:
             return Frozen([self.policy] * world.size, world)
         if isinstance(self.policy, EvolvedPolicy):
             return Evolved(self.policy.network, self.policy.weights[None], world.size, world)
-        offered = list(map(heading, world.spec.sense_names))
-        if logged := self._as_gymnasium_log(world.spec):
-            return TwoWay(self.policy, world.spec, list(map(offered.index, logged)))
+        spec = history_spec(world.spec, self.history)
+        offered = list(map(heading, spec.sense_names))
+        if logged := self._as_gymnasium_log(spec):
+            return TwoWay(self.policy, spec, list(map(offered.index, logged)))
         columns = [offered.index(heading(name)) for name in self.sense_names]
-        return Fitted(self.policy, world.spec, columns)
+        fitted = Fitted(self.policy, spec, columns)
+        return WithHistory(fitted, world, self.history) if self.history > 1 else fitted
 
     def check_fits(self, setup: WorldSetup, name: str) -> None:
         """Refuse a world whose channels are not the model's."""
-        spec = setup.spec
+        spec = history_spec(setup.spec, self.history)
         if self._as_gymnasium_log(spec):
             return
         if self.action_names == spec.action_names:
@@ -186,6 +191,7 @@ class Model:
             actions=self.action_names,
             policy=policy,
             origin=dict(self.origin),
+            history=self.history,
         )
         fields = header.model_dump(mode="json") | {"channels": as_json(self.channels)}
         text = json.dumps(fields)  # Unlike pydantic, it can escape names that are not UTF-8.
@@ -206,7 +212,7 @@ class Model:
             fault = str(error).rstrip(".")
             raise InputError(f"{path}: is not a usable model: {fault}. Train it again.") from None
         names = header.learner, header.senses, header.actions
-        return cls(*names, policy, header.origin, header.channels)
+        return cls(*names, policy, header.origin, header.channels, header.history)
 
 
 def _count_setting(scene: Scene, group: str) -> str | None:

@@ -1,0 +1,89 @@
+"""`sandbox.Controller`: users' controllers that act for many robots at once."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import sandbox
+from worlds.errors import InputError
+
+SHORT = {"episodes": 6, "changes": {"cycles": 60}, "jobs": 1}
+
+
+class Smooth(sandbox.Controller):
+    def reset(self, senses):
+        return senses.rays.max(axis=1)
+
+    def act(self, senses):
+        senses.memory = (senses.memory + senses.rays.max(axis=1)) / 2
+        return np.column_stack([np.ones(len(senses)), senses.memory < 0.7])
+
+
+class SmoothOne:
+    near = None
+
+    def steer(self, senses):
+        now = max(senses.rays)
+        self.near = ((now if self.near is None else self.near) + now) / 2
+        return 1, self.near < 0.7
+
+
+def values(*arguments, **options):
+    return [row.value for row in sandbox.evaluate(*arguments, **SHORT | options)]
+
+
+@pytest.mark.parametrize("world", ["obstacle-avoidance", "aggregation,animat.count=3"])
+@pytest.mark.parametrize(("batched", "batch"), [(Smooth, 1024), (Smooth(), 4)])
+def test_memory_is_as_if_written_for_one_robot(world, batched, batch):
+    assert values(world, batched, batch=batch) == values(world, SmoothOne)
+
+
+def test_it_drives_a_team_from_a_file_in_a_worker(animat):
+    Path("prey.py").write_text(
+        "import sandbox\nclass Flee(sandbox.Controller):\n"
+        "    def act(self, senses):\n        return senses.random(2) ** 0.1\n"
+    )
+    job = ["compare", "predator-prey,cycles=200", "-l", "tree", "--runs", 2, "--examples", 10]
+    job += ["--sampling", "consecutive", "--episodes", 2, "--team", "prey=prey.py:Flee", "--json"]
+    assert animat(*job, "--jobs", 2).rows == animat(*job, "--jobs", 1).rows
+
+
+def test_chance_is_fresh_at_each_call_and_the_same_in_any_batch():
+    class Gambler(sandbox.Controller):
+        def __init__(self):
+            self.bias = np.random.rand()
+
+        def act(self, senses):
+            first, second = senses.random(1), senses.random(1)
+            assert (first != second).all()
+            return np.hstack([first, second]) * self.bias
+
+    assert values("pursuit", Gambler, batch=1) == values("pursuit", Gambler)
+
+
+@pytest.mark.parametrize(
+    ("body", "fault"),
+    [
+        ("return 1 / 0", "line 4: ZeroDivisionError"),
+        ("return senses.ray", "line 4: AttributeError: senses has no 'ray'. Did you mean 'rays'?"),
+        ("return senses.v1, senses.v2", "line 3: returned a tuple. Use np.column_stack"),
+        (
+            "return senses.rays",
+            "line 3: returned the shape (2, 7), but must return an array (2, 2)",
+        ),
+        ("pass", "line 3: its answer must be an array of numbers, not NoneType"),
+        ("return [[0, 0], [0, np.nan]]", "episode 1, returned [0.0, nan], but d2 must be"),
+        ("senses.memory = [1]", "line 3: its memory has the shape (1,), not (2, 0)"),
+        ("return np.random.rand(2, 2)", "Use senses.random"),
+        ("while True: pass", "line 4: was still running"),
+    ],
+)
+def test_faults_are_named_by_line(tmp_path, body, fault):
+    file = tmp_path / "policy.py"
+    head = "import sandbox, numpy as np\nclass P(sandbox.Controller):\n    def act(self, senses):\n"
+    file.write_text(f"{head}        {body}\n")
+    limit = 1 if "while" in body else 10
+    with pytest.raises(InputError, match=re.escape(fault)):
+        values("pursuit", f"{file}:P,time_limit={limit}", episodes=2)
