@@ -10,6 +10,7 @@ import sandbox
 from worlds.errors import InputError
 
 SHORT = {"episodes": 6, "changes": {"cycles": 60}, "jobs": 1}
+FEW = {"examples": 40, "sampling": "consecutive", "changes": {"cycles": 20}}
 
 
 class Smooth(sandbox.Controller):
@@ -40,14 +41,16 @@ def test_memory_is_as_if_written_for_one_robot(world, batched, batch):
     assert values(world, batched, batch=batch) == values(world, SmoothOne)
 
 
-def test_it_drives_a_team_from_a_file_in_a_worker(animat):
-    Path("prey.py").write_text(
-        "import sandbox\nclass Flee(sandbox.Controller):\n"
-        "    def act(self, senses):\n        return senses.random(2) ** 0.1\n"
-    )
-    job = ["compare", "predator-prey,cycles=200", "-l", "tree", "--runs", 2, "--examples", 10]
-    job += ["--sampling", "consecutive", "--episodes", 2, "--team", "prey=prey.py:Flee", "--json"]
-    assert animat(*job, "--jobs", 2).rows == animat(*job, "--jobs", 1).rows
+def test_the_manuals_policy_drives_a_team_and_travels_to_workers(tmp_path):
+    page = (Path(__file__).parents[2] / "docs/controllers.md").read_text("utf-8")
+    (tmp_path / "policy.py").write_text(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[1])
+    policy = f"{tmp_path / 'policy.py'}:Recurrent"
+    world = "predator-prey,teams.prey.rays.count=7,teams.prey.sensors=[]"
+    records = [sandbox.record(world, of="prey", teams={"prey": policy}, **FEW) for _ in range(2)]
+    assert np.array_equal(records[0].actions, records[1].actions)
+    assert len(np.unique(records[0].actions)) > 2
+    many = {"episodes": 1030, "changes": {"cycles": 3}}
+    assert values("pursuit", policy, **many, jobs=2) == values("pursuit", policy, **many)
 
 
 def test_chance_is_fresh_at_each_call_and_the_same_in_any_batch():

@@ -10,6 +10,7 @@ import sandbox
 from sandbox.experiments.controllers import find_controller
 from sandbox.imitation.history import with_history
 from sandbox.imitation.sampler import sample
+from sandbox.names.choices import sweep
 from sandbox.names.worlds import find_world
 from worlds.errors import InputError
 
@@ -19,7 +20,7 @@ last = None
 def steer(senses):
     global last
     before, last = last or senses.values, senses.values
-    return (1, 0) if before[3] > 0.7 else (1, 1)
+    return (1, 0) if before[0] > 0.7 else (1, 1)
 """
 
 
@@ -44,7 +45,7 @@ def test_a_saved_model_copies_a_teacher_who_reacts_late(animat):
     record = ["record", WORLD, "-c", "late.py:steer", "--examples", 3000]
     animat(*record, "--sampling", "consecutive", "-o", "late.csv")
     trained = animat("train", "tree,history=2", "late.csv", "--rules", "-o", "late.npz")
-    assert "v4_ago1" in trained.out
+    assert "v1_ago1" in trained.out
     animat("train", "tree", "late.csv", "-o", "blind.npz")
     scored = ["-c", "late.npz", "-c", "blind.npz", "--teacher", "late.py:steer", "--episodes", 5]
     run = animat("evaluate", WORLD, *scored, "--json")
@@ -53,7 +54,7 @@ def test_a_saved_model_copies_a_teacher_who_reacts_late(animat):
     assert run.value("late.npz", "coverage") == own.value("late.py:steer", "coverage")
     animat("watch", WORLD, "-c", "late.npz", "--cycles", 5, "--save", "late.png")
     refused = animat("evaluate", f"{WORLD},animat.rays.count=5", "-c", "late.npz", code=2)
-    assert "trained on 7 rays, but this world has 5" in refused.err
+    assert "trained on 2 rays, but this world has 5" in refused.err
 
 
 def test_scattered_rows_are_refused():
@@ -73,8 +74,6 @@ def test_names_show_in_rows_and_the_saved_plan_runs_again(animat):
 
 
 def test_a_sweep_keeps_a_name_apart_and_a_name_cannot_be_shared(animat):
-    from sandbox.names.choices import sweep
-
     assert sweep(["tree,name=T"], {"history": [1, 2]})[1] == "tree,history=2,name=T history=2"
     assert "is taken" in animat("compare", "-l", "tree,name=hand", code=2).err
     run = animat("evaluate", WORLD, "-c", "hand,name=007", "--episodes", 1, "--json")
