@@ -107,11 +107,11 @@ class _Process:
         stack = self._folder / STACK
         text = stack.read_text("ascii", "replace") if stack.exists() else ""
         frames = [(file, int(line)) for file, line in re.findall(r'File "(.*)", line (\d+)', text)]
-        return Stopped(self._complaint or _ending(self.process.exitcode), frames)
+        return Stopped(self._complaint or _ending(self.process.exitcode or 0), frames)
 
     def close(self) -> None:
         """End it, with any processes that it started."""
-        if hasattr(os, "killpg"):
+        if self.process.pid and hasattr(os, "killpg"):
             with suppress(OSError):
                 os.killpg(self.process.pid, signal.SIGKILL)
         if self.process.is_alive():
@@ -156,7 +156,7 @@ class _NoInput(io.TextIOBase):
     def read(self, size: int | None = -1) -> NoReturn:
         raise EOFError("nobody is there to type an answer. Take out the input().")
 
-    readline = read  # type: ignore[assignment]
+    readline = read
 
 
 def _run(call: Call, folder: Path, parent: int) -> None:

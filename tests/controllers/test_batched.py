@@ -56,7 +56,7 @@ def test_the_manuals_policy_drives_a_team_and_travels_to_workers(tmp_path):
 def test_chance_is_fresh_at_each_call_and_the_same_in_any_batch():
     class Gambler(sandbox.Controller):
         def __init__(self):
-            self.bias = np.random.rand()
+            self.bias = np.random.default_rng().random()
 
         def act(self, senses):
             first, second = senses.random(1), senses.random(1)

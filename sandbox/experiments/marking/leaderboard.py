@@ -1,6 +1,7 @@
 """Scored entries in order of merit, as rows, a table and a report."""
 
 import math
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -96,8 +97,11 @@ class Leaderboard(Results):
 
         reading = "Brackets hold 95% intervals. Equal scores share a rank; references have none."
         sections = [Section("Leaderboard", [f"{self.rule} {reading}"], tables=self.tables())]
+        labels = [entry.label for entry, rank in self._ranked if rank]
+        shared = os.path.commonprefix(labels).rpartition(os.sep)  # A folder that all are in.
+        start = len(shared[0] + shared[1])
         drawn = [
-            (f"{rank}. {entry.label}" if rank else entry.label, entry.episode)
+            (f"{rank}. {entry.label[start:]}" if rank else entry.label, entry.episode)
             for entry, rank in self._ranked
             if entry.episode
         ]
