@@ -17,4 +17,5 @@ class ShortestPath(RuleTable):
 
     def choose(self, senses: Floats) -> Ints:
         pegs = senses.reshape(len(senses), -1, 3).argmax(axis=2)
-        return self._moves[np.ravel_multi_index(tuple(pegs.T), (3,) * pegs.shape[1])]
+        moves: Ints = self._moves[np.ravel_multi_index(tuple(pegs.T), (3,) * pegs.shape[1])]
+        return moves
