@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: compare test test-slow lint reproduce bench
+.PHONY: compare test test-slow lint reproduce bench reference pictures
 
 compare: .venv/.installed  # the main job; pass options as ARGS="--runs 5"
 	$(BIN)/animat compare $(ARGS)
@@ -28,6 +28,12 @@ reproduce: .venv/.installed
 
 bench: .venv/.installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)
+
+reference: .venv/.installed  # docs/reference, from the docstrings and the scenes' settings
+	$(BIN)/python docs/make_reference.py
+
+pictures: .venv/.installed  # docs/pictures, by the commands in docs/gallery.md
+	$(BIN)/python docs/make_pictures.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -29,6 +29,8 @@ Role = Literal[
 
 @dataclass(frozen=True, slots=True)
 class Disc:
+    """A filled circle."""
+
     role: Role
     centre: Point
     radius: float
@@ -38,6 +40,8 @@ class Disc:
 
 @dataclass(frozen=True, slots=True)
 class Polygon:
+    """A filled outline."""
+
     role: Role
     points: tuple[Point, ...]
     handle: int | None = None
@@ -46,6 +50,8 @@ class Polygon:
 
 @dataclass(frozen=True, slots=True)
 class Line:
+    """A line through some points."""
+
     role: Role
     points: tuple[Point, ...]
     colour: str | None = None

@@ -23,7 +23,12 @@ def analyse(
 ) -> Analysis:
     """Measure the direct (type-1) effects on `targets`, and search for recodings that expose more.
 
-    The targets are by default those of `train`. The folder `output` gets a report and the rows.
+    Args:
+        data: A `Dataset`, a DataFrame or a table's file.
+        targets: The columns to explain; by default those that `train` would learn.
+        seed: Decides everything that is left to chance.
+        output: A folder for the rows and a report. Without it, nothing is written.
+        force: Replace files that exist.
     """
     files = [Path(output) / name for name in ("report.html", "findings.csv")] if output else []
     for path in files:

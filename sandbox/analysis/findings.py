@@ -36,6 +36,8 @@ class Part(NamedTuple):
 
 
 class Analysis(Results):
+    """The findings about a table, as rows."""
+
     def __init__(
         self,
         parts: Iterable[Part],

@@ -35,7 +35,15 @@ def cross_validate(
     recode: Recode = "none",
     seed: int = 0,
 ) -> Analysis:
-    """The held-out `error` of `learner`, and the `majority_error` of the commonest answer."""
+    """The held-out `error` of `learner`, and the `majority_error` of the commonest answer.
+
+    Args:
+        learner: A name, such as "c45,prune=true", or a scikit-learn estimator.
+        data: A `Dataset`, a DataFrame or a table's file.
+        target: The columns to learn; by default the actions, or else the likeliest class.
+        recode: "auto" gives the learner recodings of its inputs.
+        seed: Decides everything that is left to chance.
+    """
     choice = find_plain_learner(learner, recode)
     return held_out(choice, Dataset.load(data, target), name_of(data), seed)
 

@@ -44,11 +44,32 @@ def compare(
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> ComparisonResults:
-    """Compare learners, with `hand` and `random` beside them.
+    """Compare learners over many runs, with `hand` and `random` beside them.
 
-    Each trained model is also scored in the scenes `test_in`.
-    What is left as None comes from the YAML file `plan`, or else from the defaults in `Plan`.
-    With `output`, the rows and a report are kept in that folder.
+    What is left as None comes from `plan`, or else from the command's defaults.
+
+    Args:
+        worlds: One world or several; by default Thornton's three.
+        learners: Names or scikit-learn estimators: one, a list, or a dict by label.
+        controllers: Further controllers, which are scored as they are.
+        test_in: Other scenes in which each trained model is scored too.
+        examples: The size of a training set (80). Several give a learning curve.
+        runs: How often to record, train and score (30).
+        episodes: How many score each run; by default, a number that suits the world.
+        teacher: The controller that gives the examples ("hand").
+        sampling: "balanced", "random" or "consecutive".
+        recode: "auto" gives the learner recodings of its inputs.
+        dagger: Spend the labels in rounds, on states that the learner itself reaches.
+        seed: Decides everything that is left to chance.
+        changes: Scene keys to change, as in `{"animat.rays.count": 9}`.
+        teams: Controllers for other teams, as in `{"prey": "random"}`.
+        plan: A YAML file of these settings.
+        output: A folder for the rows and a report. Without it, nothing is written.
+        resume: Go on with the unfinished job in `output`.
+        force: Replace files that exist.
+        jobs: The number of worker processes; by default, one for each core.
+        scheduler: The address of a Dask scheduler, whose workers then do the work.
+        progress: Is called with a label, the jobs done and the jobs in all.
     """
     options = {
         "worlds": worlds,

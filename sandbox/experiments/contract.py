@@ -23,7 +23,12 @@ PROMISES = (
 
 
 def check(world: WorldLike, changes: Changes = None) -> tuple[str, ...]:
-    """Play the start of a few episodes, and return what held or raise `InputError`."""
+    """Play the start of a few episodes, and return what held or raise `InputError`.
+
+    Args:
+        world: A built-in world's name, a scene's file or a `Task` class.
+        changes: Scene keys to change, as in `{"animat.rays.count": 9}`.
+    """
     setup = find_world(world, changes)
     cycles = min(setup.scene.cycles, CYCLES)
     setup = replace(setup, scene=setup.scene.model_copy(update={"cycles": cycles}))

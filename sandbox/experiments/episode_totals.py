@@ -50,6 +50,8 @@ class EpisodeTotals:
 
 
 class EvaluationResults(Results):
+    """Each controller's scores over the same episodes."""
+
     def __init__(
         self,
         world: str,

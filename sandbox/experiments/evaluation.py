@@ -59,8 +59,20 @@ def evaluate(
 ) -> EvaluationResults:
     """The world's metrics for each controller, on the same starts, with 95% intervals.
 
-    A model trained on examples also gets its `error` against `teacher`, which is by default the
-    built-in rule that taught it. Every cycle is written to the CSV file `trajectories`.
+    Args:
+        world: A built-in world's name, a scene's file or a `Task` class.
+        controllers: Names, functions, classes or models: one, a list, or a dict by label.
+        episodes: How many to score; by default, a number that suits the world.
+        teacher: What a model's `error` is measured against; by default the rule that taught it.
+        seed: Decides everything that is left to chance.
+        changes: Scene keys to change, as in `{"animat.rays.count": 9}`.
+        teams: Controllers for other teams, as in `{"prey": "random"}`.
+        trajectories: A CSV file to which every cycle is written.
+        force: Replace files that exist.
+        batch: The most arenas that a process plays at once. It changes no result.
+        jobs: The number of worker processes; by default, one for each core.
+        scheduler: The address of a Dask scheduler, whose workers then do the work.
+        progress: Is called with a label, the jobs done and the jobs in all.
     """
     path = Path(trajectories) if trajectories else None
     if path:

@@ -41,7 +41,7 @@ class Learned(Results):
 
     @property
     def model(self) -> Model:
-        """That of the first learner."""
+        """The model of the first learner's best run."""
         return next(iter(self.models.values()))
 
 
@@ -59,10 +59,22 @@ def learn(
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Learned:
-    """Let each learner learn from the world's reward for `steps` cycles, or until it has succeeded.
+    """Let each learner learn from the world's reward, and score it on new episodes.
 
-    By default, the learner and the budget are ones that suit the world. Ctrl-C raises a
-    `KeyboardInterrupt` whose `model` is the best so far, once anything has been learned.
+    Ctrl-C raises a `KeyboardInterrupt` whose `model` is the best so far, if there is one.
+
+    Args:
+        world: A built-in world's name, a scene's file or a `Task` class.
+        learners: Names: one, a list, or a dict by label. By default, one that suits the world.
+        steps: A run's budget of cycles. It stops sooner if it has succeeded.
+        runs: How often each learner starts afresh.
+        start_from: A model, or its file, from which every run starts.
+        seed: Decides everything that is left to chance.
+        changes: Scene keys to change, as in `{"animat.rays.count": 9}`.
+        teams: Controllers for other teams, as in `{"prey": "random"}`.
+        jobs: The number of worker processes; by default, one for each core.
+        scheduler: The address of a Dask scheduler, whose workers then do the work.
+        progress: Is called with a label, the jobs done and the jobs in all.
     """
     tested_in = with_teams(find_world(world, changes), teams, seed)
     setup = replace(find_world(world, untimed(world, changes)), drivers=tested_in.drivers)

@@ -21,12 +21,20 @@ def score_population(
     changes: Changes = None,
     teams: Teams = None,
 ) -> Floats:
-    """Each member's mean reward (population,) over the same `episodes`, all played as one batch.
+    """Each member's mean reward (population,) over the same episodes, all played as one batch.
 
-    In each cycle `policy` gets senses (population, robots, senses), and returns actions
-    (population, robots, actions). A member has a robot for each episode, or each episode's swarm.
-    Robots keep their places throughout, also once their episode is over. Another `seed` gives other
-    episodes, and none of them are those of `evaluate`.
+    A member has a robot for each episode, or each episode's swarm. Robots keep their places
+    throughout, also once their episode is over. No episode is one of those of `evaluate`.
+
+    Args:
+        world: A built-in world's name, a scene's file or a `Task` class.
+        policy: Turns senses (population, robots, senses) into actions (population, robots,
+            actions).
+        population: The number of members.
+        episodes: How many each member plays.
+        seed: Decides everything that is left to chance.
+        changes: Scene keys to change, as in `{"animat.rays.count": 9}`.
+        teams: Controllers for other teams, as in `{"prey": "random"}`.
     """
     setup, label = with_teams(find_world(world, changes), teams, seed), label_of(policy)
     require_reward(setup)

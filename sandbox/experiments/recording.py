@@ -21,7 +21,18 @@ def record(
     teams: Teams = None,
     of: str = ANIMAT,
 ) -> Dataset:
-    """Let `controller` drive the animats, and keep `examples` of the cycles `of` one team."""
+    """Let a controller drive, and keep examples of what it sensed and did.
+
+    Args:
+        world: A built-in world's name, a scene's file or a `Task` class.
+        controller: What drives the animats: a name, a function, a class or a model.
+        examples: How many cycles to keep.
+        sampling: "balanced", "random" or "consecutive".
+        seed: Decides everything that is left to chance.
+        changes: Scene keys to change, as in `{"animat.rays.count": 9}`.
+        teams: Controllers for other teams, as in `{"prey": "random"}`.
+        of: The team whose examples are kept.
+    """
     setup = with_teams(find_world(world, changes), teams, seed)
     factory = find_controller(controller, setup, seed)
     if of == ANIMAT:

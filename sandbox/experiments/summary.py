@@ -40,6 +40,8 @@ class Pair:
 
 
 class ComparisonResults(Results):
+    """Each controller's scores over all the runs of a comparison."""
+
     def __init__(self, run_records: Sequence[Record], specs: Mapping[str, Spec]) -> None:
         self.run_records, self.specs = run_records, specs
         self._limits = {
@@ -59,7 +61,7 @@ class ComparisonResults(Results):
         return pd.DataFrame(self.run_records)
 
     def differences(self) -> "pd.DataFrame":
-        """`pairs`, as a table."""
+        """The paired difference between each two controllers, on each goal of each world."""
         import pandas as pd
 
         return pd.DataFrame(self.pair_records())

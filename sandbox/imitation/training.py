@@ -118,9 +118,14 @@ def train(
     recode: Recode = "none",
     seed: int = 0,
 ) -> Model:
-    """Fit `learner`, a name or a scikit-learn estimator, to a dataset, DataFrame or file.
+    """Fit a learner to examples.
 
-    It learns the `target` columns: by default the actions, or else the likeliest class.
+    Args:
+        learner: A name, such as "c45,prune=true", or a scikit-learn estimator.
+        data: A `Dataset`, a DataFrame or a table's file.
+        target: The columns to learn; by default the actions, or else the likeliest class.
+        recode: "auto" gives the learner recodings of its inputs.
+        seed: Decides everything that is left to chance.
     """
     return find_plain_learner(learner, recode).fit(Dataset.load(data, target), seed)
 

@@ -15,7 +15,7 @@ __all__ = ["Results", "Row"]
 
 
 class Results:
-    """Rows, with the optional columns that the command behind them fills in."""
+    """A table whose `rows` each hold a controller's score on a metric, with its interval."""
 
     def __init__(
         self, rows: Iterable[Row], extra: tuple[str, ...] = (), folder: Path | None = None
@@ -31,9 +31,11 @@ class Results:
         return len(self.rows)
 
     def records(self) -> list[dict[str, Any]]:
+        """The rows as dicts, as `--json` prints them."""
         return [{name: row[name] for name in self.columns} for row in map(asdict, self.rows)]
 
     def to_frame(self) -> "pd.DataFrame":
+        """The rows as a DataFrame."""
         import pandas as pd
 
         return pd.DataFrame(self.records(), columns=self.columns)

@@ -31,6 +31,8 @@ FORMAT = 1
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
+    """Examples: the arrays `senses` and `actions`, with a row for each."""
+
     sense_names: tuple[str, ...]
     action_names: tuple[str, ...]
     senses: Floats  # (examples, senses)
@@ -90,6 +92,7 @@ class Dataset:
         return {name: column.tolist() for name, column in self.to_frame().items()}
 
     def to_frame(self) -> "pd.DataFrame":
+        """The examples as a table."""
         import pandas as pd
 
         names = self.sense_names + self.action_names
@@ -99,7 +102,7 @@ class Dataset:
         return pd.DataFrame({**values, **self.bookkeeping})
 
     def save(self, path: str | Path, force: bool = False) -> None:
-        """Write the CSV, whose numbers read back exactly, and a JSON file of notes beside it."""
+        """Write a CSV to `path`, and a JSON file of notes beside it. `force` replaces them."""
         path = Path(path)
         check_dataset_path(path, force)
         header = [*self.sense_names, *self.action_names, *self.bookkeeping]
@@ -116,7 +119,7 @@ class Dataset:
     def load(
         cls, source: "Tabular", target: str | Sequence[str] = (), *, any_codes: bool = False
     ) -> Self:
-        """Read any table. The `target` columns are by default the actions, or else a guess.
+        """Read `source`, any table. The `target` columns are by default the actions, or a guess.
 
         With `any_codes`, a world's action may hold codes where that world expects amounts.
         """

@@ -65,6 +65,8 @@ class Header(BaseModel):
 
 @dataclass(frozen=True, eq=False)
 class Model:
+    """What a learner has learned. It can predict, be saved, and stand for a controller."""
+
     learner: str  # as the user named it
     sense_names: tuple[str, ...]
     action_names: tuple[str, ...]
@@ -98,7 +100,7 @@ class Model:
         return {name: words for name, words in (*inputs, *outputs) if words}
 
     def predict(self, senses: ArrayLike) -> NDArray[Any]:
-        """Actions (n, actions) for senses (n, senses), ignoring legality and the past.
+        """Actions (n, actions) for `senses` (n, senses), ignoring legality and the past.
 
         Words are given and answered as words. A DataFrame's columns are taken by name.
         """
@@ -175,6 +177,7 @@ class Model:
             log.warning("Note: %r runs in another scene than it was trained in: %s.", name, changes)
 
     def save(self, path: str | Path, force: bool = False) -> None:
+        """Write an .npz file to `path`. `force` replaces one that exists."""
         path = Path(path)
         check_model_path(path, force)
         try:
@@ -201,6 +204,7 @@ class Model:
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
+        """Read the .npz file at `path`."""
         content = read_bytes(Path(path), MAX_MEGABYTES)
         try:
             arrays = _unpack(content)

@@ -42,7 +42,21 @@ def reproduce(
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Results:
-    """Rerun a study. With `output`, keep its rows and its report in that folder."""
+    """Rerun a study.
+
+    Args:
+        name: The study, as `animat list` names it.
+        runs: How many; by default the study's own number.
+        seed: Decides everything that is left to chance.
+        learners: Run only these, each with any settings after its name.
+        changes: The study's settings to change, which its page lists.
+        output: A folder for the rows and a report. Without it, nothing is written.
+        resume: Go on with the unfinished job in `output`.
+        force: Replace files that exist.
+        jobs: The number of worker processes; by default, one for each core.
+        scheduler: The address of a Dask scheduler, whose workers then do the work.
+        progress: Is called with a label, the jobs done and the jobs in all.
+    """
     study = find_study(name)
     document = Document(name)
     for key, value in (changes or {}).items():

@@ -60,16 +60,16 @@ class Goal(Settings):
 
 
 class Start(Settings):
-    x: Span = (-0.24, 0.24)
-    x_dot: Span = (-0.15, 0.15)
+    x: Span = Field((-0.24, 0.24), description="metres right of the centre")
+    x_dot: Span = Field((-0.15, 0.15), description="metres a second")
     theta: Span = Field((-0.021, 0.021), description="radians clockwise from upright")
-    theta_dot: Span = (-0.2, 0.2)
+    theta_dot: Span = Field((-0.2, 0.2), description="radians a second")
     deviation: Drag = Field(0.0, description="of normal noise that is added to each")
 
 
 class DoubleStart(Start):
-    theta2: Span = (0.0, 0.0)
-    theta2_dot: Span = (0.0, 0.0)
+    theta2: Span = Field((0.0, 0.0), description="the second pole's lean")
+    theta2_dot: Span = Field((0.0, 0.0), description="and its rate")
 
 
 def _named_start(given: Any) -> Any:
@@ -92,14 +92,14 @@ class CartPoleScene(Scene):
     least_force: Drag = Field(0.0, description="a weaker push is raised to this")
     continuous: bool = Field(False, description="offer learners any force, not just full pushes")
     hide_velocities: bool = Field(False, description="sense only places and angles")
-    gravity: Drag = 9.8
+    gravity: Drag = Field(9.8, description="m/s²")
     seconds: float = Field(0.02, ge=0.0001, le=0.1, description="the length of a cycle")
-    cart: Cart = Cart()
-    pole: Pole = Pole()
-    limits: Limits = Limits()
-    wind: Wind = Wind()
-    drift: Drift = Drift()
-    goal: Goal = Goal()
+    cart: Cart = Field(Cart(), description="what is pushed")
+    pole: Pole = Field(Pole(), description="hinged to the cart")
+    limits: Limits = Field(Limits(), description="where failure lies")
+    wind: Wind = Field(Wind(), description="on the first pole")
+    drift: Drift = Field(Drift(), description="slow changes to the constants")
+    goal: Goal = Field(Goal(), description="a place for the cart to be")
     start: Annotated[Start, BeforeValidator(_named_start)] = Field(
         Start(), description="ranges to draw from; or near, rest, or random as in the thesis"
     )
@@ -147,7 +147,7 @@ class DoublePoleScene(CartPoleScene):
     start: Annotated[DoubleStart, BeforeValidator(_named_start)] = Field(
         DoubleStart(), description="ranges to draw from; or near, rest or random"
     )
-    second_pole: Pole = Pole()
+    second_pole: Pole = Field(Pole(), description="hinged to the same cart")
 
     @property
     def poles(self) -> tuple[Pole, ...]:

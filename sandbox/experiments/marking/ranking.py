@@ -41,11 +41,23 @@ def rank(
     jobs: int | None = None,
     progress: Progress | None = None,
 ) -> Leaderboard:
-    """Score the `function` of each file, or of each in a folder, on the starts of `evaluate`.
+    """Score a class's hand-ins on the starts of `evaluate`.
 
-    Each runs in its own process, so that a fault costs only its author, and is stopped if it falls
-    `time_limit` seconds behind a pace of 1,000 decisions a second. The files still run with your
-    rights. With `output`, the leaderboard and a report are kept in that folder.
+    Each runs in its own process, so that a fault costs only its author, but with your rights.
+
+    Args:
+        world: A built-in world's name, a scene's file or a `Task` class.
+        files: Python files, or folders of them.
+        function: The name of the function or class that each file should have.
+        time_limit: The seconds that a file may fall behind 1,000 decisions a second.
+        episodes: How many to score; by default, a number that suits the world.
+        seed: Decides everything that is left to chance.
+        changes: Scene keys to change, as in `{"animat.rays.count": 9}`.
+        teams: Controllers for other teams, as in `{"prey": "random"}`.
+        output: A folder for the rows and a report. Without it, nothing is written.
+        force: Replace files that exist.
+        jobs: The number of worker processes; by default, one for each core.
+        progress: Is called with a label, the jobs done and the jobs in all.
     """
     limits = Limits(timing.time_limit(time_limit))
     if not function.isidentifier():

@@ -55,7 +55,7 @@ class Film:
         return f'<img alt="A film of a run" src="data:image/gif;base64,{encoded}">'
 
     def save(self, path: str | Path, force: bool = False) -> None:
-        """Write a .gif or an .mp4 of the run, or a .png of its first episode's whole trajectory."""
+        """Write a .gif, an .mp4, or a .png of one whole episode, to `path`. `force` replaces it."""
         path = Path(path)
         writers = {".gif": self._write_gif, ".mp4": self._write_mp4, ".png": self._write_png}
         if path.suffix.lower() not in writers:
@@ -122,7 +122,19 @@ def film(
     changes: Changes = None,
     teams: Teams = None,
 ) -> Film:
-    """Controllers side by side. A notebook shows the result; `save` writes it to a file."""
+    """Controllers side by side. A notebook shows the result; `save` writes it to a file.
+
+    Args:
+        world: A built-in world's name, a scene's file or a `Task` class.
+        controllers: Names, functions, classes or models: one, a list, or a dict by label.
+        cycles: Stop after this many.
+        episode: The first episode to show, counted from 0.
+        speed: A multiple of the world's usual pace.
+        size: The width and height in pixels.
+        seed: Decides everything that is left to chance.
+        changes: Scene keys to change, as in `{"animat.rays.count": 9}`.
+        teams: Controllers for other teams, as in `{"prey": "random"}`.
+    """
     check_time(speed, cycles)
     check_size(size or SIZE)
     if speed > 10_000:

@@ -27,9 +27,19 @@ def replay(
     seed: int | None = None,
     force: bool = False,
 ) -> None:
-    """Show the file's episodes in a window; or `save` one as a .gif, an .mp4 or a .png.
+    """Show recorded episodes in a window, or save one as a film or a picture.
 
-    `world` names a user's task, or with `seed` stands in for lost notes.
+    Args:
+        path: A file of trajectories from `evaluate`.
+        controllers: The labels of those to show; by default all.
+        save: A .gif, .mp4 or .png file to write, in place of a window.
+        cycles: Stop after this many.
+        episode: The first episode to show; by default the file's first.
+        speed: A multiple of the world's usual pace.
+        size: The width and height in pixels.
+        world: Names a task of your own, or stands in for the file's lost notes.
+        seed: That of the recording, if its notes are lost.
+        force: Replace files that exist.
     """
     from sandbox.viewer.session.replay import read_replay  # pandas is slow to import
 

@@ -26,7 +26,21 @@ def watch(
     teams: Teams = None,
     force: bool = False,
 ) -> None:
-    """Open a window until it is closed or `cycles` have passed; or `save` a .gif, .mp4 or .png."""
+    """Show controllers side by side in a window, or save them as a film or a picture.
+
+    Args:
+        world: A built-in world's name, a scene's file or a `Task` class.
+        controllers: Names, functions, classes or models: one, a list, or a dict by label.
+        save: A .gif, .mp4 or .png file to write, in place of a window.
+        cycles: Stop after this many.
+        episode: The first episode to show, counted from 0.
+        speed: A multiple of the world's usual pace.
+        size: The width and height in pixels.
+        seed: Decides everything that is left to chance.
+        changes: Scene keys to change, as in `{"animat.rays.count": 9}`.
+        teams: Controllers for other teams, as in `{"prey": "random"}`.
+        force: Replace files that exist.
+    """
     if save is not None:
         film(
             world,

@@ -25,15 +25,15 @@ class Physics(Settings):
 
 
 class AnimatScene(Scene):
-    arena: Arena = Arena()
-    animat: Animat = Animat()
+    arena: Arena = Field(Arena(), description="the floor")
+    animat: Animat = Field(Animat(), description="the robots that the controller drives")
     teams: Annotated[dict[str, OtherTeam], AfterValidator(check_names)] = Field(
         {}, max_length=MAX_TEAMS, description="other robots, by name, with any key of animat"
     )
     objects: tuple[Object, ...] = Field(
-        (), description="also: angle_degrees, count, movable, role (food, goal, light…), name"
+        (), description="each may have an angle_degrees, count, movable, mass, role, colour, name"
     )
-    physics: Physics = Physics()
+    physics: Physics = Field(Physics(), description="how bodies move")
 
     @property
     def robots(self) -> dict[str, Animat]:

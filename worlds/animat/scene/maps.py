@@ -22,7 +22,7 @@ Levels = NDArray[np.uint8]
 class Map(Settings):
     name: str = Field(max_length=255, description="to change it, write only `map: FILE` instead")
     smooth: bool = Field(True, description="or else walls follow the edges of the pixels")
-    pixels: str = Field(max_length=MAX_TEXT)  # a grey PNG, in base 64
+    pixels: str = Field(max_length=MAX_TEXT, description="a grey PNG, in base 64")
 
     def levels(self) -> Levels:
         """`WALL`, `UNKNOWN` or `FLOOR` for each pixel (rows, columns), from the top left."""

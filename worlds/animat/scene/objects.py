@@ -22,8 +22,8 @@ Purpose = Literal["obstacle", "food", "hazard", "goal", "light", "marking"]
 
 
 class Arena(Settings):
-    width: Length = 2.0
-    height: Length = 2.0
+    width: Length = Field(2.0, description="metres, like every length")
+    height: Length = Field(2.0, description="with a map, it follows from the width")
     boundary: Annotated[Boundary, BeforeValidator(one_of(Boundary))] = Field(
         "walls", description="walls, open or wrap; the origin is the lower left corner"
     )
@@ -31,19 +31,27 @@ class Arena(Settings):
 
 
 class Object(Settings):
-    shape: Annotated[Outline, BeforeValidator(one_of(Outline))]
-    position: Position
-    radius: Length | None = None
-    size: tuple[Length, Length] | None = None
-    points: tuple[tuple[Coordinate, Coordinate], ...] = Field((), max_length=MAX_POINTS)
-    width: float = Field(0.02, ge=0, le=1000)  # of a path
-    angle_degrees: Angle = 0.0
-    count: int = Field(1, ge=0, le=MAX_OBJECTS)
-    movable: bool = False
-    mass: Mass | None = None  # by default it follows from the size
-    role: Annotated[Purpose, BeforeValidator(one_of(Purpose))] = "obstacle"
-    colour: Colour = AUTO
-    name: str = ""  # by which a task finds it
+    shape: Annotated[Outline, BeforeValidator(one_of(Outline))] = Field(
+        description="circle, box, oval, polygon or path"
+    )
+    position: Position = Field(description="its centre [x, y], or random: new in each episode")
+    radius: Length | None = Field(None, description="of a circle")
+    size: tuple[Length, Length] | None = Field(
+        None, description="[width, height] of a box or an oval"
+    )
+    points: tuple[tuple[Coordinate, Coordinate], ...] = Field(
+        (), max_length=MAX_POINTS, description="[[x, y], …] of a polygon or a path"
+    )
+    width: float = Field(0.02, ge=0, le=1000, description="of a path")
+    angle_degrees: Angle = Field(0.0, description="anticlockwise, or random")
+    count: int = Field(1, ge=0, le=MAX_OBJECTS, description="how many, if the position is random")
+    movable: bool = Field(False, description="whether a robot can push it")
+    mass: Mass | None = Field(None, description="in animats; by default it follows from the size")
+    role: Annotated[Purpose, BeforeValidator(one_of(Purpose))] = Field(
+        "obstacle", description="obstacle, food, hazard, goal, light or marking"
+    )
+    colour: Colour = Field(AUTO, description="a name such as red, or a hex code in quotes")
+    name: str = Field("", description="by which a task finds it")
 
     @property
     def is_edible(self) -> bool:

@@ -25,7 +25,7 @@ class SensorSettings(Settings):
 
     shown_in_full = True
 
-    type: str
+    type: str = Field(description="the kind of sensor")
     noise: Share = Field(0.0, description="a reading is off by up to this share of its range")
     delay: Delay = Field(0, description="readings are this many cycles old")
 
@@ -42,7 +42,7 @@ def _sensor(given: Any) -> Any:
 
 
 class Rays(SensorSettings):
-    type: Literal["rays"]
+    type: Literal["rays"] = Field(description="may be left out, except under sensors")
     count: int = Field(7, ge=0, le=MAX_RAYS, description="v1 is the leftmost; 0 for none")
     arc_degrees: float = Field(100, gt=0, le=360, description="from the first ray to the last")
     angles_degrees: Angles = Field((), description="or each ray's own angle, to the left of ahead")
@@ -99,8 +99,8 @@ class Animat(Settings):
         "slide", description="slide along what it hits, stop (the move is undone) or only pivot"
     )
     colour: Colour = Field(AUTO, description="a name such as red, or a hex code in quotes")
-    motors: Motors = Motors()
-    rays: Rays = Rays(type="rays")
+    motors: Motors = Field(Motors(), description="their imperfections")
+    rays: Rays = Field(Rays(type="rays"), description="range finders in a fan")
     sensors: tuple[Annotated[SerializeAsAny[SensorSettings], BeforeValidator(_sensor)], ...] = (
         Field((), description="like [{type: light}]; `animat list` has the types")
     )

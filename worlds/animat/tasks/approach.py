@@ -55,7 +55,7 @@ class Target(Settings):
 
 
 class ApproachScene(AnimatScene):
-    target: Target = Target()
+    target: Target = Field(Target(), description="the circle to approach, or not")
 
     @model_validator(mode="after")
     def _target_is_the_only_meal(self) -> Self:

@@ -29,12 +29,12 @@ class Leader(Settings):
     position: Annotated[tuple[Coordinate, Coordinate] | Literal["ahead"], or_word("ahead")] = Field(
         "ahead", description="[x, y], or ahead: head_start in front of the pursuer"
     )
-    head_start: Length = 0.2
-    heading_degrees: Angle = "random"
+    head_start: Length = Field(0.2, description="from the pursuer's centre to the leader's")
+    heading_degrees: Angle = Field("random", description="anticlockwise from +x, or random")
 
 
 class PursuitScene(AnimatScene):
-    leader: Leader = Leader()
+    leader: Leader = Field(Leader(), description="what is pursued")
 
     @model_validator(mode="after")
     def _has_no_walls(self) -> Self:
