@@ -8,6 +8,7 @@ import math
 from typing import Any
 
 import numpy as np
+from numba import njit
 
 from controllers.rules.table import RuleTable
 from worlds.animat.sensors.rays import ray_angles
@@ -67,14 +68,9 @@ class Pursue(RuleTable):
         self._offsets = np.round(-angles / spacing, 9)
 
     def choose(self, senses: Floats) -> Ints:
-        hits = senses > 0
-        count = hits.sum(axis=1)
-        bearing = (hits @ self._offsets) / np.maximum(count, 1) * self._step
-        # The table's first five rules run from far left to far right.
-        rule = AHEAD + (bearing >= 1) + (bearing > 2) - (bearing <= -1) - (bearing < -2)
-        rule[self.looks_large(count * self._step, senses.max(axis=1))] = LOOKS_LARGE
-        rule[count == 0] = NOTHING_SEEN
-        return np.asarray(rule, dtype=np.int64)
+        rules, widths, closeness = _aim(senses, self._offsets, self._step)
+        rules[self.looks_large(widths, closeness) & (rules != NOTHING_SEEN)] = LOOKS_LARGE
+        return rules
 
     def looks_large(self, width: Floats, closeness: Floats) -> Bools:
         return np.zeros(len(width), dtype=bool)
@@ -107,3 +103,20 @@ class ExpertApproach(Pursue):
     def looks_large(self, width: Floats, closeness: Floats) -> Bools:
         least: Floats = self.LEAST_CLOSENESS.take(np.rint(width).astype(int), mode="clip")
         return closeness < least
+
+
+@njit(cache=True)
+def _aim(senses: Floats, offsets: Floats, step: float) -> tuple[Ints, Floats, Floats]:
+    """The rule that heads for the middle of what each row sees, its width and its closeness."""
+    rules = np.full(len(senses), NOTHING_SEEN)
+    widths, closeness = np.empty(len(senses)), np.empty(len(senses))
+    for row in range(len(senses)):
+        count, total, highest = 0, 0.0, 0.0
+        for ray, offset in enumerate(offsets):
+            if senses[row, ray] > 0:
+                count, total, highest = count + 1, total + offset, max(highest, senses[row, ray])
+        widths[row], closeness[row] = count * step, highest
+        if count:  # The table's first five rules run from far left to far right.
+            bearing = total / count * step
+            rules[row] = AHEAD + (bearing >= 1) + (bearing > 2) - (bearing <= -1) - (bearing < -2)
+    return rules, widths, closeness

@@ -1,7 +1,6 @@
 """Actions as classes."""
 
 import numpy as np
-from sklearn.tree import DecisionTreeRegressor
 
 from learners.arrays import Floats, Ints
 
@@ -16,6 +15,8 @@ def group(Y: Floats, most: int = MAX_PROTOTYPES) -> tuple[Floats, Ints]:
     """
     prototypes, labels = np.unique(Y, axis=0, return_inverse=True)
     if len(prototypes) > most:
+        from sklearn.tree import DecisionTreeRegressor  # slow to import
+
         # A tree from Y to Y does just that and, unlike k-means, alike on any number of threads.
         spread = np.ptp(Y, axis=0)
         scaled = (Y - Y.min(axis=0)) / np.where(spread > 0, spread, 1.0)

@@ -33,8 +33,10 @@ def unseen_examples(
 
 def error(model: "Model", fresh: Dataset, seen: Floats, spec: Spec) -> Estimate:
     """The share of wrong answers to the fresh examples, but for the states `seen` in training."""
-    known = {row.tobytes() for row in seen} if _repeats_states(fresh, spec) else set()
-    counted = np.array([row.tobytes() not in known for row in fresh.senses])
+    counted = np.ones(len(fresh.senses), dtype=bool)
+    if _repeats_states(fresh, spec):
+        known = {row.tobytes() for row in seen}
+        counted = np.array([row.tobytes() not in known for row in fresh.senses])
     wrong = mistakes(model.predict(fresh.senses), fresh.actions, spec) & counted
     # The cycles of one episode are alike, so only whole episodes are independent samples.
     episodes = np.unique_inverse(fresh.bookkeeping["episode"]).inverse_indices
@@ -64,6 +66,5 @@ def _repeats_states(fresh: Dataset, spec: Spec) -> bool:
 
     Elsewhere new states often look alike, as when nothing is in view, and those are fair tests.
     """
-    cycles = fresh.bookkeeping["cycle"]
-    moments = {(cycle, row.tobytes()) for cycle, row in zip(cycles, fresh.senses, strict=True)}
-    return bool(spec.choices) or len(moments) == len(set(cycles))
+    _, firsts, moments, _ = np.unique_all(fresh.bookkeeping["cycle"])
+    return bool(spec.choices) or np.array_equal(fresh.senses, fresh.senses[firsts[moments]])

@@ -1,7 +1,7 @@
 """Training sets, drawn from what a teacher does."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import count, islice
 from typing import Any, Literal, NamedTuple, get_args
@@ -28,6 +28,7 @@ SEARCH = 50  # cycles to play for each example before giving up on a rare situat
 MAX_KINDS = 32  # a teacher with more distinct actions than this counts as continuous
 MAX_CYCLES = 10_000  # recorded from one episode
 MAX_BATCH = 2048  # robots in lockstep
+SEARCH_BATCH, SEARCH_NUMBERS = 400, 6_000_000  # robots and readings, when playing ahead
 BLOCK = 8192  # rows; the pool is held in blocks, so that no step copies the whole of it
 
 
@@ -83,7 +84,7 @@ def sample(
         if sampling == "consecutive":
             order = np.lexsort((cycles, robots, episodes))
         else:
-            order = np.argsort(priorities.uniform(episodes, cycles, 1, robots)[:, 0], kind="stable")
+            order = np.argsort(priorities.uniform(episodes, cycles, 1, robots)[:, 0])
         # Taking each kind's first, then each kind's second and so on evens the kinds out.
         ranks = _ranks(kinds[order])
         best = np.argsort(ranks, kind="stable")[:examples]
@@ -121,20 +122,29 @@ def _batches(
     wanted: int,
     history: int,
     seed: int,
-) -> Iterator[Iterator[Block]]:
+) -> Iterator[Iterable[Block]]:
     """Every cycle of one batch of episodes after another, in blocks."""
     length, robots = setup.spec.recorded_cycles or MAX_CYCLES, setup.spec.robots
-    episodes = math.ceil(wanted / (min(length, setup.scene.cycles) * robots))
-    size = min(max(episodes, 16), max(MAX_BATCH // robots, 1))
-    world = setup.build(size, seed)
-    controller = (pupil or teacher).build(world)
-    # A teacher that is not driving still sees every cycle, in case it has a memory.
-    labeller = teacher.build(world) if pupil else None
-    readings = History(world, history)
-    for first in count(0, size):
-        rollout = Rollout(world, controller, deal(range(first, first + size), size))
+    per_episode = min(length, setup.scene.cycles) * robots
+    size = min(max(math.ceil(wanted / per_episode), 16), max(MAX_BATCH // robots, 1))
+
+    def play(first: int, arenas: int) -> Iterator[Block]:
+        world = setup.build(arenas, seed)
+        controller, readings = (pupil or teacher).build(world), History(world, history)
+        # A teacher that is not driving still sees every cycle, in case it has a memory.
+        labeller = teacher.build(world) if pupil else None
+        rollout = Rollout(world, controller, deal(range(first, first + arenas), arenas))
         cycles = (_labelled(cycle, labeller, readings) for cycle in islice(rollout, length))
-        yield _blocks(cycles, max(BLOCK // (size * robots), 1))
+        return _blocks(cycles, max(BLOCK // (arenas * robots), 1))
+
+    yield play(0, size)
+    # A search that needs a second batch often needs many, which are quicker played together.
+    numbers = size * per_episode * len(setup.spec.senses) * history
+    arenas = size * max(min(SEARCH_BATCH // (size * robots), SEARCH_NUMBERS // numbers), 1)
+    for first in count(size, arenas):
+        blocks = list(play(first, arenas))
+        for batch in range(first // size, (first + arenas) // size):
+            yield [block.take(np.flatnonzero(block.episodes // size == batch)) for block in blocks]
 
 
 def _labelled(cycle: Cycle, labeller: Controller | None, readings: History) -> Block:

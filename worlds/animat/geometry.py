@@ -145,8 +145,11 @@ def edges_near(
     offsets: Floats,
     outlines: tuple[Floats, Floats],
     room: float,
-) -> Edges:
-    """The edges that may lie within `room` of each point. `outlines` are a unit oval and box."""
+) -> Floats:
+    """The edges that may lie within `room` of each point, as the columns of `Edges` side by side.
+
+    `outlines` are a unit oval and box.
+    """
     found = []
     for row, arena in enumerate(arenas):
         px, py = points[row, 0], points[row, 1]
@@ -173,8 +176,7 @@ def edges_near(
                         start = x + cos * u1 - sin * v1, y + sin * u1 + cos * v1
                         end = x + cos * u2 - sin * v2, y + sin * u2 + cos * v2
                         found.append((float(row), float(index), *start, *end, 0.0))
-    edges = np.array(found) if found else np.empty((0, 7))
-    return Edges(edges[:, 0].astype(np.int64), edges[:, 1].astype(np.int64), edges[:, 2:].copy())
+    return np.array(found) if found else np.empty((0, 7))
 
 
 @njit(cache=True, error_model="numpy")
@@ -204,11 +206,11 @@ def sweep(
     boxes: Bools,
     offsets: Floats,
     radius: float,
-) -> tuple[Ints, Ints, Floats, Floats]:
+) -> Floats:
     """What discs touch as they make `moves`, which are checked every half radius.
 
-    For each touch: the row, the object, the disc's pose when nearest (facing the object), and the
-    gap from its centre.
+    For each touch: the row, the object, the least gap from the disc's centre, and its pose then
+    (facing the object).
     """
     found = []
     for row, arena in enumerate(arenas):
@@ -230,6 +232,4 @@ def sweep(
                         nearest = (math.hypot(u, v), place[0], place[1], math.atan2(v, u))
             if nearest[0] < radius:
                 found.append((float(row), float(index), *nearest))
-    touches = np.array(found) if found else np.empty((0, 6))
-    rows, indices = touches[:, 0].astype(np.int64), touches[:, 1].astype(np.int64)
-    return rows, indices, touches[:, 3:].copy(), touches[:, 2].copy()
+    return np.array(found) if found else np.empty((0, 6))

@@ -106,14 +106,16 @@ class Objects:
     def edges_near(self, points: Floats, arenas: Ints, room: float) -> geometry.Edges:
         """The solid objects' edges, as pymunk has them, that may be within `room` of each point."""
         layout = self.table, self.solid, self.boxes, self._offsets
-        return geometry.edges_near(points, arenas, *layout, (UNIT_OVAL, UNIT_BOX), room)
+        edges = geometry.edges_near(points, arenas, *layout, (UNIT_OVAL, UNIT_BOX), room)
+        return geometry.Edges(edges[:, 0].astype(int), edges[:, 1].astype(int), edges[:, 2:].copy())
 
     def sweep(
         self, starts: Floats, moves: Floats, arenas: Ints, among: Ints, radius: float
     ) -> tuple[Ints, Ints, Floats, Floats]:
-        return geometry.sweep(
-            starts, moves, arenas, self.table, among, self.boxes, self._offsets, radius
-        )
+        """The row, object, nearest pose and gap of each touch by a disc that makes `moves`."""
+        layout = self.table, among, self.boxes, self._offsets
+        found = geometry.sweep(starts, moves, arenas, *layout, radius)
+        return found[:, 0].astype(int), found[:, 1].astype(int), found[:, 3:].copy(), found[:, 2]
 
 
 def _type_of(settings: Object, label: str) -> ObjectType:

@@ -57,7 +57,7 @@ class NetworkRegressor(Regressor):
 
     def activations(self, X: Floats) -> Floats:
         """What each unit gives (n, hidden + outputs)."""
-        return _forward(self.input_scale_.apply(X), self.weights_)
+        return _forward(self.input_scale_.apply(X), self.weights_)[X.shape[1] :].T
 
     def answer(self, X: Floats) -> Floats:
         return self.output_scale_.undo(self.activations(X)[:, self.n_hidden_ :])
@@ -92,18 +92,22 @@ def check_weights(weights: Floats) -> None:
 
 @njit(cache=True)
 def _forward(X: Floats, weights: Floats) -> Floats:
-    """Plain sums in a fixed order: a matrix product would round differently in each batch."""
-    inputs, units = X.shape[1], weights.shape[1]
-    hidden = len(weights) - 1 - inputs
-    activations = np.empty((len(X), units))
-    for row in range(len(X)):
-        for unit in range(units):
-            net = weights[0, unit]
-            for source in range(inputs):
-                net += weights[1 + source, unit] * X[row, source]
-            for source in range(min(unit, hidden)):
-                weight = weights[1 + inputs + source, unit]
-                if weight != 0.0:  # so that the units of one layer need not wait for each other
-                    net += weight * activations[row, source]
-            activations[row, unit] = 1.0 / (1.0 + math.exp(min(-net, 700.0)))
-    return activations
+    """The inputs and then the activations, with a column for each case so that many sum at once.
+
+    These are plain sums in a fixed order: a matrix product would round differently in each batch.
+    """
+    (cases, inputs), units = X.shape, weights.shape[1]
+    values, nets = np.empty((inputs + units, cases)), np.empty(cases)
+    for source in range(inputs):
+        for case in range(cases):
+            values[source, case] = X[case, source]
+    for unit in range(units):
+        nets[:] = weights[0, unit]
+        for source in range(min(inputs + unit, len(weights) - 1)):
+            weight = weights[1 + source, unit]
+            if weight != 0.0:
+                for case in range(cases):
+                    nets[case] += weight * values[source, case]
+        for case in range(cases):
+            values[inputs + unit, case] = 1.0 / (1.0 + math.exp(min(-nets[case], 700.0)))
+    return values

@@ -29,6 +29,7 @@ class Kinematic:
         self._sweep = (self._animat.length + self._animat.stride) / 2
         self._movables = np.flatnonzero(state.objects.movable)
         self._records = state.poses, state.previous_poses, state.crashed
+        self._positions = state.poses[:, :2]
         state.on_rearrangement.append(self._forget)
 
     def move(self, batch: Batch) -> None:
@@ -36,18 +37,18 @@ class Kinematic:
         state, arenas = self._state, batch.arenas
         poses = state.poses.take(arenas, axis=0)
         moves = wheel_moves(self._animat, poses, state.drives.take(arenas, axis=0))
-        middles = poses + moves / 2
+        middles = _move_freely(*self._records, state.contacts.counts, arenas, moves)
         free = state.objects.are_clear(middles, arenas, state.objects.solid, self._sweep)
         if state.scenery.solids:
             free &= state.scenery.walls.are_clear(middles, self._sweep)
-        rows = _move_freely(*self._records, state.contacts.counts, arenas, moves, free)
         if not state.scene.physics.skip_free_motion:
             self._solve(arenas, moves, self._substeps(arenas, moves))
-        elif len(rows):
-            self._move_near(arenas[rows], moves[rows], middles[rows])
+        elif np.count_nonzero(free) < len(arenas):
+            (rows,) = np.nonzero(~free)
+            self._move_near(arenas[rows], moves.take(rows, axis=0), middles.take(rows, axis=0))
         if self._animat.contact == "pivot":  # Only the step of a crash is undone.
             state.poses[arenas, 2] = poses[:, 2] + moves[:, 2]
-        state.bounds.wrap(state.poses[:, :2])
+        state.bounds.wrap(self._positions)
 
     def _move_near(self, arenas: Ints, moves: Floats, middles: Floats) -> None:
         state, animat, contacts = self._state, self._animat, self._state.contacts
@@ -67,13 +68,8 @@ class Kinematic:
             self._solve(arenas[unsure], moves[unsure], substeps[unsure])
 
     def _substeps(self, arenas: Ints, moves: Floats) -> Ints:
-        """How many each move needs. pymunk moves bodies first and looks afterwards, so none may
-        carry a centre more than half way to the surface that it is about to cross.
-        """
-        halves = self._state.objects.half_sizes[arenas[:, None], self._movables]
-        thinnest = halves.min(axis=(1, 2), initial=self._animat.length / 2)
-        needed = np.ceil(2 * np.hypot(moves[:, 0], moves[:, 1]) / thinnest - 1e-9)
-        return np.asarray(np.maximum(needed, 1), dtype=np.int64)
+        table, radius = self._state.objects.table, self._animat.length / 2
+        return _count_substeps(arenas, moves, table, self._movables, radius)
 
     def _solve(self, arenas: Ints, moves: Floats, substeps: Ints) -> None:
         state = self._state
@@ -100,15 +96,34 @@ def _move_freely(
     contact_counts: Ints,
     arenas: Ints,
     moves: Floats,
-    free: Bools,
-) -> Ints:
-    """Make every move as if nothing were in its way, and return the rows where something may be."""
+) -> Floats:
+    """Make every move as if nothing were in its way, and give the middle of each way."""
+    middles = np.empty((len(arenas), 3))
     for row, arena in enumerate(arenas):
         crashed[arena], contact_counts[arena] = False, 0
         for column in range(3):
             previous_poses[arena, column] = poses[arena, column]
+            middles[row, column] = poses[arena, column] + moves[row, column] / 2
             poses[arena, column] += moves[row, column]
-    return np.flatnonzero(~free)
+    return middles
+
+
+@njit(cache=True)
+def _count_substeps(
+    arenas: Ints, moves: Floats, table: Floats, movables: Ints, radius: float
+) -> Ints:
+    """How many each move needs. pymunk moves bodies first and looks afterwards, so none may carry
+    a centre more than half way to the surface that it is about to cross.
+    """
+    counts = np.empty(len(arenas), np.int64)
+    for row, arena in enumerate(arenas):
+        thinnest = radius
+        for index in movables:
+            thinnest = min(thinnest, table[arena, index, 3], table[arena, index, 4])
+        counts[row] = max(
+            math.ceil(2 * math.hypot(moves[row, 0], moves[row, 1]) / thinnest - 1e-9), 1
+        )
+    return counts
 
 
 class Solver(ArenaSpace):
