@@ -19,7 +19,6 @@ from learners.supervised.digits import within
 Bytes = NDArray[np.uint8]
 
 MAX_RULES = 10_000
-TRIALS_AT_ONCE = 50_000  # Ctrl-C can stop compiled code only between calls
 MAX_LEVELS = 256  # a byte, so that one instruction matches dozens of rules
 OPEN = LARGEST_SAVED  # a bound that excludes nothing; a model file holds no infinities
 RULES_SHOWN = 20

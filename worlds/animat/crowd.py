@@ -131,7 +131,9 @@ def first_free(
     """
     (poses, radii, period), chosen = robots, np.full(len(arenas), -1)
     for row, arena in enumerate(arenas):
-        for attempt in np.flatnonzero(clear[row]):
+        for attempt in range(points.shape[1]):
+            if not clear[row, attempt]:
+                continue
             x, y = points[row, attempt, 0], points[row, attempt, 1]
             for robot, radius in enumerate(radii):
                 dx = abs(x - poses[arena * len(radii) + robot, 0])
@@ -142,6 +144,6 @@ def first_free(
             else:
                 chosen[row] = attempt
                 if bodies is not None:
-                    poses[bodies[row], :2] = x, y
+                    poses[bodies[row], 0], poses[bodies[row], 1] = x, y
                 break
     return chosen

@@ -31,34 +31,33 @@ class Population(NamedTuple):
 
 
 @njit(cache=True)
-def run_epochs(
-    rules: Population, X: Bytes, labels: Ints, epochs: int, rng: np.random.Generator
-) -> Floats:
-    """Show `epochs` times as many examples as there are. Gives each epoch's share of mistakes."""
-    strength, right = rules.strength, np.zeros(epochs)
+def run_epoch(
+    rules: Population, X: Bytes, labels: Ints, order: Ints, rng: np.random.Generator
+) -> float:
+    """Show the examples in `order`, and give the share of mistakes."""
+    strength, right = rules.strength, 0
     matches = np.empty(len(strength), np.bool_)
     chain, bids = np.empty(CHAIN, np.int64), np.empty(CHAIN)
-    for epoch in range(epochs):
-        for example in np.argsort(rng.random(len(X))):
-            message = example
-            for link in range(CHAIN):
-                winner = _auction(rules, _match(rules, X, message, link, matches), matches, rng)
-                if winner < 0:
-                    break
-                chain[link], bids[link] = winner, rules.stake[winner] * strength[winner]
-                strength[winner] -= bids[link]
-                message = rules.example[winner]
-                if winner < rules.finals:
-                    # Bids go back only along a chain that ends well, or a rule could live by
-                    # sending any message at all to a rich one.
-                    if labels[message] == labels[example]:
-                        right[epoch] += 1
-                        strength[winner] += REWARD
-                        for supplier in range(link):
-                            strength[chain[supplier]] += bids[supplier + 1]
-                    break
-        for rule in range(len(strength)):
-            strength[rule] = max(strength[rule] * (1.0 - LIFE_TAX), WEAKEST)
+    for example in order:
+        message = example
+        for link in range(CHAIN):
+            winner = _auction(rules, _match(rules, X, message, link, matches), matches, rng)
+            if winner < 0:
+                break
+            chain[link], bids[link] = winner, rules.stake[winner] * strength[winner]
+            strength[winner] -= bids[link]
+            message = rules.example[winner]
+            if winner < rules.finals:
+                # Bids go back only along a chain that ends well, or a rule could live by
+                # sending any message at all to a rich one.
+                if labels[message] == labels[example]:
+                    right += 1
+                    strength[winner] += REWARD
+                    for supplier in range(link):
+                        strength[chain[supplier]] += bids[supplier + 1]
+                break
+    for rule in range(len(strength)):
+        strength[rule] = max(strength[rule] * (1.0 - LIFE_TAX), WEAKEST)
     return 1.0 - right / len(X)
 
 

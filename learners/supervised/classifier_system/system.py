@@ -14,12 +14,11 @@ from learners.estimators import Classifier
 from learners.explanation import Explanation
 from learners.saved import Arrays, Saved, damaged
 from learners.settings import BelowOne, Epochs, Seed
-from learners.supervised.classifier_system.brigade import CHAIN, Population, examine, run_epochs
+from learners.supervised.classifier_system.brigade import CHAIN, Population, examine, run_epoch
 from learners.supervised.classifier_system.genetics import breed, populate
 from learners.supervised.conditions import (
     MAX_RULES,
     RULES_SHOWN,
-    TRIALS_AT_ONCE,
     Conditions,
     Levels,
 )
@@ -50,17 +49,16 @@ class ClassifierSystem(Classifier):
     random_state: Seed | None = None
 
     def _learn(self, X: Floats, labels: Ints) -> None:
-        levels, rng, stride = Levels(X), self._generator(), max(1, TRIALS_AT_ONCE // len(X))
+        levels, rng = Levels(X), self._generator()
         turnover, mutation, reach = float(self.turnover), float(self.mutation), float(self.reach)
         rules = populate(levels.table, levels.top, int(self.population), rng)
         self.loss_curve_, most, top = np.empty(self.epochs), -np.inf, levels.top[:, None]
         for start in range(0, self.epochs, self.period):
             if start:
                 breed(rules, levels.table, labels, levels.top, turnover, mutation, reach, rng)
-            generation = self.loss_curve_[start : start + self.period]
-            for epoch in range(0, len(generation), stride):
-                part = generation[epoch : epoch + stride]
-                part[:] = run_epochs(rules, levels.table, labels, len(part), rng)
+            for epoch in range(start, min(start + self.period, self.epochs)):
+                order = rng.random(len(X)).argsort()
+                self.loss_curve_[epoch] = run_epoch(rules, levels.table, labels, order, rng)
             right, used = examine(rules, levels.table, labels)
             bounds = (rules.low > 0)[:, used].sum() + (rules.high < top)[:, used].sum()
             if (merit := right - BOUND_COST * bounds) >= most:

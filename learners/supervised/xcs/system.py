@@ -16,7 +16,6 @@ from learners.settings import Epochs, Seed, Share
 from learners.supervised.conditions import (
     MAX_RULES,
     RULES_SHOWN,
-    TRIALS_AT_ONCE,
     Conditions,
     Levels,
 )
@@ -24,6 +23,7 @@ from learners.supervised.xcs.trials import RULE, SPARE, Population, run_trials
 
 TRIALS_PER_CLASS = 25_000  # by default; a trial teaches about only one class
 FEWEST_EPOCHS, MOST_EPOCHS = 5, 1000
+TRIALS_AT_ONCE = 50_000  # Ctrl-C can stop compiled code only between calls
 PRIOR_WEIGHT = 1e-9  # of a class's share of the examples, which decides where no rule speaks
 
 
@@ -168,9 +168,10 @@ def _vote(
                 matches[rule] &= (low[column, rule] <= value) & (value <= high[column, rule])
         for action in range(len(prior)):
             rewards[row, action], weights[action] = PRIOR_WEIGHT * prior[action], PRIOR_WEIGHT
-        for voter in np.flatnonzero(matches):
-            rewards[row, label[voter]] += fitness[voter] * prediction[voter]
-            weights[label[voter]] += fitness[voter]
+        for rule in range(len(label)):
+            if matches[rule]:
+                rewards[row, label[rule]] += fitness[rule] * prediction[rule]
+                weights[label[rule]] += fitness[rule]
         for action in range(len(prior)):
             rewards[row, action] /= weights[action]
     return rewards

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from learners.saved import Saved
-from learners.supervised.classifier_system.brigade import Population, run_epochs
+from learners.supervised.classifier_system.brigade import Population, run_epoch
 from learners.supervised.classifier_system.genetics import breed
 from learners.supervised.classifier_system.system import POSTS, ClassifierSystem
 
@@ -23,8 +23,7 @@ def test_the_brigade_pays_as_worked_by_hand(labels):
     # A final rule matches example 1, and an intermediate one posts that on seeing example 0.
     rules = population([(1, 1), (0, 0)], [1, 1], [8, 4], finals=1)
     rng, X = np.random.default_rng(1), np.array([[0], [1]], np.uint8)
-    assert np.diff(np.random.default_rng(1).random(2)) > 0  # so example 0 comes first
-    wrong = run_epochs(rules, X, np.array(labels), 1, rng)
+    wrong = run_epoch(rules, X, np.array(labels), np.arange(2), rng)
     right, taxed = labels[0] == labels[1], 0.9999
     poster = 4 * taxed * 0.75 + right * 8 * taxed * 0.25
     final = (8 * taxed * 0.75 + right) * taxed * 0.75 + 1

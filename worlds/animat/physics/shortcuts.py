@@ -38,7 +38,7 @@ def make_sure_moves(
     """
     (radius, slop, stops), (poses, previous_poses, crashed) = body, records
     counts, touched, angles = contacts
-    sure, last = np.zeros(len(bodies), dtype=np.bool_), 0
+    sure, last = np.zeros(len(bodies), dtype=np.bool_), np.int64(0)  # A bare 0 compiles twice.
     for row, index in enumerate(bodies):
         first = last
         while last < len(edges.rows) and edges.rows[last] == row:
