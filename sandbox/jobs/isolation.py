@@ -31,7 +31,7 @@ from worlds.text import MEGABYTE
 TICK = 0.05  # seconds between looks at the processes
 # A fork inherits the imports and the compiled kernels, but is safe only on Linux.
 FORKS = sys.platform == "linux"
-RESULT, OUTPUT, STACK, STEPS = "result", "output", "stack", "steps"  # a process's files
+RESULT, OUTPUT, STACK, STEPS = "result", "output", "stack", "count"  # a process's files
 
 Call = Callable[[Callable[[int], None]], Any]  # It is given a function to count its steps with.
 

@@ -97,11 +97,10 @@ class Leaderboard(Results):
 
         reading = "Brackets hold 95% intervals. Equal scores share a rank; references have none."
         sections = [Section("Leaderboard", [f"{self.rule} {reading}"], tables=self.tables())]
-        labels = [entry.label for entry, rank in self._ranked if rank]
-        shared = os.path.commonprefix(labels).rpartition(os.sep)  # A folder that all are in.
-        start = len(shared[0] + shared[1])
+        folders = (Path(entry.label).parents for entry, rank in self._ranked if rank)
+        shared = _shared_folder([set(each) for each in folders])
         drawn = [
-            (f"{rank}. {entry.label[start:]}" if rank else entry.label, entry.episode)
+            (f"{rank}. {entry.label.removeprefix(shared)}" if rank else entry.label, entry.episode)
             for entry, rank in self._ranked
             if entry.episode
         ]
@@ -148,3 +147,9 @@ class Leaderboard(Results):
     def _gap_closed(self, entry: Scored) -> float | None:
         worst = self._merit(entry)[0]
         return worst if math.isfinite(worst) else None
+
+
+def _shared_folder(parents: list[set[Path]]) -> str:
+    """The start of all the entries' names, which a picture's title can do without."""
+    common = set.intersection(*parents) if parents else set()
+    return f"{max(common)}{os.sep}" if common else ""
