@@ -1,21 +1,38 @@
-"""`python -m benchmarks [speed] [swarms] [maps] [commands] [viewer]`. Run it on a quiet machine."""
+"""Time the product, and print the sections of docs/performance.md. Use a quiet machine."""
 
-import sys
+import argparse
 from importlib import import_module
 
 from threadpoolctl import threadpool_limits
 
-PARTS = {
-    "speed": "One core: cycles or epochs for each CPU-second",
-    "maps": "A wall follower on maps: cycles for each CPU-second",
-    "swarms": "Swarms on one core: robot-cycles for each CPU-second",
-    "commands": "Whole commands",
-    "viewer": "The viewer, in CPU time at 1280 × 720",
-}
+from benchmarks.tables import gaps, tables
 
-for part in sys.argv[1:] or PARTS:
-    module = import_module(f"benchmarks.{part}")
-    print(f"\n{PARTS[part]}\n{'':<34}{'measured':<16}{'ratio':<30}target")
+PARTS = {
+    "worlds": "Each world",
+    "controllers": "Controllers",
+    "learners": "Learners",
+    "maps": "Maps",
+    "swarms": "Swarms",
+    "viewer": "The viewer",
+    "commands": "Whole commands",
+    "compiling": "The first run",
+    "scaling": "Workers and large jobs",
+}
+USUAL = [part for part in PARTS if part != "scaling"]  # which alone takes longer than the rest
+
+parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+parser.add_argument(
+    "parts", nargs="*", help=f"any of {', '.join(PARTS)}; by default all but the last"
+)
+parts = parser.parse_args().parts or USUAL
+if unknown := set(parts) - set(PARTS):
+    parser.error(f"there is no part called {unknown.pop()}. Choose from {', '.join(PARTS)}.")
+
+measured = []
+for part in parts:
+    module = import_module(f"benchmarks.{part}")  # Its docstring gives the method.
     with threadpool_limits(1):
-        for work, measured, ratio, target in module.measure():
-            print(f"{work:<34}{measured:<16}{ratio:<30}{target}", flush=True)
+        figures = list(module.measure())
+    print(f"## {PARTS[part]}\n\n{module.__doc__.strip()}\n\n{tables(figures)}\n", flush=True)
+    measured += figures
+print(f"## Gaps, for maintainers\n\nAbove 1, a figure is short of its aim.\n\n{gaps(measured)}")

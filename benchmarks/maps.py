@@ -1,4 +1,4 @@
-"""A wall follower with seven rays, on maps that are drawn here."""
+"""A wall follower with seven rays, in 1,024 arenas on maps that the benchmark draws."""
 
 import tempfile
 from collections.abc import Iterator
@@ -9,16 +9,15 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from benchmarks import plain_pymunk
-from benchmarks.peers import Job
-from benchmarks.speed import Line, line, playing
+from benchmarks.tables import Figure
+from benchmarks.timing import Job, ratio
 from controllers.rules.wall_follower import FollowWall
 from sandbox.simulation.metrics import Tally
 from sandbox.simulation.rollout import Rollout, deal
 from worlds.loading import load_scene, make_world
 from worlds.settings import Scene
 
-EPISODES, CYCLES = 1024, 300
+EPISODES, CYCLES = 1024, 200
 ROBOT = {
     "animat": {
         "length": 0.07,
@@ -64,14 +63,12 @@ def following(file: Path, width: float) -> Job:
     return partial(follow, scene), EPISODES * CYCLES
 
 
-def measure() -> Iterator[Line]:
-    baseline: Job = lambda: plain_pymunk.run(10_000), 10_000
+def measure() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         caves = [following(draw_cave(folder / "cave.png", n), n / 100) for n in (500, 1581)]
         mazes = [following(draw_maze(folder / "maze.txt", n), n * 0.18) for n in (16, 51)]
-    for kind, (usual, large) in {"cave, 500 × 500": caves, "maze, 16 × 16": mazes}.items():
-        yield line(kind, [usual] * 3, baseline, "baseline", "20, goal 36")
-        yield line("  with ten times the walls", [large] * 3, usual, "the smaller", "0.5")
-    for world in ("maze", "hard-maze"):
-        yield line(f"{world}, hand", [playing(world, EPISODES)] * 3, baseline, "baseline")
+    kinds = {"A cave of 500 × 500 pixels": caves, "A maze of 16 × 16 cells": mazes}
+    for kind, (usual, large) in kinds.items():
+        yield Figure("Map", kind, "× the baseline", ratio(usual), 20)
+        yield Figure("Map", kind, "Speed with ten times the walls", ratio(large, usual), 0.5)

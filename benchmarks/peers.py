@@ -5,18 +5,18 @@ They are optional: `pip install ir-sim vmas`. Each function returns a job and it
 
 import math
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import yaml
 
-Job = tuple[Callable[[], object], int]
+from benchmarks.timing import Job
+
 BOXES = [((0.55, 1.35), (0.5, 0.3)), ((1.45, 1.4), (0.3, 0.6))]
 ARC = math.radians(10)
 
 
-def ir_sim(cycles: int = 2000) -> Job:
+def ir_sim(cycles: int = 600) -> Job:
     import irsim
 
     border = [[0, 0], [2, 0], [2, 2], [0, 2], [0, 0]]

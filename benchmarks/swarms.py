@@ -1,12 +1,11 @@
-"""Swarms on the dynamic engine: robot-cycles through the whole of `evaluate`, on one core."""
+"""Robot-cycles through the whole of `evaluate` with `hand`, on the dynamic engine."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 import sandbox
-from benchmarks import plain_pymunk
-from benchmarks.peers import Job
-from benchmarks.speed import Line, line
+from benchmarks.tables import Figure
+from benchmarks.timing import Job, ratio
 
 CROWD = Path(__file__).parents[1] / "examples" / "scenes" / "crowd.yaml"
 
@@ -19,11 +18,10 @@ def swarm(world: str | Path, robots: int, spacing: float, episodes: int, cycles:
     return lambda: sandbox.evaluate(world, "hand", **options), robots * episodes * cycles
 
 
-def measure() -> Iterator[Line]:
-    baseline: Job = lambda: plain_pymunk.run(15_000), 15_000
-    for work, job, target in (
-        ("20 avoiding, 24 rays", swarm(CROWD, 20, 0.3, 50, 500), "15"),
-        ("1,000 avoiding, 24 rays", swarm(CROWD, 1000, 0.3, 2, 500), "15"),
-        ("100 aggregating", swarm("aggregation", 100, 0.447, 4, 1500), "7"),
+def measure() -> Iterator[Figure]:
+    for work, job, least in (
+        ("20 robots avoiding each other, 24 rays", swarm(CROWD, 20, 0.3, 50, 500), 15),
+        ("1,000 of them, at the same density", swarm(CROWD, 1000, 0.3, 2, 500), 15),
+        ("100 robots aggregating", swarm("aggregation", 100, 0.447, 4, 1500), 7),
     ):
-        yield line(work, [job] * 3, baseline, "baseline", target)
+        yield Figure("Swarm", work, "× the baseline", ratio(job), least)

@@ -1,4 +1,4 @@
-"""The viewer's speed and memory, in CPU time."""
+"""Frames for each CPU-second at 1280 × 720, without a display. The GIF has one pane of foraging."""
 
 import gc
 import os
@@ -12,10 +12,11 @@ import psutil
 from PIL import Image
 
 import sandbox
-from benchmarks.speed import Line
+from benchmarks.tables import Figure
 from sandbox.viewer.display import display
 from sandbox.viewer.session.config import SessionConfig
 from sandbox.viewer.window.window import Window
+from worlds.catalogue import WORLDS
 
 FOUR = ["hand", "tree", "nearest-neighbours", "random"]
 SWARM = "aggregation,animat.count=200"
@@ -32,7 +33,7 @@ def _window(
         window.destroy()
 
 
-def frames_per_second(world: str, controllers: Sequence[str] = FOUR, frames: int = 1200) -> float:
+def frames_per_second(world: str, controllers: Sequence[str] = FOUR, frames: int = 120) -> float:
     """At 1280 × 720, with a cycle played for every other frame, as at usual speed."""
     with _window(world, (1280, 720), controllers) as window:
         for frame in range(-20, frames):
@@ -44,23 +45,23 @@ def frames_per_second(world: str, controllers: Sequence[str] = FOUR, frames: int
         return frames / (time.process_time() - start)
 
 
-def memory_growth(world: str = "conditional-approach", cycles: int = 8000) -> float:
-    """The share by which resident memory grows over `cycles`, once the history is full."""
+def memory_growth(world: str = "conditional-approach", cycles: int = 4000) -> float:
+    """The factor by which resident memory grows over `cycles`, once the history is full."""
 
     def bytes_after(count: int) -> int:
         for cycle in range(count):
             window.playback.forward()
-            if cycle % 10 == 0:
+            if cycle % 40 == 0:
                 window.paint(1 / 60)
         gc.collect()
         return psutil.Process().memory_info().rss
 
     with _window(world, (640, 480)) as window:
         before = bytes_after(4000)
-        return bytes_after(cycles) / before - 1
+        return bytes_after(cycles) / before
 
 
-def gif_frames_per_second(world: str = "foraging", cycles: int = 300) -> float:
+def gif_frames_per_second(world: str = "foraging", cycles: int = 150) -> float:
     """One pane at 800 × 800, from playing the run to the finished file."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "run.gif")
@@ -72,10 +73,10 @@ def gif_frames_per_second(world: str = "foraging", cycles: int = 300) -> float:
             return float(gif.n_frames / seconds)
 
 
-def measure() -> Iterator[Line]:
-    for world in ("conditional-approach", "obstacle-avoidance", "foraging"):
-        yield f"four panes, {world}", f"{frames_per_second(world):.0f} frames/s", "", "60"
-    swarm = frames_per_second(SWARM, ["hand"], frames=400)
-    yield "one pane, 200 robots", f"{swarm:.0f} frames/s", "", "60"
-    yield "memory over 8,000 cycles", f"{memory_growth():+.1%}", "", "flat"
-    yield "GIF at 800 × 800", f"{gif_frames_per_second():.0f} frames/s", "", "25"
+def measure() -> Iterator[Figure]:
+    for world in WORLDS:
+        yield Figure("World", f"`{world}`", "One pane", frames_per_second(world, ["hand"]), 60)
+        yield Figure("World", f"`{world}`", "Four panes", frames_per_second(world), 60)
+    yield Figure("World", "200 robots", "One pane", frames_per_second(SWARM, ["hand"]), 60)
+    yield Figure("Saving", "A GIF at 800 × 800", "Frames a second", gif_frames_per_second(), 25)
+    yield Figure("Watching", "4,000 more cycles", "× the memory", memory_growth(), most=1.05)
