@@ -42,7 +42,7 @@ def test_memory_is_as_if_written_for_one_robot(world, batched, batch):
 
 
 def test_the_manuals_policy_drives_a_team_and_travels_to_workers(tmp_path):
-    page = (Path(__file__).parents[2] / "docs/controllers.md").read_text("utf-8")
+    page = (Path(__file__).parents[3] / "docs/controllers.md").read_text("utf-8")
     (tmp_path / "policy.py").write_text(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[1])
     policy = f"{tmp_path / 'policy.py'}:Recurrent"
     world = "predator-prey,teams.prey.rays.count=7,teams.prey.sensors=[]"

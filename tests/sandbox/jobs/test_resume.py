@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-RUN = Path(__file__).parents[2] / "run.py"
+RUN = Path(__file__).parents[3] / "run.py"
 JOB = ("compare", "pursuit", "-l", "mine.py:Mine", "--runs", "6", "--episodes", "2", "--json")
 JOB += ("--set", "cycles=30")
 MINE = """\

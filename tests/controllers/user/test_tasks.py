@@ -16,7 +16,7 @@ from sandbox import HIGH, InputError, Metric, Task
 from sandbox.names.worlds import find_world
 from worlds.animat.tasks.pursuit import Pursuit
 
-EXAMPLE = Path(__file__).parents[2] / "examples/own_task.py"
+EXAMPLE = Path(__file__).parents[3] / "examples/own_task.py"
 HERDING = "own_task.py:Herding"
 HEAD = """\
 import numpy as np

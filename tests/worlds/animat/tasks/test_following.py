@@ -10,7 +10,7 @@ import pytest
 from worlds.errors import InputError
 from worlds.loading import load_scene, make_world
 
-EXAMPLES = Path(__file__).parents[3] / "examples"
+EXAMPLES = Path(__file__).parents[4] / "examples"
 LAMP = {"shape": "circle", "position": [2, 1.5], "radius": 0.05, "role": "light"}
 SQUARE = [[1, 0.5], [2, 0.5], [2, 1.5], [1, 1.5], [1, 0.5]]
 

@@ -12,7 +12,7 @@ import pytest
 import sandbox
 from worlds.errors import InputError
 
-RUN = Path(__file__).parents[2] / "run.py"
+RUN = Path(__file__).parents[3] / "run.py"
 SHORT = ("--episodes", 4, "--set", "cycles=60", "--json")
 AVOID = "def steer(senses):\n    return (0.3, 0) if max(senses.rays) > 0.8 else (1, 1)\n"
 
@@ -141,7 +141,10 @@ def test_endless_function_is_stopped_in_any_thread(monkeypatch):
             pass
 
     monkeypatch.setenv("ANIMAT_TIME_LIMIT", "0.2")
-    with ThreadPoolExecutor(1) as pool, pytest.raises(InputError, match=r"test_user.py, line \d+"):
+    with (
+        ThreadPoolExecutor(1) as pool,
+        pytest.raises(InputError, match=r"test_controller.py, line \d+"),
+    ):
         pool.submit(sandbox.evaluate, "pursuit", endless, jobs=1).result()
 
 

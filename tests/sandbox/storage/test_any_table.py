@@ -233,7 +233,7 @@ def test_analysis_writes_a_report_with_pictures_and_replaces_none_unasked(animat
 
 
 def test_the_manuals_table_gives_the_manuals_tree(animat):
-    page = (Path(__file__).parents[2] / "docs" / "tables.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[3] / "docs" / "tables.md").read_text(encoding="utf-8")
     table, tree = (block.partition("\n")[2] for block in page.split("```")[1:4:2])
     Path("trips.csv").write_text(table)
     assert tree in animat("train", "id3", "trips.csv", "--rules", "-o", "trips.npz").out

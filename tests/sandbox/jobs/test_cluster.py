@@ -56,6 +56,6 @@ def test_cluster_gives_the_same_rows_with_the_users_files(animat, cluster):
     Path("gains.py").write_text("LIMIT = 0.3\n")
     assert animat(*JOB, "--scheduler", address).rows == animat(*JOB, "--jobs", 1).rows
     assert (folder / "was_here").exists()
-    shutil.copy(Path(__file__).parents[2] / "examples/own_task.py", ".")
+    shutil.copy(Path(__file__).parents[3] / "examples/own_task.py", ".")
     job = ("compare", "own_task.py:Herding,cycles=30", "-l", "tree", "--runs", 2, "--json")
     assert animat(*job, "--scheduler", address).rows == animat(*job, "--jobs", 1).rows

@@ -174,7 +174,7 @@ def test_a_users_task_brings_a_teams_rule_and_travels_to_workers_with_its_driver
 
 
 def test_didabots_heap_cubes_only_if_they_are_blind_straight_ahead():
-    world = f"{Path(__file__).parents[2] / 'examples/didabots.py'}:Heaps,cycles=1500"
+    world = f"{Path(__file__).parents[3] / 'examples/didabots.py'}:Heaps,cycles=1500"
     sighted = {"animat.rays.angles_degrees": [40, 0, -40]}
     assert scores(world, episodes=2)["heaped"] > 0.25
     assert scores(world, episodes=2, changes=sighted)["heaped"] < 0.1
