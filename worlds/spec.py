@@ -156,3 +156,15 @@ def ranges(channels: Sequence[Channel]) -> tuple[Floats, Floats]:
     """The channels' lows and highs."""
     lows, highs = [channel.low for channel in channels], [channel.high for channel in channels]
     return np.array(lows, dtype=float), np.array(highs, dtype=float)
+
+
+def mirrored(values: Floats, channels: Sequence[Channel]) -> Floats:
+    """Rows of `values` with left and right exchanged. Raises ValueError if that cannot be told."""
+    names, images = [channel.name for channel in channels], np.empty_like(values)
+    for column, channel in enumerate(channels):
+        mirror = channel.mirror or ""
+        if (source := mirror.removeprefix("-")) not in names:
+            raise ValueError(f"{channel.name} has no known mirror image")
+        sign = -1 if mirror.startswith("-") else 1
+        images[:, column] = sign * values[:, names.index(source)]
+    return images

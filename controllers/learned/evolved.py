@@ -9,7 +9,7 @@ from learners.evolution.network import SMALLEST_SCALE, Interface, Network
 from learners.explanation import Explanation
 from worlds.arrays import Floats
 from worlds.errors import InputError
-from worlds.spec import Spec, ranges
+from worlds.spec import Spec, mirrored, ranges
 from worlds.world import Percept, World
 
 
@@ -17,6 +17,15 @@ def interface_of(spec: Spec) -> Interface:
     sizes = abs(np.array(ranges(spec.senses))).max(axis=0)
     scales = np.where(np.isfinite(sizes) & (sizes >= SMALLEST_SCALE), sizes, 1.0)
     return Interface(scales, *spec.action_range, np.array(spec.choices, dtype=float))
+
+
+def mirrors_of(spec: Spec) -> tuple[Floats, Floats]:
+    """The matrices that reflect a network's senses and its outputs, or else a ValueError."""
+    senses = mirrored(np.eye(len(spec.senses)), spec.senses)
+    if spec.choices:
+        choices = np.array(spec.choices, dtype=float)
+        return senses, (mirrored(choices[:, None], spec.actions) == choices).astype(float)
+    return senses, mirrored(np.eye(len(spec.actions)), spec.actions)
 
 
 class Evolved(Controller):

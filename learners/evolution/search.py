@@ -18,6 +18,7 @@ class SearchRule(Layers, ABC):
     episodes: int = Field(default=4, ge=1, le=10_000)  # that each member plays in a generation
     validation: int = Field(default=100, ge=1, le=10_000)  # episodes that choose the champion
     spread: Positive = 1.0  # the standard deviation of the first weights
+    symmetric: bool = False  # whether to try only networks that treat left and right alike
 
     @property
     def layers(self) -> Layers:

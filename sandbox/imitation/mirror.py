@@ -1,13 +1,11 @@
 """Examples with left and right exchanged, which cost no labels."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from sandbox.storage.datasets import Dataset
-from worlds.arrays import Floats
-from worlds.spec import Channel
+from worlds.spec import mirrored
 
 
 def with_mirror_images(data: Dataset) -> Dataset:
@@ -15,8 +13,11 @@ def with_mirror_images(data: Dataset) -> Dataset:
 
     So a teacher that always turns right when it sees nothing is not contradicted.
     """
-    senses = _mirrored(data.senses, data.channels.senses)
-    actions = _mirrored(data.actions, data.channels.actions)
+    try:
+        senses = mirrored(data.senses, data.channels.senses)
+        actions = mirrored(data.actions, data.channels.actions)
+    except ValueError as error:
+        raise ValueError(f"{error}. Leave mirror out.") from None
     labelled = set(map(tuple, data.senses.tolist()))
     new = [tuple(row) not in labelled for row in senses.tolist()]
     return replace(
@@ -25,14 +26,3 @@ def with_mirror_images(data: Dataset) -> Dataset:
         actions=np.vstack([data.actions, actions[new]]),
         bookkeeping={},
     )
-
-
-def _mirrored(values: Floats, channels: Sequence[Channel]) -> Floats:
-    names, images = [channel.name for channel in channels], np.empty_like(values)
-    for column, channel in enumerate(channels):
-        mirror = channel.mirror or ""
-        if (source := mirror.removeprefix("-")) not in names:
-            raise ValueError(f"{channel.name} has no known mirror image. Leave mirror out.")
-        sign = -1 if mirror.startswith("-") else 1
-        images[:, column] = sign * values[:, names.index(source)]
-    return images

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import joblib
 
-from controllers.learned.evolved import interface_of
+from controllers.learned.evolved import interface_of, mirrors_of
 from controllers.learned.recipes import recipe_of
 from learners.evolution.catalogue import EVOLUTION
 from learners.evolution.network import MAX_WEIGHTS, EvolvedPolicy, Network
@@ -84,6 +84,13 @@ def find_evolution(
         interface = interface._replace(scales=known.network.interface.scales)
 
     rule: SearchRule = choice.checked(EVOLUTION[choice.name].load(), settings)
+    try:
+        if rule.symmetric:
+            mirrors_of(setup.spec)
+    except ValueError as error:
+        if "symmetric" in choice.settings:
+            raise InputError(f"{label}: {error}. Leave symmetric out.") from None
+        rule = rule.model_copy(update={"symmetric": False})  # The recipe was for other senses.
     network = Network(rule.layers, interface)
     if known and (rule.layers, network.size) != (known.network.layers, known.network.size):
         raise InputError(

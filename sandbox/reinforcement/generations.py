@@ -11,10 +11,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from controllers.learned.evolved import Evolved
+from controllers.learned.evolved import Evolved, mirrors_of
 from controllers.learned.recipes import recipe_of
 from learners.evolution.network import EvolvedPolicy, Network
 from learners.evolution.search import SearchRule
+from learners.evolution.symmetry import Symmetric, symmetric_basis
 from sandbox.names.worlds import WorldSetup
 from sandbox.reinforcement.population import Played, play_population
 from sandbox.reinforcement.training import CurvePoint
@@ -60,7 +61,12 @@ class Evolution:
         self.reached = False  # whether the champion has done all that the task asks
         self.curve: list[CurvePoint] = []  # the champion's reward at each validation
         start = np.zeros(network.size) if origin is None else origin
-        self._search = rule.search(start, np.random.default_rng(derive_seed(seed, "search")))
+        rng = np.random.default_rng(derive_seed(seed, "search"))
+        self._search = (
+            Symmetric(rule, start, rng, symmetric_basis(rule.layers, *mirrors_of(setup.spec)))
+            if rule.symmetric
+            else rule.search(start, rng)
+        )
         self._champion = self._challenger = Candidate(-math.inf, start)
         self._entrants = [] if origin is None else [origin]  # for the next validation
         self._validation = range(rule.validation)

@@ -4,7 +4,7 @@ from worlds.cartpole.scene import THESIS_RANGES, CartPoleScene
 from worlds.spec import FAILURE, HIGH, Channel, Metric, Pace, Spec
 
 DERIVED = ("cos_theta", "sin_theta", "goal_x")  # senses that are no part of the state
-SWING_SPEEDS = 4.0, 10.0  # the usual limits of ẋ and θ̇ in a swing
+SWING_SPEEDS = 2.0, 4.0  # usual sizes of ẋ and θ̇; a swing briefly passes them
 DRIVEN_SPEED = 1 / 8  # of real time, for a person at the keys
 
 

@@ -1,0 +1,46 @@
+"""Searching only among networks that treat left and right alike, which have half the weights.
+
+Hidden units pair up, the first with the last, and each is the other's mirror image.
+"""
+
+import numpy as np
+from scipy.linalg import block_diag
+
+from learners.arrays import Floats
+from learners.evolution.network import Layers
+from learners.evolution.search import Search, SearchRule
+
+
+def symmetric_basis(layers: Layers, senses: Floats, outputs: Floats) -> Floats:
+    """Rows (free weights, weights), each of which moves one weight together with its image.
+
+    `senses` and `outputs` are the matrices that turn a row of each into its mirror image.
+    """
+    first = np.eye(layers.hidden)[::-1] if layers.hidden else outputs
+    bias, feedback = [1] if layers.bias else [], [first] if layers.recurrent else []
+    images = [np.kron(first, block_diag(senses, *feedback, *bias))]
+    if layers.hidden:
+        images.append(np.kron(outputs, block_diag(first, *bias)))
+    mirror = block_diag(*images)
+    # A weight that is its own image's negative must be zero, and so has no row.
+    pairs = np.sign(np.eye(len(mirror)) + mirror)
+    return np.asarray(pairs[pairs.any(axis=1) & ~np.tril(pairs, -1).any(axis=1)])
+
+
+class Symmetric(Search[SearchRule]):
+    """The rule's own search, over changes to `origin` that are sums of the rows of `basis`."""
+
+    def __init__(
+        self, rule: SearchRule, origin: Floats, rng: np.random.Generator, basis: Floats
+    ) -> None:
+        super().__init__(rule, origin, rng)
+        self._basis, self._free = basis, rule.search(np.zeros(len(basis)), rng)
+
+    def ask(self) -> Floats:
+        return self.origin + self._free.ask() @ self._basis
+
+    def tell(self, rewards: Floats, behaviours: Floats) -> None:
+        self._free.tell(rewards, behaviours)
+
+    def favourites(self) -> list[Floats]:
+        return [self.origin + free @ self._basis for free in self._free.favourites()]
