@@ -20,6 +20,9 @@ class Recipe(NamedTuple):
     settings: Mapping[str, Settings] = {}  # by learner
 
 
+# Large weights saturate a network, so that most robots only spin or drive into a wall.
+EXPLORING = {"hidden": 8, "spread": 0.2, "population": 100, "episodes": 1}
+
 RECIPES = {
     "conditional-approach": Recipe(
         evolution_steps=70_000_000,
@@ -42,6 +45,26 @@ RECIPES = {
             },
         },
     ),
+    "foraging": Recipe(
+        evolution_steps=5_000_000,
+        evolution={"symmetric": True, "population": 48, "episodes": 2, "validation": 30},
+    ),
+    "phototaxis": Recipe(evolution_steps=2_000_000),
+    "line-following": Recipe(evolution_steps=1_000_000),
+    "aggregation": Recipe(
+        evolution_steps=200_000,
+        evolution={"hidden": 0, "population": 12, "episodes": 1, "validation": 3},
+    ),
+    "predator-prey": Recipe(
+        evolution_steps=400_000,
+        evolution={
+            "hidden": 0,
+            "symmetric": True,
+            "population": 24,
+            "episodes": 1,
+            "validation": 10,
+        },
+    ),
     "cart-pole": Recipe(
         "actor-critic-fast",
         online_steps=500_000,
@@ -51,9 +74,14 @@ RECIPES = {
         evolution={"hidden": 0, "bias": False, "population": 8, "episodes": 2, "validation": 2},
     ),
     "swing-up": Recipe(
-        evolution_steps=100_000_000,
-        evolution={"hidden": 8, "population": 64, "episodes": 2, "validation": 50},
-        settings={"cma-es": {"spread": 0.5}},
+        evolution_steps=35_000_000,
+        evolution={
+            "hidden": 8,
+            "symmetric": True,
+            "population": 64,
+            "episodes": 2,
+            "validation": 50,
+        },
     ),
     # One recurrent unit, as in Wierstra and others (2014). It can do without velocities.
     "double-pole": Recipe(
@@ -70,11 +98,17 @@ RECIPES = {
         },
         settings={"cma-es": {"patience": 10}},
     ),
+    "maze": Recipe(
+        "novelty-search",
+        evolution_steps=20_000_000,
+        until="solved",
+        evolution={**EXPLORING, "validation": 20},
+    ),
     "hard-maze": Recipe(
         "novelty-search",
         evolution_steps=40_000_000,
         until="solved",
-        evolution={"population": 250, "episodes": 1, "validation": 1},
+        evolution={**EXPLORING, "validation": 1},
     ),
     # The online learners' settings are those of Anderson (1986), chapter 7.
     "hanoi": Recipe(

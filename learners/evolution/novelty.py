@@ -14,6 +14,7 @@ from learners.evolution.search import Search, SearchRule
 from learners.settings import Count, Positive, Share
 
 MUTATION_RANGE = 25  # the largest mutation over the smallest
+TOURNAMENT = 3  # survivors drawn for each child, of which the best is its parent
 
 
 class NoveltySearch(SearchRule):
@@ -49,9 +50,9 @@ class Breeding(Search[NoveltySearch]):
         self._archive += list(behaviours[self.rng.random(len(behaviours)) < rule.archived])
 
     def _mutants(self, parents: Floats) -> Floats:
-        """Each comes from the better of two parents. Small changes refine, and large ones leap."""
+        """Children whose mutations differ in size: small ones refine, and large ones leap."""
         rng, count = self.rng, self.rule.population
-        chosen = parents[rng.integers(len(parents), size=(2, count)).min(axis=0)]
+        chosen = parents[rng.integers(len(parents), size=(TOURNAMENT, count)).min(axis=0)]
         return rng.normal(chosen, self.rule.mutation / MUTATION_RANGE ** rng.random((count, 1)))
 
 
