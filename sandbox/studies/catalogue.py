@@ -21,6 +21,14 @@ STUDIES = {
         "Gauci and others (2014): a swarm gathers with no computation.",
         "sandbox.studies.aggregation:STUDY",
     ),
+    "harder-poles": Entry(
+        "Gomez and others (2008): two poles, hidden velocities; and the swing-up.",
+        "sandbox.studies.harder_poles:STUDY",
+    ),
+    "novelty": Entry(
+        "Lehman and Stanley (2011): novelty against fitness in the hard maze.",
+        "sandbox.studies.novelty:STUDY",
+    ),
     "features": Entry(
         "Anderson (1986), chapter 2: what new features are good for.",
         "sandbox.studies.features:STUDY",
