@@ -97,6 +97,10 @@ def compare(
     examples: Annotated[
         list[int] | None, Option(metavar="N", help="Repeat for learning curves. [default: 80]")
     ] = None,
+    steps: Annotated[
+        int | None,
+        Option(min=1, metavar="N", help="Cycles for a learner from reward. [default: as in learn]"),
+    ] = None,
     runs: Runs = None,
     episodes: Annotated[
         int | None,
@@ -132,6 +136,7 @@ def compare(
             controllers=controllers or None,
             test_in=test_in or None,
             examples=examples or None,
+            steps=steps,
             runs=runs,
             episodes=episodes,
             teacher=teacher,

@@ -27,6 +27,7 @@ def compare(
     controllers: Sequence[ControllerLike] | Mapping[str, ControllerLike] | None = None,
     test_in: WorldLike | Sequence[WorldLike] | None = None,
     examples: int | Sequence[int] | None = None,
+    steps: int | None = None,
     runs: int | None = None,
     episodes: int | None = None,
     teacher: "ControllerLike | None" = None,
@@ -54,6 +55,7 @@ def compare(
         controllers: Further controllers, which are scored as they are.
         test_in: Other scenes in which each trained model is scored too.
         examples: The size of a training set (80). Several give a learning curve.
+        steps: Cycles for a learner from reward; by default, as many as in `learn`.
         runs: How often to record, train and score (30).
         episodes: How many score each run; by default, a number that suits the world.
         teacher: The controller that gives the examples ("hand").
@@ -75,6 +77,7 @@ def compare(
         "worlds": worlds,
         "test_in": test_in,
         "examples": examples,
+        "steps": steps,
         "runs": runs,
         "episodes": episodes,
         "sampling": sampling,
@@ -148,7 +151,7 @@ def _request(comparisons: Sequence[WorldComparison], objects: dict[str, Any]) ->
         if isinstance(given, str) and given != label:  # A dict gave it another name.
             code[label] = code.get(label, "") + given
     plan = comparisons[0].plan
-    newer = ("teams", "test_in", "history")  # Older folders lack these keys.
+    newer = ("teams", "test_in", "history", "steps")  # Older folders lack these keys.
     unused = {key for key in newer if getattr(plan, key) == getattr(Plan(), key)}
     return {
         "settings": plan.model_dump(mode="json", exclude=unused),

@@ -1,15 +1,17 @@
-"""The main job: for each world, learner and run, record, train and drive on fresh starts."""
+"""The main job: for each world, learner and run, train and then drive on fresh starts."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from sandbox.experiments.controllers import find_controller, has_hand, with_teams
 from sandbox.experiments.evaluation import play
 from sandbox.experiments.plans import Plan
-from sandbox.experiments.summary import ComparisonResults, Record
+from sandbox.experiments.summary import ComparisonResults, Record, RewardRun
 from sandbox.experiments.transfer import OtherScene, TransferResults, other_scene, same_channels
 from sandbox.experiments.unseen import error, unseen_examples
 from sandbox.imitation.sampler import sample
@@ -18,10 +20,15 @@ from sandbox.imitation.training import LearnerChoice, Method, find_learner
 from sandbox.jobs.workers import Workers
 from sandbox.names.labels import readable, split_name
 from sandbox.names.worlds import WorldSetup, find_world
+from sandbox.reinforcement.learning import find_training, learns_from_reward, setup_to_learn_in
+from sandbox.reinforcement.training import Run, Training
 from sandbox.simulation.factories import ControllerFactory, model_factory
+from sandbox.simulation.metrics import REWARD
 from sandbox.storage.models import Model
 from worlds.errors import InputError
 from worlds.randomness import derive_seed
+
+STAGES = (243, 81, 27, 9, 3, 1)  # A learner from reward is scored at its budget over each of these.
 
 
 @dataclass(frozen=True)
@@ -33,11 +40,12 @@ class WorldComparison:
     plan: Plan
     teacher: ControllerFactory
     factories: Sequence[ControllerFactory]
-    learners: Sequence[LearnerChoice]
+    learners: Sequence[LearnerChoice]  # from examples
+    trainings: Mapping[str, Training[Any]] = field(default_factory=dict)  # from reward, by label
     others: Sequence[OtherScene] = ()
 
     def run(self, run: int) -> list[Record]:
-        """One record for each controller, and for each learner and size, in each scene."""
+        """One record for each controller, and for each learner from examples and size, by scene."""
         plan, setup, seed = self.plan, self.setup, self._seed(run)
         records = [self._score(factory, None, run) for factory in self.factories]
         for other in self.others:
@@ -57,15 +65,46 @@ class WorldComparison:
                 model = learner.fit(data, seed)
                 pupil = model_factory(learner.label, model, setup)
                 wrong = error(model, fresh(history), data.senses, setup.spec).value
-                records.append({**self._score(pupil, size, run), "error": wrong})
+                consumed = {"labels": len(data.senses)} if self.trainings else {}
+                records.append({**self._score(pupil, size, run), "error": wrong, **consumed})
                 records += [self._score(pupil, size, run, other) for other in self.others]
         return records
+
+    def learn(self, label: str, runs: range) -> list[RewardRun]:
+        """Make some runs of a learner from reward, which are those of `learn`, and score them."""
+        training = self.trainings[label]
+        budgets = sorted({max(training.steps // part, 1) for part in STAGES})
+        curves: dict[int, list[Record]] = {number: [] for number in runs}
+        for stage in training.stages(runs, budgets):
+            for number, run in zip(runs, stage, strict=True):
+                scores = self._score(self._driver(label, run, number), None, number)
+                curves[number].append({**scores, "cycles": run.cycles})
+        found = []
+        for number, run in zip(runs, stage, strict=True):
+            driver = self._driver(label, run, number)
+            elsewhere = [
+                {**self._score(driver, None, number, other), "cycles": run.cycles}
+                for other in self.others
+            ]
+            found.append(RewardRun(curves[number], elsewhere, run.policy.to_arrays()))
+        return found
+
+    def learned(self, run: RewardRun) -> ControllerFactory:
+        """The model that a run of `learn` ended with."""
+        label, (settings, lists) = run.curve[-1]["controller"], run.policy
+        training = self.trainings[label]
+        arrays = {name: np.array(values) for name, values in lists.items()}
+        policy = training.policy_type.from_arrays(settings, arrays)
+        return ControllerFactory(label, training.model(policy, run.curve[-1]["run"]).controller)
 
     def pupil(self, learner: LearnerChoice, examples: int, run: int) -> ControllerFactory:
         """The model that `run` trained, made again."""
         sampling, seed = self.plan.sampling, self._seed(run)
         model = teach(self.setup, learner, self.teacher, examples, sampling, seed)
         return model_factory(learner.label, model, self.setup)
+
+    def _driver(self, label: str, run: Run, number: int) -> ControllerFactory:
+        return ControllerFactory(label, self.trainings[label].model(run.policy, number).controller)
 
     def _seed(self, run: int) -> int:
         return derive_seed(self.plan.seed, "run", run)
@@ -85,6 +124,8 @@ class WorldComparison:
         if self.plan.test_in:
             names["tested_in"] = other.label if other else self.world
         scores = {metric.name: float(metric.measure(totals)) for metric in spec.metrics}
+        if self.trainings:
+            scores.setdefault(REWARD.name, float(spec.rewards(totals)) / episodes)
         return {**names, "episodes": episodes, **scores}
 
 
@@ -118,17 +159,26 @@ def make_comparison(
     objects = objects or {}
     setup = _setup(world, plan, objects)
     method = plan.model_dump(include=set(Method.model_fields))
-    learners = [
-        replace(find_learner(objects.get(label, label), **method), label=_shown(label))
-        for label in plan.learners
-    ]
+    learners, trainings = [], {}
+    for label in plan.learners:
+        given = objects.get(label, label)
+        if learns_from_reward(given):
+            untimed = setup_to_learn_in(objects.get(world, world), plan.set, setup)
+            trainings[_shown(label)] = find_training(given, untimed, plan.seed, plan.steps or None)
+        else:
+            learners.append(replace(find_learner(given, **method), label=_shown(label)))
+    if plan.steps and not trainings:
+        raise InputError(
+            "--steps is the budget of a learner from reward, such as -l cma-es. "
+            "Name one, or give the others --examples."
+        )
     baselines = ["hand"] if has_hand(setup) else []
     teacher = plan.teacher
     if teacher == "hand" and not baselines:
         if learners:
             raise InputError(
-                f"{world}: has no hand rule for the learners to copy. Name a --teacher, or score "
-                "controllers alone with animat evaluate."
+                f"{world}: has no hand rule for the learners to copy. Name a --teacher, learn from "
+                "reward with -l cma-es, or score controllers alone with animat evaluate."
             )
         teacher = "random"  # It has nobody to teach.
     factories = {
@@ -148,8 +198,9 @@ def make_comparison(
     names = [_shown(label) for label in (*factories, *plan.learners)]
     if twice := [name for name in names if names.count(name) > 1]:
         raise InputError(f"name={twice[0]}: is taken. Give each its own name.")
+    fixed = list(factories.values())
     return WorldComparison(
-        readable(world), setup, plan, factories[teacher], list(factories.values()), learners
+        readable(world), setup, plan, factories[teacher], fixed, learners, trainings
     )
 
 
@@ -167,11 +218,26 @@ def run_all(
 ) -> ComparisonResults:
     calls = [(comparison, run) for comparison in comparisons for run in range(comparison.plan.runs)]
     records = [record for run in workers.map(label, WorldComparison.run, calls) for record in run]
+    learned = _learn_from_reward(comparisons, workers, f"{label} from reward")
+    records += [record for run in learned for record in (run.curve[-1], *run.elsewhere)]
     specs = {comparison.world: comparison.setup.spec for comparison in comparisons}
     if not any(comparison.plan.test_in for comparison in comparisons):
-        return ComparisonResults(records, specs)
+        return ComparisonResults(records, specs, learned)
     tested = {
         comparison.world: {other.label: other.setup.spec for other in comparison.others}
         for comparison in comparisons
     }
-    return TransferResults(records, specs, tested)
+    return TransferResults(records, specs, learned, tested)
+
+
+def _learn_from_reward(
+    comparisons: Sequence[WorldComparison], workers: Workers, label: str
+) -> list[RewardRun]:
+    calls = [
+        (each, name, range(each.plan.runs)[first : first + training.together])
+        for each in comparisons
+        for name, training in each.trainings.items()
+        for first in range(0, each.plan.runs, training.together)
+    ]
+    parts = workers.map(label, WorldComparison.learn, calls) if calls else []
+    return [RewardRun(*run) for part in parts for run in part]

@@ -1,8 +1,6 @@
 """Learning from reward, and scoring what was learned on episodes that it never met."""
 
-import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,18 +11,17 @@ from sandbox.experiments.evaluation import episode_estimates, play
 from sandbox.jobs.workers import Progress, Workers
 from sandbox.names.labels import by_label, label_of, listed
 from sandbox.names.worlds import Changes, WorldLike, WorldSetup, find_world
-from sandbox.reinforcement.learning import default_learner, find_training, untimed
+from sandbox.reinforcement.learning import default_learner, find_training, setup_to_learn_in
 from sandbox.reinforcement.training import Run, Training
 from sandbox.results.intervals import Estimate, mean
 from sandbox.results.rows import Results, Row
 from sandbox.simulation.factories import ControllerFactory
+from sandbox.simulation.metrics import REWARD
 from sandbox.storage.models import Model
 from worlds.errors import InputError, check_count
 from worlds.randomness import derive_seed
-from worlds.spec import Metric
 
 MAX_RUNS = 100_000
-REWARD = Metric("reward", low=-math.inf)
 
 
 class Learned(Results):
@@ -77,7 +74,7 @@ def learn(
         progress: Is called with a label, the jobs done and the jobs in all.
     """
     tested_in = with_teams(find_world(world, changes), teams, seed)
-    setup = replace(find_world(world, untimed(world, changes)), drivers=tested_in.drivers)
+    setup = setup_to_learn_in(world, changes, tested_in)
     known = Model.load(start_from) if isinstance(start_from, str | Path) else start_from
     named = by_label(listed(default_learner(setup, known) if learners is None else learners))
     trainings = {

@@ -10,6 +10,7 @@ from sandbox.imitation.sampler import EXAMPLES, Sampling
 from sandbox.imitation.training import Method
 from sandbox.names.choices import sweep
 from sandbox.names.labels import listed
+from sandbox.reinforcement.training import MAX_STEPS
 from sandbox.storage.table_files import MAX_ROWS
 from worlds.documents import Document, read_document
 from worlds.settings import check, one_of
@@ -44,6 +45,9 @@ class Plan(Method):
     test_in: Labels = Field((), description="other scenes in which the trained models are scored")
     examples: Annotated[tuple[Size, ...], BeforeValidator(listed), UNIQUE] = Field(
         (EXAMPLES,), min_length=1
+    )
+    steps: int = Field(
+        0, ge=0, le=MAX_STEPS, description="cycles for a learner from reward; 0 is its default"
     )
     runs: int = Field(30, ge=1, le=10**6)
     episodes: int = Field(0, ge=0, le=10**6, description="for each run; 0 is the world's default")

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from sandbox.results.intervals import Draws, Estimate, draw, share
 from sandbox.results.rows import Results, Row
-from sandbox.simulation.metrics import ERROR
+from sandbox.simulation.metrics import ERROR, REWARD
 from worlds.arrays import Floats
 from worlds.spec import HIGH, Spec
 
@@ -19,6 +19,15 @@ if TYPE_CHECKING:
 Record = dict[str, Any]  # one controller's scores in one run
 ControllerKey = tuple[str, int | None]  # a controller, and a learner's number of examples
 HAND, RANDOM = ("hand", None), ("random", None)
+CONSUMED = ("labels", "cycles")  # in learning from examples, and from reward
+
+
+class RewardRun(NamedTuple):
+    """One run of a learner from reward, in plain values that a result folder can keep."""
+
+    curve: list[Record]  # its scores as it learned; the last are its result
+    elsewhere: list[Record]  # its final scores in the other scenes
+    policy: tuple[dict[str, Any], dict[str, Any]]  # the final one, from `to_arrays`
 
 
 @dataclass(frozen=True)
@@ -42,12 +51,19 @@ class Pair:
 class ComparisonResults(Results):
     """Each controller's scores over all the runs of a comparison."""
 
-    def __init__(self, run_records: Sequence[Record], specs: Mapping[str, Spec]) -> None:
-        self.run_records, self.specs = run_records, specs
+    def __init__(
+        self,
+        run_records: Sequence[Record],
+        specs: Mapping[str, Spec],
+        reward_runs: Sequence[RewardRun] = (),
+    ) -> None:
+        self.run_records, self.specs, self._reward_runs = run_records, specs, reward_runs
         self._limits = {
             world: {metric.name: metric.limits for metric in (*spec.metrics, ERROR)}
             for world, spec in specs.items()
         }
+        for limits in self._limits.values():
+            limits.setdefault(REWARD.name, REWARD.limits)
         self._runs: dict[str, dict[ControllerKey, list[Record]]] = {world: {} for world in specs}
         for record in run_records:
             key = record["controller"], record["examples"]
@@ -69,6 +85,33 @@ class ComparisonResults(Results):
     def pair_records(self) -> list[dict[str, Any]]:
         return [vars(pair) for pair in self.pairs()]
 
+    def curves(self) -> "pd.DataFrame":
+        """A row for each stage of each run of a learner from reward."""
+        import pandas as pd
+
+        return pd.DataFrame(self.curve_records())
+
+    def curve_records(self) -> list[Record]:
+        return [stage for run in self._reward_runs for stage in run.curve]
+
+    def reward_runs(self, world: str, label: str) -> list[RewardRun]:
+        """A learner's runs from reward, in order."""
+        names = ((run, run.curve[0]["world"], run.curve[0]["controller"]) for run in self._reward_runs)
+        return [run for run, *name in names if name == [world, label]]
+
+    def learning_curve(self, world: str, label: str, metric: str) -> list[tuple[float, Row]]:
+        """A learner's row of `metric` at each stage, after the labels or mean cycles consumed."""
+        if not (runs := self.reward_runs(world, label)):
+            rows = (row for row in self._rows(world, label) if row.metric == metric)
+            return [(row.examples, row) for row in rows if row.examples]
+        baselines = [*self._runs[world].get(HAND, ()), *self._runs[world][RANDOM]]
+        curve = []
+        for stage in zip(*(run.curve for run in runs), strict=True):
+            then = ComparisonResults([*baselines, *stage], {world: self.specs[world]})
+            found = {row.metric: row for row in then if row.controller == label}
+            curve.append((found["cycles"].value or 0, found[metric]))
+        return curve
+
     def keys(self, world: str) -> list[ControllerKey]:
         """The fixed controllers, then the learners, then `random`."""
         return sorted(self._runs[world], key=lambda key: key == RANDOM)
@@ -87,9 +130,11 @@ class ComparisonResults(Results):
             if first[1] == second[1] or None in (first[1], second[1])
         ]
 
-    def _rows(self, world: str) -> Iterator[Row]:
+    def _rows(self, world: str, only: str | None = None) -> Iterator[Row]:
         for key in self.keys(world):
             label, examples = key
+            if only not in (None, label):
+                continue
             for metric in self._limits[world]:
                 if metric not in self._runs[world][key][0]:  # Not everything has an `error`.
                     continue
@@ -98,6 +143,10 @@ class ComparisonResults(Results):
                 yield Row(world, label, metric, *estimate, examples)
             if key not in (HAND, RANDOM):
                 yield Row(world, label, "gap_closed", *self._gap_closed(world, key), examples)
+            for unit in CONSUMED:
+                if unit in self._runs[world][key][0] and unit not in self._limits[world]:
+                    used = self.scores(world, key, unit)
+                    yield Row(world, label, unit, used.mean(), None, None, len(used), examples)
 
     def _draws(self, world: str, key: ControllerKey, metric: str) -> Draws:
         scores, possible = self.scores(world, key, metric), self._limits[world][metric]
@@ -111,7 +160,8 @@ class ComparisonResults(Results):
         A badly trained learner spoils its whole run. A fixed controller starts afresh in each
         episode, but as few as half of those may offer the event.
         """
-        return 1 if key[1] else max(self._runs[world][key][0]["episodes"] / 2, 1)
+        first = self._runs[world][key][0]
+        return 1 if key[1] or "cycles" in first else max(first["episodes"] / 2, 1)
 
     def _gap_closed(self, world: str, key: ControllerKey) -> Estimate:
         """0 for `random` and 1 for `hand`, on whichever of the world's goals it does worst."""

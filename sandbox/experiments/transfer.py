@@ -6,7 +6,7 @@ from typing import Any
 
 from controllers.catalogue import CONTROLLERS
 from sandbox.experiments.controllers import find_controller
-from sandbox.experiments.summary import ComparisonResults, Record
+from sandbox.experiments.summary import ComparisonResults, Record, RewardRun
 from sandbox.names.worlds import WorldSetup
 from sandbox.simulation.factories import ControllerFactory
 from worlds.spec import Spec
@@ -48,12 +48,14 @@ class TransferResults(ComparisonResults):
         self,
         run_records: Sequence[Record],
         specs: Mapping[str, Spec],
+        reward_runs: Sequence[RewardRun],
         tested: Mapping[str, Mapping[str, Spec]],
     ) -> None:
         groups: dict[tuple[str, str], list[Record]] = {}
         for record in run_records:
             groups.setdefault((record["world"], record["tested_in"]), []).append(record)
-        super().__init__([record for world in specs for record in groups[world, world]], specs)
+        at_home = [record for world in specs for record in groups[world, world]]
+        super().__init__(at_home, specs, reward_runs)
         self.run_records = run_records
         self._scenes = {
             (world, scene): ComparisonResults(groups[world, scene], {world: spec})

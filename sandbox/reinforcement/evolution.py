@@ -1,7 +1,8 @@
 """Evolution as a user asks for it: a learner's name checked, and its runs shared among workers."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 
 import joblib
@@ -29,6 +30,8 @@ REPORT_EVERY = 2.0  # seconds
 
 @dataclass(frozen=True)
 class EvolutionTraining(Training[Evolution]):
+    policy_type = EvolvedPolicy
+
     rule: SearchRule
     network: Network
     origin: Floats | None = None  # the weights of a model to go on from
@@ -53,6 +56,15 @@ class EvolutionTraining(Training[Evolution]):
         if workers.progress:
             workers.progress(self.label, count * self.steps, count * self.steps)
         return runs
+
+    def stages(self, runs: range, budgets: Sequence[int]) -> Iterator[list[Evolution]]:
+        started = [self.start(run) for run in runs]
+        for budget in budgets:
+            for run in started:
+                with closing(run.generations()) as generations:
+                    while run.cycles < budget and not run.is_done:
+                        next(generations)
+            yield [run.ended() for run in started]
 
     def measures(self, runs: Sequence[Evolution]) -> dict[str, Estimate]:
         found = {

@@ -5,8 +5,9 @@ therefore chosen by validation: now and then, the likeliest networks play one fi
 """
 
 import math
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Generator, Sequence
+from copy import copy
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -83,13 +84,21 @@ class Evolution:
     def is_done(self) -> bool:
         return self.reached or self.cycles >= self.steps
 
-    def generations(self) -> Iterator[Generation]:
+    def generations(self) -> Generator[Generation, None, None]:
         """Go on from where the run stands, to the end of the generation that uses up `steps`."""
         arenas = max(self.rule.population * self.rule.episodes, ENTRANTS * self.rule.validation)
         world = self.setup.build(arenas, self.world_seed)
         with threadpool_limits(1):  # With more threads, sums would round by the number of cores.
             while not self.is_done:
                 yield self._advance(world)
+
+    def ended(self) -> Self:
+        """A copy that is as the run would be, had its budget run out in the last generation."""
+        run = copy(self)
+        run.steps, run.curve = self.cycles, self.curve.copy()
+        if self.curve[-1].cycles < self.cycles:
+            run._validate(self.setup.build(ENTRANTS * self.rule.validation, self.world_seed))
+        return run
 
     def _advance(self, world: World[Any]) -> Generation:
         number, weights = self.generation, self._search.ask()

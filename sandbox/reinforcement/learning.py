@@ -1,5 +1,6 @@
 """Any learner from reward, as users name it."""
 
+from dataclasses import replace
 from typing import Any
 
 from controllers.learned.online import PUBLISHED
@@ -37,8 +38,17 @@ def find_training(
     return FINDERS[name](label, setup, seed, steps, start_from)
 
 
+def learns_from_reward(learner: Any) -> bool:
+    return isinstance(learner, str) and Choice.parse(learner).name in FINDERS
+
+
 def default_learner(setup: WorldSetup, start_from: Model | None = None) -> str:
     return start_from.learner if start_from else recipe_of(setup.scene).learner
+
+
+def setup_to_learn_in(world: WorldLike, changes: Changes, tested_in: WorldSetup) -> WorldSetup:
+    """The setup `tested_in`, which `world` and `changes` made, but `untimed`."""
+    return replace(find_world(world, untimed(world, changes)), drivers=tested_in.drivers)
 
 
 def untimed(world: WorldLike, changes: Changes = None) -> dict[str, Any]:

@@ -1,15 +1,17 @@
 """Online learning as a user asks for it: runs shared among workers, or one run as a controller."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import joblib
 
 from controllers.learned.online import PUBLISHED, Learning
 from controllers.learned.recipes import recipe_of
+from learners.online.policy import Policy
 from sandbox.jobs.workers import Workers
 from sandbox.names.worlds import WorldSetup
 from sandbox.reinforcement.learner_specs import OnlineLearnerSpec, find_online_learner
@@ -20,12 +22,19 @@ from sandbox.simulation.factories import ControllerFactory
 from sandbox.storage.models import Model
 from worlds.world import World
 
-BATCH = 256  # runs in lockstep
+BATCH = 256  # robots in lockstep
 
 
 @dataclass(frozen=True)
 class OnlineTraining(Training[LearningRun]):
+    policy_type = Policy
+
     learner: OnlineLearnerSpec
+
+    @property
+    def together(self) -> int:
+        """A cycle costs much the same for one robot as for dozens."""
+        return max(BATCH // self.setup.spec.robots, 1)
 
     @property
     def needs_test(self) -> bool:
@@ -50,6 +59,11 @@ class OnlineTraining(Training[LearningRun]):
             for part in workers.stream(self._train_batch, calls, self.label, ordered=True):
                 runs += part
         return runs
+
+    def stages(self, runs: range, budgets: Sequence[int]) -> Iterator[list[LearningRun]]:
+        trials = self.start(runs)
+        for done, budget in pairwise([0, *budgets]):
+            yield trials.play(budget - done)
 
     def measures(self, runs: Sequence[LearningRun]) -> dict[str, Estimate]:
         found = estimates([run.score() for run in runs])

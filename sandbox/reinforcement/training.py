@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
 from learners.evolution.network import EvolvedPolicy
 from learners.online.policy import Policy
@@ -56,6 +56,8 @@ class Interrupted(KeyboardInterrupt):
 class Training(ABC, Generic[RunT]):
     """A learner in a world, with its settings checked and its budget fixed."""
 
+    policy_type: ClassVar[type[Policy | EvolvedPolicy]]
+
     label: str  # as the user typed it
     setup: WorldSetup
     seed: int
@@ -66,8 +68,17 @@ class Training(ABC, Generic[RunT]):
         """Make runs 0 to `count` − 1. Ctrl-C raises `Interrupted`, if anything was learned."""
 
     @abstractmethod
+    def stages(self, runs: range, budgets: Sequence[int]) -> Iterator[list[RunT]]:
+        """Make the `runs` once, and give them as each of the rising `budgets` would leave them."""
+
+    @abstractmethod
     def measures(self, runs: Sequence[RunT]) -> dict[str, Estimate]:
         """How the learning itself went, by metric."""
+
+    @property
+    def together(self) -> int:
+        """How many runs are best made at once, by one worker."""
+        return 1
 
     @property
     def needs_test(self) -> bool:

@@ -10,6 +10,7 @@ from worlds.arrays import Bools, Floats
 from worlds.spec import Channel, Metric, Spec, at_end
 
 ERROR = Metric("error", high=1)  # what a model trained on examples has, beside the world's metrics
+REWARD = Metric("reward", low=-np.inf)
 
 
 def mistakes(answers: Floats, wanted: Floats, spec: Spec) -> Bools:

@@ -6,6 +6,10 @@ STUDIES = {
     "thornton": Entry(
         "Thornton (1994), Tables 2 and 3: the three animat tasks.", "sandbox.studies.thornton:STUDY"
     ),
+    "reward-or-teacher": Entry(
+        "Thornton's three tasks again, learned from reward and from a teacher.",
+        "sandbox.studies.reward_or_teacher:STUDY",
+    ),
     "pole-balancing": Entry(
         "Anderson (1986), chapter 6: learning from failure alone.",
         "sandbox.studies.pole_balancing:STUDY",
