@@ -51,18 +51,20 @@ def problem_of(spec: Spec) -> Problem:
 
 
 class Frozen(Controller):
-    """Takes the likeliest legal choice of a policy, one for each arena, and learns no more."""
+    """Takes the likeliest legal choice of a policy, one for each arena, and learns no more.
+
+    Each robot of a swarm has its own copy.
+    """
 
     def __init__(self, policies: Sequence[Policy], world: World[Any]) -> None:
         self._first, self._spec = first, spec = policies[0], world.spec
         self._moves = problem_of(spec).moves
-        if spec.robots > 1:
-            raise InputError(f"{first.name}: drives only one robot. For a swarm, use cma-es.")
         wanted = world.size, len(spec.senses), len(self._moves)
         if (len(policies), first.n_inputs, len(first.problem.choices)) != wanted:
             raise InputError(f"{first.name}: its senses or choices are not those of this world.")
-        self._learner = first.rule.learner(first.problem, [each.weights for each in policies])
-        self._all_legal = np.ones((world.size, len(self._moves)), dtype=bool)
+        weights = [each.weights for each in policies for _ in range(spec.robots)]
+        self._learner = first.rule.learner(first.problem, weights)
+        self._all_legal = np.ones((len(weights), len(self._moves)), dtype=bool)
         self._halves = np.full(self._all_legal.shape, 0.5)
 
     def act(self, percept: Percept) -> Floats:
@@ -94,24 +96,27 @@ class Frozen(Controller):
         return self._halves
 
     def _observation(self, percept: Percept) -> Observation:
-        batch = percept.batch
-        return Observation(batch.arenas, batch.cycles, percept.values, self._legal(percept))
+        rows = percept.rows
+        return Observation(rows.slots, rows.cycles, percept.values, self._legal(percept))
 
 
 class Learning(Frozen):
-    """Chooses by chance, and learns from every step. Each arena is a run of its own."""
+    """Chooses by chance, and learns from every step. Each arena is a run of its own.
+
+    The robots of a swarm start alike, and each learns alone from its own reward.
+    """
 
     def __init__(self, label: str, policies: Sequence[Policy], world: World[Any]) -> None:
         super().__init__(policies, world)
         self.label = label
         self._reinforcement = reinforcement_of(world.scene)
         self._rewards = np.array(self._reinforcement.rewards)
-        self._no_penalties = np.zeros(world.size)
+        self._no_penalties = np.zeros(len(self._all_legal))
         self._random = RandomStream(world.seed, "controller")
 
     def learn(self, percept: Percept, actions: Floats, outcome: Outcome) -> None:
         """`percept` and `actions` are those of the last `act`."""
-        event, ended = self._reinforcement.penalised, outcome.terminated
+        event, ended = self._reinforcement.penalised, outcome.terminated.repeat(self._spec.robots)
         penalties = (
             np.where(outcome.events[event], LOOP_PENALTY, 0) if event else self._no_penalties
         )
@@ -130,9 +135,11 @@ class Learning(Frozen):
             ) from None
 
     def policy(self, arena: int) -> Policy:
-        """A copy of what an arena has learned so far."""
-        weights = {name: each[arena].copy() for name, each in self._learner.weights.items()}
+        """A copy of what an arena's first robot has learned so far."""
+        slot = arena * self._spec.robots
+        weights = {name: each[slot].copy() for name, each in self._learner.weights.items()}
         return replace(self._first, weights=weights)
 
     def _draws(self, percept: Percept) -> Floats:
-        return self._random.uniform(percept.batch.episodes, percept.batch.cycles, len(self._moves))
+        rows = percept.rows
+        return self._random.uniform(rows.episodes, rows.cycles, len(self._moves), rows.robots)

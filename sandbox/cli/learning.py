@@ -48,10 +48,6 @@ def learn(
     Ctrl-C saves the best so far to -o. A pole's run stops once it has balanced, which means one
     trial of 100,000 steps. For the thesis's hard starts, add --set start=random.
     """
-    from learners.evolution.catalogue import EVOLUTION
-    from sandbox.names.choices import Choice
-    from sandbox.names.worlds import find_world
-    from sandbox.reinforcement.learning import default_learner, untimed
     from sandbox.reinforcement.training import Interrupted
     from sandbox.storage.files import save_or_rescue
     from sandbox.storage.models import check_model_path
@@ -73,13 +69,7 @@ def learn(
     if watch:
         from sandbox.viewer import watch_learning
 
-        changes = untimed(world, changes)
-        learner = learners[0] if learners else default_learner(find_world(world, changes), known)
-        if Choice.parse(learner).name in EVOLUTION:
-            raise InputError(
-                f"--watch shows online learners, such as -l q-learning, and not {learner}. Leave "
-                "it out, add -o model.npz, and then: animat watch WORLD -c model.npz"
-            )
+        learner = learners[0] if learners else None
         model = watch_learning(
             world, learner, seed=seed, changes=changes, teams=drivers, start_from=known, steps=steps
         )

@@ -164,7 +164,8 @@ def make_comparison(
         given = objects.get(label, label)
         if learns_from_reward(given):
             untimed = setup_to_learn_in(objects.get(world, world), plan.set, setup)
-            trainings[_shown(label)] = find_training(given, untimed, plan.seed, plan.steps or None)
+            training = find_training(split_name(given)[1], untimed, plan.seed, plan.steps or None)
+            trainings[_shown(label)] = training
         else:
             learners.append(replace(find_learner(given, **method), label=_shown(label)))
     if plan.steps and not trainings:

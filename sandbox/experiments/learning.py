@@ -88,11 +88,12 @@ def learn(
     rows, histories, models = [], {}, {}
     for label, training in trainings.items():
         histories[label] = done = training.train(runs, workers)
-        with training.keeping(done.copy):
+        numbered = dict(enumerate(done))
+        with training.keeping(numbered.copy):
             found = _test(training, done, tested_in, workers) if training.needs_test else {}
         found |= training.measures(done)
         rows += [Row(label_of(world), label, name, *estimate) for name, estimate in found.items()]
-        models[label] = training.best_model(done)
+        models[label] = training.best_model(numbered)
     return Learned(rows, histories, models)
 
 

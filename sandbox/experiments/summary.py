@@ -96,7 +96,9 @@ class ComparisonResults(Results):
 
     def reward_runs(self, world: str, label: str) -> list[RewardRun]:
         """A learner's runs from reward, in order."""
-        names = ((run, run.curve[0]["world"], run.curve[0]["controller"]) for run in self._reward_runs)
+        names = (
+            (run, run.curve[0]["world"], run.curve[0]["controller"]) for run in self._reward_runs
+        )
         return [run for run, *name in names if name == [world, label]]
 
     def learning_curve(self, world: str, label: str, metric: str) -> list[tuple[float, Row]]:

@@ -1,6 +1,5 @@
 """Evolution as a user asks for it: a learner's name checked, and its runs shared among workers."""
 
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -45,7 +44,7 @@ class EvolutionTraining(Training[Evolution]):
         runs = [self.start(run) for run in range(count)]
         quiet = Workers(workers.jobs, workers.scheduler)
         at_once = count if workers.scheduler else workers.jobs or joblib.cpu_count()
-        with self.keeping(lambda: runs if any(run.curve for run in runs) else []):
+        with self.keeping(lambda: {n: run for n, run in enumerate(runs) if run.curve}):
             while going := [n for n, run in enumerate(runs) if not run.is_done][:at_once]:
                 if workers.progress:
                     done = sum(self.steps if run.is_done else run.cycles for run in runs)
@@ -122,8 +121,5 @@ def find_evolution(
 
 
 def _go_on(run: Evolution) -> Evolution:
-    deadline = time.monotonic() + REPORT_EVERY
-    for _ in run.generations():
-        if time.monotonic() > deadline:
-            break
+    run.go_on(REPORT_EVERY)
     return run

@@ -5,6 +5,7 @@ therefore chosen by validation: now and then, the likeliest networks play one fi
 """
 
 import math
+import time
 from collections.abc import Generator, Sequence
 from copy import copy
 from typing import Any, NamedTuple, Self
@@ -91,6 +92,14 @@ class Evolution:
         with threadpool_limits(1):  # With more threads, sums would round by the number of cores.
             while not self.is_done:
                 yield self._advance(world)
+
+    def go_on(self, seconds: float) -> Generation:
+        """Make generations for about this long, and at least one. It returns the last."""
+        deadline = time.monotonic() + seconds
+        for generation in self.generations():  # noqa: B007
+            if time.monotonic() > deadline:
+                break
+        return generation
 
     def ended(self) -> Self:
         """A copy that is as the run would be, had its budget run out in the last generation."""

@@ -40,11 +40,6 @@ def find_online_learner(
             f"'{choice.name}' is not an online learner (train and compare take those that learn "
             f"from examples). {suggest(choice.name, ONLINE)}"
         )
-    if spec.robots > 1:
-        raise InputError(
-            f"{label}: drives one robot, and {setup.scene.task} has {spec.robots}. "
-            "For a swarm, use -l cma-es."
-        )
     require_reward(setup)
     known, problem = None, problem_of(spec)
     settings = recipe_of(setup.scene).settings.get(choice.name, {})

@@ -1,10 +1,13 @@
 """Online learning as a user asks for it: runs shared among workers, or one run as a controller."""
 
 import math
+import pickle
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import joblib
@@ -19,10 +22,12 @@ from sandbox.reinforcement.training import BALANCED, Training
 from sandbox.reinforcement.trials import LearningRun, Trials, estimates
 from sandbox.results.intervals import POSITIVE, Estimate, mean
 from sandbox.simulation.factories import ControllerFactory
+from sandbox.storage.files import atomic_write
 from sandbox.storage.models import Model
 from worlds.world import World
 
 BATCH = 256  # robots in lockstep
+KEEP_EVERY = 10_000  # steps
 
 
 @dataclass(frozen=True)
@@ -41,24 +46,27 @@ class OnlineTraining(Training[LearningRun]):
         """The thesis's tasks have its own measures."""
         return self.setup.scene.task not in PUBLISHED
 
+    @property
+    def factory(self) -> ControllerFactory:
+        """In a world made with the same seed, episodes 0, 1, 2… repeat the first run."""
+        return ControllerFactory(self.label, partial(LearningController, self))
+
     def start(self, runs: range) -> Trials:
         policies = [self.learner.policy(self.seed, run) for run in runs]
         return Trials(self.setup, self.label, policies, runs, self.seed)
 
     def train(self, count: int, workers: Workers) -> list[LearningRun]:
-        # A cycle costs much the same for one run as for dozens, so batches are as large as can be.
-        size = min(math.ceil(count / (workers.jobs or joblib.cpu_count())), BATCH)
+        size = min(math.ceil(count / (workers.jobs or joblib.cpu_count())), self.together)
         batches = [range(first, min(first + size, count)) for first in range(0, count, size)]
         if len(batches) == 1 and not workers.scheduler:
             trials = self.start(batches[0])
-            with self.keeping(trials.runs):
+            with self.keeping(lambda: dict(enumerate(trials.runs()))):
                 return trials.play(self.steps, workers.progress)
-        runs: list[LearningRun] = []
-        calls = [(batch,) for batch in batches]
-        with self.keeping(lambda: runs):
-            for part in workers.stream(self._train_batch, calls, self.label, ordered=True):
-                runs += part
-        return runs
+        with TemporaryDirectory(ignore_cleanup_errors=True) as name:
+            calls = [(batch, Path(name)) for batch in batches]
+            with self.keeping(partial(_read_kept, Path(name))):
+                parts = workers.stream(self._train_batch, calls, self.label, ordered=True)
+                return [run for part in parts for run in part]
 
     def stages(self, runs: range, budgets: Sequence[int]) -> Iterator[list[LearningRun]]:
         trials = self.start(runs)
@@ -73,8 +81,18 @@ class OnlineTraining(Training[LearningRun]):
             return {name: found[name] for name in found if name not in ("balanced", "failures")}
         return found
 
-    def _train_batch(self, runs: range) -> list[LearningRun]:
-        return self.start(runs).play(self.steps)
+    def _train_batch(self, numbers: range, folder: Path) -> list[LearningRun]:
+        """Ctrl-C kills a worker, so now and then it leaves its best run in `folder`."""
+        for runs in self.stages(numbers, [*range(KEEP_EVERY, self.steps, KEEP_EVERY), self.steps]):
+            if folder.is_dir():  # A cluster's machines may not have it.
+                best = max(zip(numbers, runs, strict=True), key=lambda pair: pair[1].merit)
+                with atomic_write(folder / f"{numbers.start}.kept") as draft:
+                    draft.write_bytes(pickle.dumps(best))
+        return runs
+
+
+def _read_kept(folder: Path) -> dict[int, LearningRun]:
+    return dict(pickle.loads(path.read_bytes()) for path in folder.glob("[0-9]*.kept"))
 
 
 def find_online(
@@ -95,11 +113,3 @@ class LearningController(Learning):
     def model(self) -> Model:
         """What arena 0 has learned so far."""
         return self._training.model(self.policy(0), run=0)
-
-
-def learning_factory(
-    label: str, setup: WorldSetup, seed: int, start_from: Model | None = None
-) -> ControllerFactory:
-    """In a world made with the same seed, episodes 0, 1, 2… repeat the first run of `learn`."""
-    training = find_online(label, setup, seed, None, start_from)
-    return ControllerFactory(label, partial(LearningController, training))

@@ -1,7 +1,7 @@
 """What every way of learning from reward offers: runs, their measures, and their models."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import ClassVar, Generic, NamedTuple, Protocol, TypeVar
@@ -91,12 +91,13 @@ class Training(ABC, Generic[RunT]):
         channels = Columns(spec.senses, spec.actions)
         return Model(self.label, spec.sense_names, spec.action_names, policy, origin, channels)
 
-    def best_model(self, runs: Sequence[RunT]) -> Model:
-        best = max(range(len(runs)), key=lambda run: runs[run].merit)
+    def best_model(self, runs: Mapping[int, RunT]) -> Model:
+        """That of the best of some runs, which are given by number."""
+        best = max(runs, key=lambda run: runs[run].merit)
         return self.model(runs[best].policy, best)
 
     @contextmanager
-    def keeping(self, so_far: Callable[[], Sequence[RunT]]) -> Iterator[None]:
+    def keeping(self, so_far: Callable[[], Mapping[int, RunT]]) -> Iterator[None]:
         """Turn Ctrl-C into `Interrupted`, with the best of the runs `so_far`."""
         try:
             yield

@@ -103,11 +103,13 @@ class Trials:
 
     def play(self, steps: int, progress: Progress | None = None) -> list[LearningRun]:
         """Go on for `steps`. A run stops early if time ends a trial that has balanced."""
+        spec = self._rollout.world.spec
         for step, (_, _, outcome, ended) in enumerate(islice(self._rollout, steps)):
             self._steps += 1
             batch = outcome.percept.batch
             if self._uses_reward:
-                self._earned[batch.arenas] += self._rollout.world.spec.rewards(outcome.events)
+                rewards = spec.rewards(outcome.events) + np.zeros(len(outcome.percept.values))
+                self._earned[batch.arenas] += rewards.reshape(-1, spec.robots).sum(1) / spec.robots
             for row in ended.nonzero()[0].tolist():
                 self._end(batch.arenas.item(row), batch.cycles.item(row), outcome.truncated[row])
             if progress and step % REPORT_EVERY == 0:

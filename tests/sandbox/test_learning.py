@@ -9,7 +9,7 @@ import pytest
 import sandbox
 from learners.online.catalogue import ONLINE
 from sandbox.names.worlds import find_world
-from sandbox.reinforcement.online import learning_factory
+from sandbox.reinforcement.learning import find_training
 from sandbox.reinforcement.trials import LearningRun, Score
 from sandbox.simulation.rollout import Rollout
 
@@ -39,7 +39,7 @@ def test_a_run_is_the_same_in_any_batch(world, name, monkeypatch):
 def test_watching_a_run_and_asking_why_changes_nothing(world, name):
     scene = find_world(world)
     arena = scene.build(1, 5)
-    controller = learning_factory(name, scene, 5).build(arena)
+    controller = find_training(name, scene, 5).factory.build(arena)
     for cycle in islice(Rollout(arena, controller, [count()]), 300):
         why = controller.explain(cycle.outcome.percept)
     assert "probability" in why.lines[0] and "evaluation" in why.lines[-1]

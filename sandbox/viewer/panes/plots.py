@@ -45,6 +45,22 @@ def paint_plot(canvas: Canvas, rect: Rect, run: Run, shot: Snapshot, colour: str
             canvas.line(np.column_stack([across, heights]).tolist(), ink, canvas.px(1.1))
 
 
+def paint_axes(
+    canvas: Canvas, rect: Rect, limits: tuple[float, float], ticks: dict[float, str], caption: str
+) -> Rect:
+    """Paint labelled levels between `limits` over a caption, and return the area to plot in."""
+    low, high = limits
+    margin = max(canvas.width_of(label, LABEL) for label in ticks.values()) + canvas.px(6)
+    body = Rect(rect.left + margin, rect.top + 4, rect.width - margin, rect.height - canvas.px(19))
+    canvas.box(body, style.PAPER)
+    for level, label in ticks.items():
+        row = body.bottom - body.height * (level - low) / (high - low)
+        canvas.surface.fill(style.FAINT, (body.left, row, body.width, 1))
+        canvas.text(label, (body.left - 4, row), LABEL, style.GREY, anchor="midright")
+    canvas.text(caption, rect.bottomright, LABEL, style.GREY, anchor="bottomright", room=body.width)
+    return body
+
+
 def _lines(spec: Spec, readings: Floats) -> list[tuple[str, Floats]]:
     """Named series from 0 to 1: a few channels themselves, or else summaries of them."""
     lows, highs = ranges(spec.senses)
@@ -69,17 +85,10 @@ def _paint_trials(canvas: Canvas, rect: Rect, run: Run, shot: Snapshot, colour: 
         low, high = values.min(initial=0), values.max(initial=0)
         high = high if high > low else low + 1
         ticks = {level: number(level, trim=True) for level in (low, high)}
-    margin = max(canvas.width_of(label, LABEL) for label in ticks.values()) + canvas.px(6)
-    body = Rect(rect.left + margin, rect.top + 4, rect.width - margin, rect.height - canvas.px(19))
-    canvas.box(body, style.PAPER)
-    for level, label in ticks.items():
-        row = body.bottom - body.height * (level - low) / (high - low)
-        canvas.surface.fill(style.FAINT, (body.left, row, body.width, 1))
-        canvas.text(label, (body.left - 4, row), LABEL, style.GREY, anchor="midright")
     trials = "1 trial" if curve.size == 1 else f"{curve.size:,} trials"
     if curve.width > 1:
         trials += f", in means of {curve.width}"
-    canvas.text(trials, rect.bottomright, LABEL, style.GREY, anchor="bottomright", room=body.width)
+    body = paint_axes(canvas, rect, (low, high), ticks, trials)
 
     across = body.left + 3 + np.arange(len(values)) * (body.width - 9) / max(len(values) - 1, 20)
     heights = body.bottom - body.height * (values - low) / (high - low)

@@ -18,7 +18,7 @@ from sandbox.experiments.controllers import (
 from sandbox.names.choices import Choice
 from sandbox.names.labels import by_label, label_of, listed
 from sandbox.names.worlds import Changes, WorldLike, WorldSetup, find_world
-from sandbox.reinforcement.online import learning_factory
+from sandbox.reinforcement.online import find_online
 from sandbox.simulation.factories import ControllerFactory
 from sandbox.simulation.trails import TRAIL
 from sandbox.viewer.session.run import Run
@@ -101,5 +101,5 @@ def _factory(given: ControllerLike, setup: WorldSetup, seed: int) -> ControllerF
     if given == KEYBOARD:
         return keyboard_factory(setup)
     if isinstance(given, str) and Choice.parse(given).name in ONLINE:
-        return learning_factory(given, setup, seed)
+        return find_online(given, setup, seed, None, None).factory
     return find_controller(given, setup, seed)

@@ -1,4 +1,4 @@
-"""Watching one online learner, in the very run that `learn` would make unwatched."""
+"""Watching one learner from reward, in the very run that `learn` would make unwatched."""
 
 from contextlib import suppress
 from typing import cast
@@ -7,19 +7,21 @@ from controllers.learned.recipes import recipe_of
 from sandbox.experiments.controllers import Teams, with_teams
 from sandbox.names.labels import label_of
 from sandbox.names.worlds import Changes, WorldLike, find_world
-from sandbox.reinforcement.online import LearningController, learning_factory
-from sandbox.reinforcement.training import BALANCED, MAX_STEPS
+from sandbox.reinforcement.evolution import EvolutionTraining
+from sandbox.reinforcement.learning import default_learner, find_training, setup_to_learn_in
+from sandbox.reinforcement.online import LearningController, OnlineTraining
+from sandbox.reinforcement.training import BALANCED
 from sandbox.storage.models import Model
 from sandbox.viewer.display import display
 from sandbox.viewer.session.config import SessionConfig
 from sandbox.viewer.session.session import Session
+from sandbox.viewer.window.evolution import EvolutionWindow
 from sandbox.viewer.window.window import Window
-from worlds.errors import check_count
 
 
 def watch_learning(
     world: WorldLike,
-    learner: str,
+    learner: str | None = None,
     *,
     seed: int = 0,
     changes: Changes = None,
@@ -27,21 +29,34 @@ def watch_learning(
     start_from: Model | None = None,
     steps: int | None = None,
 ) -> Model:
-    """What `learner` knows after `steps`, or once it has balanced, or when the window closes."""
-    setup = with_teams(find_world(world, changes), teams, seed)
-    factory = learning_factory(learner, setup, seed, start_from)
-    config = SessionConfig(label_of(world), setup, [factory], seed)
-    recipe = recipe_of(setup.scene)
-    limit = recipe.online_steps if steps is None else steps
-    check_count("steps", limit, MAX_STEPS)
-
-    def is_done(session: Session) -> bool:
-        run = session.runs[0]
-        endured = run.ending == "time up" and recipe.endures
-        return session.cycles >= limit or (endured and setup.scene.cycles >= BALANCED)
-
+    """What `learner` knows after `steps`, or once it has succeeded, or when the window closes."""
+    usual = with_teams(find_world(world, changes), teams, seed)
+    setup = setup_to_learn_in(world, changes, usual)
+    learner = learner or default_learner(setup, start_from)
+    training = find_training(learner, setup, seed, steps, start_from)
+    window: EvolutionWindow | OnlineWindow
     with display("Leave out --watch, or film it with: animat watch --save.", ends_unaided=True):
-        window = Window(config, until=is_done)
+        if isinstance(training, EvolutionTraining):
+            window = EvolutionWindow(label_of(world), training, usual)
+        else:
+            window = OnlineWindow(label_of(world), cast(OnlineTraining, training))
         with suppress(KeyboardInterrupt):  # Like closing the window, it keeps what was learned.
             window.run()
-    return cast(LearningController, window.playback.session.runs[0].controller).model()
+    return window.model()
+
+
+class OnlineWindow(Window):
+    """The robot on show is the one that learns."""
+
+    def __init__(self, title: str, training: OnlineTraining) -> None:
+        self._training = training
+        config = SessionConfig(title, training.setup, [training.factory], training.seed)
+        super().__init__(config, until=self._is_done)
+
+    def model(self) -> Model:
+        return cast(LearningController, self.playback.session.runs[0].controller).model()
+
+    def _is_done(self, session: Session) -> bool:
+        scene = self._training.setup.scene
+        endured = session.runs[0].ending == "time up" and recipe_of(scene).endures
+        return session.cycles >= self._training.steps or (endured and scene.cycles >= BALANCED)

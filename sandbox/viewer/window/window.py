@@ -214,9 +214,9 @@ class Window:
         if not grip:  # The view must not slide from under what is being carried.
             self.camera.aim(playback.moment.snapshots, seconds)
         held = grip.handle if grip else None
-        unit = unit_of(canvas.rect.size, playback.session) * self._text_sizes[0]
+        room = self._room_for_session(canvas)
         self.mouse.viewports = paint_session(
-            Canvas(canvas.surface, unit),
+            Canvas(room, self._unit(room)),
             playback.session,
             playback.moment,
             self.camera,
@@ -226,6 +226,13 @@ class Window:
         )
         self._bar = chrome.paint_bar(canvas, playback)
         return canvas
+
+    def _unit(self, room: pygame.Surface) -> float:
+        return unit_of(room.get_size(), self.playback.session) * self._text_sizes[0]
+
+    def _room_for_session(self, canvas: Canvas) -> pygame.Surface:
+        """A window with more to show paints it here, and returns what is left at the top left."""
+        return canvas.surface
 
     def _handle(self, event: Event) -> None:
         match event.type:
