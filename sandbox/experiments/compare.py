@@ -133,6 +133,8 @@ def _write_results(
     write_csv(folder / "runs.csv", results.run_records)
     write_csv(folder / "summary.csv", results.records())
     write_csv(folder / "differences.csv", results.pair_records())
+    if curves := results.curve_records():
+        write_csv(folder / "curves.csv", curves)
     write_comparison_report(folder / "report.html", comparisons, results)
 
 

@@ -3,23 +3,22 @@
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import cycle
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import EngFormatter, PercentFormatter
 
 from sandbox import style
 from sandbox.experiments.comparison import WorldComparison
-from sandbox.experiments.summary import HAND, RANDOM, ComparisonResults
+from sandbox.experiments.summary import CONSUMED, HAND, RANDOM, ComparisonResults, ControllerKey
 from sandbox.experiments.transfer_report import other_scenes
 from sandbox.imitation.training import Method
-from sandbox.report.charts import MARKERS, chart, colour, legend_below, line_style, log_scale
+from sandbox.report.charts import MARKERS, chart, colour, legend_below, log_scale
 from sandbox.report.page import Section, write_report
 from sandbox.results.rows import Row
 from sandbox.results.tables import Table, tabulate, with_interval
-from sandbox.simulation.metrics import ERROR
+from sandbox.simulation.metrics import ERROR, REWARD
 from worlds.errors import InputError
 from worlds.spec import Metric
 
@@ -31,19 +30,9 @@ def write_comparison_report(
     path: Path, comparisons: Sequence[WorldComparison], results: ComparisonResults
 ) -> None:
     plan = comparisons[0].plan
-    sizes = ", ".join(map(str, sorted(plan.examples)))
-    drawn = "gathered by DAgger" if plan.dagger else f"by {plan.sampling} sampling"
-    method = plan.model_dump(include=set(Method.model_fields) - {"dagger"}, exclude_defaults=True)
-    changes = "".join(f", with {key}={value}" for key, value in (method | plan.set).items())
-    changes += "".join(f", with {team} driven by '{name}'" for team, name in plan.teams.items())
-    lead = (
-        f"{plan.runs} runs from seed {plan.seed}. Each learner gets {sizes} examples of "
-        f"'{plan.teacher}', {drawn}{changes}, "
-        "and then drives from fresh starts. Intervals are 95%, over runs."
-    )
     sections = [_common_scale(results, max(plan.examples))]
-    if len(plan.examples) > 1 and plan.learners:
-        sections.append(_learning_curves(results))
+    if comparisons[0].trainings or (len(plan.examples) > 1 and plan.learners):
+        sections.append(learning_curves(results))
     for world, spec in results.specs.items():
         budgets = (None, max(plan.examples))
         rows = [row for row in results if row.world == world and row.examples in budgets]
@@ -58,7 +47,23 @@ def write_comparison_report(
     sections += [_trajectories(comparison, results) for comparison in comparisons[:MAX_PICTURED]]
     sections.append(_paired(results))
     shown = [part for part in sections if part.text or part.tables]
-    write_report(path, "Which learners manage which task?", lead, shown)
+    write_report(path, "Which learners manage which task?", _lead(comparisons[0]), shown)
+
+
+def _lead(comparison: WorldComparison) -> str:
+    plan = comparison.plan
+    sizes = ", ".join(map(str, sorted(plan.examples)))
+    drawn = "gathered by DAgger" if plan.dagger else f"by {plan.sampling} sampling"
+    method = plan.model_dump(include=set(Method.model_fields) - {"dagger"}, exclude_defaults=True)
+    changes = "".join(f", with {key}={value}" for key, value in (method | plan.set).items())
+    changes += "".join(f", with {team} driven by '{name}'" for team, name in plan.teams.items())
+    text = f"{plan.runs} runs from seed {plan.seed}{changes}. "
+    if comparison.learners:
+        text += f"A learner from examples gets {sizes} labels from '{plan.teacher}', {drawn}. "
+    if comparison.trainings:
+        budget = f"{plan.steps:,} cycles" if plan.steps else "its usual budget of cycles"
+        text += f"A learner from reward gets {budget}. "
+    return text + "All then drive from fresh starts. Intervals are 95%, over runs."
 
 
 def _rows(results: ComparisonResults, world: str, metric: str) -> list[Row]:
@@ -83,8 +88,9 @@ def _has_scale(results: ComparisonResults, world: str) -> bool:
 
 
 def _chief_metric(results: ComparisonResults, world: str) -> str:
-    """The first goal; without one, learners are judged by how well they copy."""
-    return next(iter(results.specs[world].goals), ERROR.name)
+    """The first goal; without one, the reward if any learn from it, or else how well they copy."""
+    fallback = REWARD if _rows(results, world, REWARD.name) else ERROR
+    return next(iter(results.specs[world].goals), fallback.name)
 
 
 @contextmanager
@@ -116,7 +122,9 @@ def _common_scale(results: ComparisonResults, examples: int) -> Section:
     with _panels(list(gaps), height, sharex=True, sharey=True) as (figure, panels):
         for world, axes in panels.items():
             plot_gaps(axes, gaps[world])
-    text = f"The share of the gap from random to hand that was closed, from {examples} examples."
+    text = "The share of the gap from random to hand that was closed."
+    if any(row.examples for rows in gaps.values() for row in rows):
+        text += f" Learners from examples had {examples}."
     for world, spec in results.specs.items():
         if world not in gaps:
             text += f" {world} is left out, as it has no {'hand' if spec.goals else 'goal'}."
@@ -148,32 +156,46 @@ def plot_gaps(axes: Any, rows: Sequence[Row]) -> None:
     axes.margins(x=0.22)
 
 
-def _learning_curves(results: ComparisonResults) -> Section:
+def learning_curves(results: ComparisonResults) -> Section:
+    """Each learner's score against the labels or the cycles that it consumed."""
     metrics = {
-        world: GAP if _has_scale(results, world) else _chief_metric(results, world)
+        world: GAP
+        if any(row.value is not None for row in _rows(results, world, GAP))
+        else _chief_metric(results, world)
         for world in results.specs
     }
+    units = " or ".join(unit for unit in CONSUMED if any(row.metric == unit for row in results))
     with _panels(list(metrics), 3.6, sharey=set(metrics.values()) == {GAP}) as (figure, panels):
         for world, axes in panels.items():
-            rows = [row for row in _rows(results, world, metrics[world]) if row.examples]
-            learners = dict.fromkeys(row.controller for row in rows)
-            fixed = {key for key in results.keys(world) if not key[1]} - {HAND, RANDOM}
-            # The learners' colours follow the fixed controllers', as among the bars.
-            for index, (learner, marker) in enumerate(zip(learners, cycle(MARKERS)), len(fixed)):
-                own = [
-                    (r.examples, r.value, r.low, r.high) for r in rows if r.controller == learner
-                ]
-                sizes, values, lows, highs = np.array(own, dtype=float).T
-                axes.plot(sizes, values, marker=marker, label=learner, **line_style(index))
-                axes.fill_between(sizes, lows, highs, color=colour(index), alpha=0.15, linewidth=0)
-            axes.set_xlim(sizes[0] / 1.2, sizes[-1] * 1.2)
+            amounts = []
+            for label, look in _looks(results, world).items():
+                curve = results.learning_curve(world, label, metrics[world])
+                line = {"linestyle": "--" if results.reward_runs(world, label) else "-", **look}
+                _plot_curve(axes, curve, label=label, markersize=4, **line)
+                amounts += [amount for amount, _ in curve]
+            axes.set_xlim(min(amounts) / 1.3, max(amounts) * 1.3)
             log_scale(axes.xaxis)
-            axes.set(xlabel="examples", xticks=sizes, ylabel=metrics[world].replace("_", " "))
+            axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+            axes.set(xlabel=units or "examples", ylabel=metrics[world].replace("_", " "))
             if metrics[world] == GAP:
                 axes.axhline(1, color=style.GREY, linewidth=0.8, linestyle="--")
                 axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+            if not units:
+                axes.set_xticks(sorted(set(amounts)))
         legend_below(figure)
-    return Section("Learning curves", ["The scores as the training set grows."], figure)
+    text = "The scores as the training set grows."
+    if units:
+        text = "Scores on fresh starts, against labels (solid) and cycles of reward (dashed)."
+    return Section("Learning curves", [text], figure)
+
+
+def _plot_curve(axes: Any, curve: Sequence[tuple[float, Row]], **line: Any) -> None:
+    points = [(amount, row.value, row.low, row.high) for amount, row in curve]
+    if points:
+        amounts, values, lows, highs = np.array(points, dtype=float).T
+        axes.plot(amounts, values, **line)
+        axes.fill_between(amounts, lows, highs, color=line["color"], alpha=0.15, linewidth=0)
+        axes.vlines(amounts, lows, highs, color=line["color"], alpha=0.4, linewidth=1)
 
 
 def _two_parts(
@@ -211,11 +233,20 @@ def _trajectories(comparison: WorldComparison, results: ComparisonResults) -> Se
     except InputError as error:  # The wrong pygame must not cost the rest of the report.
         return Section(title, [str(error)])
     examples, metric = max(comparison.plan.examples), _chief_metric(results, comparison.world)
-    pupils = []
-    for learner in comparison.learners[:MAX_PICTURED]:
-        scores = results.scores(comparison.world, (learner.label, examples), metric)
-        median = int(np.argsort(scores)[len(scores) // 2])
-        pupils.append(comparison.pupil(learner, examples, median))
+    world = comparison.world
+
+    def median_run(key: ControllerKey) -> int:
+        scores = results.scores(world, key, metric)
+        return int(np.argsort(scores)[len(scores) // 2])
+
+    pupils = [
+        comparison.pupil(learner, examples, median_run((learner.label, examples)))
+        for learner in comparison.learners[:MAX_PICTURED]
+    ]
+    pupils += [
+        comparison.learned(results.reward_runs(world, label)[median_run((label, None))])
+        for label in list(comparison.trainings)[:MAX_PICTURED]
+    ]
     factories = sorted([*comparison.factories, *pupils], key=lambda each: each.label == "random")
     figure = trajectories(comparison.setup, factories, comparison.plan.seed)
     text = f"Every controller meets the same starts. A learner shows its median run by {metric}."
@@ -237,7 +268,7 @@ def _paired(results: ComparisonResults) -> Section:
             )
     header = ["first", "second", "examples", "first − second", "chance that first does better"]
     text = (
-        "Learners share each run's starts and training set, so they are compared run by run. "
+        "Learners share each run's starts, and any training set, so they are compared run by run. "
         "The intervals are not widened for the number of pairs: of twenty differences that are "
         "really nothing, expect one to exclude zero. differences.csv adds the baselines."
     )

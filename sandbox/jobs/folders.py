@@ -22,7 +22,7 @@ from worlds.errors import InputError
 
 FORMAT = 1
 SETTINGS, JOURNAL, PLAN, LOCK = "settings.json", "journal.jsonl", "comparison.yaml", ".lock"
-TABLES = ("summary.csv", "runs.csv", "differences.csv", "leaderboard.csv")
+TABLES = ("summary.csv", "runs.csv", "differences.csv", "curves.csv", "leaderboard.csv")
 OUTPUTS = (SETTINGS, JOURNAL, PLAN, "report.html", *TABLES)
 LIBRARIES = ("numba", "numpy", "pymunk", "scikit-learn", "scipy")
 

@@ -161,7 +161,7 @@ def test_users_names_stay_text_everywhere(animat):
         (["--set", "cycles"], "key=value"),
         (["--plan", "absent.yaml"], "absent.yaml: no such file"),
         (["pursuit", "-c", "id3"], "Give a learner as -l id3"),
-        (["-l", "ase-ace"], "animat learn"),
+        (["-l", "ase-ace"], "cannot learn conditional-approach"),
         (["-l", "tree", "--sweep", "max_depth=1", "--sweep", "max_depth=2"], "given twice"),
     ],
 )

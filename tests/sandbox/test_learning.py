@@ -1,5 +1,6 @@
 import json
 import math
+from contextlib import suppress
 from itertools import count, islice
 from pathlib import Path
 
@@ -8,8 +9,10 @@ import pytest
 
 import sandbox
 from learners.online.catalogue import ONLINE
+from sandbox.jobs.workers import Workers
 from sandbox.names.worlds import find_world
 from sandbox.reinforcement.learning import find_training
+from sandbox.reinforcement.online import OnlineTraining
 from sandbox.reinforcement.trials import LearningRun, Score
 from sandbox.simulation.rollout import Rollout
 
@@ -170,3 +173,35 @@ def test_weights_that_are_not_finite_are_never_saved(tmp_path):
     model.policy.weights["actor_output"][0, 0] = np.inf
     with pytest.raises(sandbox.InputError, match="actor_output"):
         model.save(tmp_path / "m.npz")
+
+
+@pytest.mark.parametrize("name", ["q-learning", "actor-critic"])
+def test_each_robot_of_a_swarm_learns_and_one_model_drives_them_all(name):
+    swarm = "aggregation,cycles=15,animat.count=3"
+    alone = sandbox.learn(swarm, name, steps=45, jobs=1).runs[name][0]
+    first, second = sandbox.learn(swarm, name, steps=45, runs=2, jobs=1).runs[name]
+    np.testing.assert_equal(first.policy.weights, alone.policy.weights)
+    start = find_training(name, find_world(swarm)).learner.policy(0, 1).weights
+    assert any((start[key] != each).any() for key, each in second.policy.weights.items())
+    assert first.returns == alone.returns and len(first.returns) == 3
+
+
+def test_ctrl_c_keeps_the_best_of_online_runs_that_workers_had_not_finished(monkeypatch):
+    def stream(workers, function, calls, *_, **__):
+        for call in calls:
+            with suppress(KeyboardInterrupt):
+                function(*call)
+        raise KeyboardInterrupt
+
+    def stages(training, runs, budgets, usual=OnlineTraining.stages):
+        yield next(usual(training, runs, budgets))
+        raise KeyboardInterrupt
+
+    wanted = sandbox.learn("pursuit,cycles=20", "q-learning", steps=100, runs=4, jobs=1).model
+    monkeypatch.setattr("sandbox.reinforcement.online.KEEP_EVERY", 100)
+    monkeypatch.setattr(Workers, "stream", stream)
+    monkeypatch.setattr(OnlineTraining, "stages", stages)
+    with pytest.raises(KeyboardInterrupt) as stopped:
+        sandbox.learn("pursuit,cycles=20", "q-learning", steps=1000, runs=4, jobs=2)
+    assert stopped.value.model.origin == wanted.origin
+    np.testing.assert_equal(stopped.value.model.policy.weights, wanted.policy.weights)

@@ -1,0 +1,33 @@
+import numpy as np
+import pytest
+
+import sandbox
+from sandbox.names.worlds import find_world
+from sandbox.reinforcement.learning import find_training
+from sandbox.reinforcement.paths import paths_of
+from sandbox.viewer import watch_learning
+
+SHORT = "pursuit,cycles=20"
+TINY = "cma-es,population=6,episodes=1,validation=3"
+
+
+def test_watched_evolution_is_the_same_as_unwatched():
+    unwatched = sandbox.learn(SHORT, TINY, steps=2000, seed=2, jobs=1).model
+    watched = watch_learning(SHORT, TINY, steps=2000, seed=2)
+    assert np.array_equal(watched.policy.weights, unwatched.policy.weights)
+
+
+@pytest.mark.parametrize("ending", ["+q", KeyboardInterrupt()])
+def test_closing_the_window_keeps_the_best_so_far(animat, script, ending):
+    script("+space", "+i", "+a", ending)
+    animat("learn", SHORT, "-l", TINY, "--watch", "-o", "m.npz")
+    first = sandbox.learn(SHORT, TINY, steps=1, jobs=1).model
+    assert np.array_equal(sandbox.Model.load("m.npz").policy.weights, first.policy.weights)
+
+
+def test_paths_end_where_the_members_did_from_worst_to_best():
+    run = find_training(TINY, find_world("obstacle-avoidance,cycles=215")).start(0)
+    generation = run.go_on(0)
+    ends = [trail.positions[-1] for trail in paths_of(run, generation).trails]
+    played = generation.played
+    assert np.array(ends) == pytest.approx(played.behaviours[played.rewards.argsort()])
