@@ -22,7 +22,7 @@ lint: .venv/.installed-dev
 	$(BIN)/lint-imports
 
 reproduce: .venv/.installed
-	for study in thornton pole-balancing hanoi multiplexer features aggregation harder-poles novelty; do \
+	for study in thornton reward-or-teacher pole-balancing hanoi multiplexer features aggregation harder-poles novelty; do \
 		$(BIN)/animat reproduce $$study $(ARGS) || exit; \
 	done
 
