@@ -14,7 +14,7 @@ ALLOWED = {
     "experiments/plans.py": set(WORLDS),  # the default plan
     "reinforcement/trials.py": {"steps"},  # a measure of every learning run
     "reinforcement/learning.py": {"steps"},  # the option
-    "viewer/window/learning.py": {"steps"},
+    "experiments/compare.py": {"steps"},
 }
 
 
