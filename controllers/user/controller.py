@@ -73,7 +73,9 @@ class UserController(Controller):
             except (Exception, SystemExit) as error:
                 fault = describe_error(error, definition(self._code))
                 if "read-only" in fault:
-                    fault += ". Robots share large arrays, so change a .copy() of it"
+                    fault += (
+                        ". Robots share large values, so change a .copy(), or write to it by name"
+                    )
                 raise InputError(f"{fault} ({self._when(percept, len(answers))})") from None
         try:
             return as_actions(answers, self._spec, percept.legal)

@@ -27,6 +27,7 @@ import numpy as np
 
 from controllers.user.chance import owner_of
 from controllers.user.errors import is_own
+from controllers.user.frozen import frozen
 from controllers.user.sizes import CACHED, CODE, is_larger
 from controllers.user.writes import MUTATORS, nested, written_names
 
@@ -117,10 +118,7 @@ class _Packer(pickle.Pickler):
         if name in self._written or name.startswith("__") or not is_larger(value, LARGE):
             return
         self.libraries.add(_library(value))
-        self.shared[id(value)] = value
-        if type(value) is np.ndarray:  # A write that was not foreseen must fail, not leak.
-            self.shared[id(value)] = view = value.view()
-            view.flags.writeable = False
+        self.shared[id(value)] = frozen(value)
 
     def reducer_override(self, thing: Any) -> Any:
         return self._reduction(thing)

@@ -139,6 +139,20 @@ def test_write_that_was_not_foreseen_is_refused_and_does_not_leak():
         drives(name)
 
 
+@pytest.mark.parametrize("write", ["t[0] = 1", "t[0].append(1)", "t[1][0]['n'] += 1"])
+def test_unforeseen_write_to_a_large_dict_is_refused_at_any_depth(write):
+    text = f"q = {{n: [{{'n': 0}}] for n in range(20000)}}\ndef bump(t):\n    {write}\n"
+    with pytest.raises(InputError, match=r"line 3: .*read-only.* write to it by name"):
+        drives(robot(f"{text}steer = lambda s: bump(q) or (0, 0)"))
+
+
+def test_large_shared_dict_is_read_and_copied_as_usual():
+    text = "import collections, copy\n"
+    text += "q = collections.defaultdict(list, {n: [0.25] for n in range(20000)})\n"
+    text += "def steer(s):\n    mine = copy.deepcopy(q[3])\n    mine[0] *= 2\n"
+    assert drives(robot(f"{text}    return mine[0] + len(q['new']), 0")) == [[0.5] * 4] * 6
+
+
 def test_function_with_a_running_generator_is_refused():
     speeds = (n / 100 for n in range(100))
     with pytest.raises(InputError, match="running generator"):
