@@ -78,6 +78,7 @@ _HOMES = {
     **dict.fromkeys(["Arc", "Disc", "Line", "Patch", "Polygon"], "worlds.frame"),
     **dict.fromkeys(["BAD", "GOOD", "HIGH", "LOW", "Channel", "Mark", "Metric"], "worlds.spec"),
 }
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
