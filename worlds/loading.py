@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from worlds.animat.scene import ANIMAT
 from worlds.animat.scenery.embedding import embed_map, refuse_as_scene
 from worlds.animat.tasks.task import Task
 from worlds.animat.world import AnimatWorld
@@ -50,6 +51,7 @@ def check_scene(document: Document, rules: Rules, changes: Changes = None) -> Sc
     """The scene in `document`, with `changes` made, once `rules` have laid out a start in it."""
     task = document.content["task"]
     for key, value in (changes or {}).items():
+        _refuse_unknown_team(document, key)
         document.set(key, value)
     if document.content["task"] != task:
         raise InputError("--set task: the task cannot be changed. Name the other world instead.")
@@ -61,6 +63,16 @@ def check_scene(document: Document, rules: Rules, changes: Changes = None) -> Sc
     except InputError as error:
         raise InputError(f"{document.name}: {error}") from None
     return scene
+
+
+def _refuse_unknown_team(document: Document, key: str) -> None:
+    """A slip in a team's name must not add a new team beside the one that was meant."""
+    match key.split("."), document.content.get("teams"):
+        case ["teams", name, _, *_], dict(teams) if teams and name not in (ANIMAT, *teams):
+            raise InputError(
+                f"--set {key}: {document.name} has no team called '{name}'. "
+                f'{suggest(name, teams)} To add one, use --set "teams.{name}={{count: 1}}".'
+            )
 
 
 def make_world(scene: Any, size: int, seed: int, rules: Rules | None = None) -> World[Any]:

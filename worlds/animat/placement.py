@@ -134,7 +134,8 @@ def find_fault(state: State, arena: int) -> str | None:
         for label, place in places.items():
             if not state.bounds.contains(place).all():
                 return "{} is outside the {:g} × {:g} arena".format(label, *state.bounds.extent)
-    for index in objects.named("goal").tolist():
-        if solid := state.scenery.solid_at(objects.positions[arena, index]):
-            return f"{objects.types[index].label}, a goal, is inside {solid.label}"
+    for role in ("goal", "light"):
+        for index in objects.named(role).tolist():
+            if solid := state.scenery.solid_at(objects.positions[arena, index]):
+                return f"{objects.types[index].label}, a {role}, is inside {solid.label}"
     return find_overlap(state, arena)

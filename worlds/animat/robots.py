@@ -43,10 +43,20 @@ class Team:
         return self._streams[purpose]
 
     def named(self, name: str) -> Ints:
-        """The thing numbers of a team, or of the objects with this name or role."""
+        """The thing numbers of a team, or of the objects and solid scenery so called."""
         if name not in self._named:
             self._named[name] = self._find(name)
         return self._named[name]
+
+    def centred(self, name: str) -> Ints:
+        """The same without the scenery, which has no centres."""
+        things = self.named(name)
+        if not len(things := things[things < self.state.first_scenery]):
+            raise LookupError(
+                f"'{name}' is fixed scenery, which has no centre and serves only in touching() "
+                "and as the area of inside(). Use a circle, a box or an oval."
+            )
+        return things
 
     def other(self, name: str) -> "Team":
         """The team called `name` in the same arenas."""
@@ -57,13 +67,16 @@ class Team:
         return self._others[name]
 
     def _find(self, name: str) -> Ints:
-        objects, teams = self.state.objects, self.state.scene.robots
-        if len(found := objects.named(name)):
+        objects, scenery, teams = self.state.objects, self.state.scenery, self.state.scene.robots
+        solids = np.flatnonzero([part.is_called(name) for part in scenery.solids])
+        found = np.append(objects.named(name), self.state.first_scenery + solids)
+        if len(found) or scenery.named(name):
             return found
         if name in teams:
             team = self.other(name)
             return self.state.first_robot + team.first + np.arange(team.count)
         known = [*(each.settings.name or each.role for each in objects.types), *teams]
+        known += [part.name or part.role for part in (*scenery.solids, *scenery.markings)]
         raise LookupError(f"the scene has no object called '{name}'. {suggest(name, known)}")
 
 
@@ -123,7 +136,7 @@ class Robots:
 
     def places(self, name: str) -> Floats:
         """The centres (rows, objects, 2) of the objects called `name`, in each row's arena."""
-        state, things = self.state, self.team.named(name)
+        state, things = self.state, self.team.centred(name)
         if things[0] < state.first_robot:
             return state.objects.positions[self.arenas[:, None], things]
         return state.by_arena(state.poses)[self.arenas[:, None], things - state.first_robot, :2]
@@ -150,15 +163,22 @@ class Robots:
         """Which objects called `name` (rows, objects) have their centre in one called `area`."""
         places = self.places(name)
         points, arenas = places.reshape(-1, 2), self.arenas.repeat(places.shape[1])
-        outside = self.state.objects.are_clear(points, arenas, self._objects(area), 0.0)
-        return np.asarray(~outside.reshape(places.shape[:2]) & (places[..., 0] < ABSENT))
+        objects, scenery = self.state.objects, self.state.scenery
+        if scenery.named(area):
+            areas, within = objects.named(area), scenery.covers(area, points)
+        else:
+            areas, within = self._objects(area), np.zeros(len(points), dtype=bool)
+        within |= ~objects.are_clear(points, arenas, areas, 0.0)
+        return np.asarray(within.reshape(places.shape[:2]) & (places[..., 0] < ABSENT))
 
     def touching(self, name: str) -> Bools:
         """Which of the solid objects called `name` (rows, objects) the last move touched."""
-        contacts = self.state.contacts
+        contacts, wanted = self.state.contacts, self.team.named(name)
+        if not len(wanted):
+            raise LookupError(f"'{name}' is paint on the floor. Use inside('animat', '{name}').")
         held = np.arange(MAX_CONTACTS) < contacts.counts[self.bodies, None]
         things = np.where(held, contacts.things[self.bodies], -1)
-        return np.asarray((things[:, :, None] == self.team.named(name)).any(axis=1))
+        return np.asarray((things[:, :, None] == wanted).any(axis=1))
 
     def cast(self, fan: Floats, reach: float) -> Hits:
         """Cast rays from each centre. `fan` (2, rays) holds their angles' cosines and sines."""
@@ -187,7 +207,7 @@ class Robots:
         self.state.rearranged(self.arenas[moved])
 
     def _objects(self, name: str) -> Ints:
-        if (things := self.team.named(name))[0] >= self.state.first_robot:
+        if (things := self.team.centred(name))[0] >= self.state.first_robot:
             raise LookupError(
                 f"'{name}' is a team, and this needs an object. "
                 f"To move a team, use robots.of('{name}').move_to(poses)."

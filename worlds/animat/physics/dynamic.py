@@ -48,7 +48,7 @@ class Dynamic:
             spaces.write(Fields.FORCE, forces)
             spaces.step(step)
             motion = spaces.read(MOTION)
-            if materials.copies > 1:
+            if state.bounds.wraps:
                 self._write(spaces, motion)
             speeds = motion[:, : self._movers, SPEEDS].copy()
 
@@ -100,9 +100,9 @@ class Dynamic:
         side, the nearer end and the corner between, where they meet what is across the edge.
         """
         bounds, movers = self._state.bounds, self._movers
+        places = motion[:, :movers, PLACE]
+        bounds.wrap(places)
         if self._materials.copies > 1:
-            places = motion[:, :movers, PLACE]
-            bounds.wrap(places)
             self._repeat(motion)
             shifts = np.where(places < bounds.extent / 2, bounds.extent, -bounds.extent)
             for copy, axes in enumerate([(1, 0), (0, 1), (1, 1)], start=1):

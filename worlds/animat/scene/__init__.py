@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from worlds.animat.scene.objects import MAX_OBJECTS, Arena, Object
-from worlds.animat.scene.robots import MAX_ROBOTS, Animat
+from worlds.animat.scene.robots import MAX_ROBOTS, Animat, Rays
 from worlds.animat.scene.teams import ANIMAT as ANIMAT
 from worlds.animat.scene.teams import MAX_TEAMS, OtherTeam, check_names, inherit
 from worlds.settings import Scene, Settings, one_of
@@ -102,12 +102,13 @@ class AnimatScene(Scene):
         if (count := sum(each.count for each in self.objects)) > MAX_OBJECTS:
             raise ValueError(f"has {count} objects; the limit is {MAX_OBJECTS}")
         for name, team in self.robots.items():
-            reach = max(team.rays.range if team.rays.count else 0, team.length * (team.speed + 1))
+            fans = [each for each in (team.rays, *team.sensors) if isinstance(each, Rays)]
+            reach = max([team.length * (team.speed + 1), *(f.range for f in fans if f.count)])
             if arena.boundary == "wrap" and reach > min(arena.width, arena.height):
                 key = name if name == ANIMAT else f"teams.{name}"
                 raise ValueError(
                     f"the {name} would see or step right round this wrapping arena; "
-                    f"enlarge it, or cut {key}.rays.range or {key}.speed"
+                    f"enlarge it, or cut {key}.speed, or {key}.rays.range and that of other rays"
                 )
         for index, each in enumerate(self.objects):
             if each.movable and min(each.half_size) < animat.length / 20:

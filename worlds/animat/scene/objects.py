@@ -14,6 +14,7 @@ from worlds.settings import Settings, one_of
 
 MAX_OBJECTS = 500
 MAX_POINTS = 2000
+PATH_WIDTH = 0.02
 FIGURES = ("polygon", "path")  # the shapes that are given by their points
 
 Boundary = Literal["walls", "open", "wrap"]
@@ -42,7 +43,7 @@ class Object(Settings):
     points: tuple[tuple[Coordinate, Coordinate], ...] = Field(
         (), max_length=MAX_POINTS, description="[[x, y], …] of a polygon or a path"
     )
-    width: float = Field(0.02, ge=0, le=1000, description="of a path")
+    width: float = Field(PATH_WIDTH, ge=0, le=1000, description="of a path")
     angle_degrees: Angle = Field(0.0, description="anticlockwise, or random")
     count: int = Field(1, ge=0, le=MAX_OBJECTS, description="how many, if the position is random")
     movable: bool = Field(False, description="whether a robot can push it")
@@ -83,6 +84,8 @@ class Object(Settings):
     def _is_consistent(self) -> Self:
         if self.mass and not self.movable:
             raise ValueError("has a mass but is fixed; add 'movable: true', or remove 'mass'")
+        if self.shape != "path" and self.width != PATH_WIDTH:
+            raise ValueError(f"({self.shape}) has no width; only a path does")
         if self.is_figure:
             return self._checked_figure()
         if self.points:

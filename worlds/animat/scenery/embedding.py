@@ -1,5 +1,6 @@
 """Putting the map that a scene names into the scene. Nothing else opens a map's file."""
 
+import math
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +32,11 @@ SUFFIXES = (
 def embed_map(document: Document) -> None:
     """Replace a map's name by its pixels, and add the size, start and goals that follow from it."""
     arena = document.content.get("arena")
-    if not (isinstance(arena, dict) and isinstance(name := arena.get("map"), str)):
+    if not isinstance(arena, dict):
+        return
+    if isinstance(name := arena.get("map"), dict):
+        _keep_shape(document)
+    if not isinstance(name, str):
         return
     if name.lower() in ("", "null", "none"):
         arena["map"] = None
@@ -67,6 +72,16 @@ def refuse_as_scene(path: Path) -> None:
         )
 
 
+def _keep_shape(document: Document) -> None:
+    """The height follows from the width for a map that is already embedded, too."""
+    given = document.content["arena"]
+    arena = check(Arena, given, lambda place: document.source(("arena", *place)))
+    if arena.map:
+        rows, columns = arena.map.levels().shape
+        if not math.isclose(height := arena.width * rows / columns, arena.height, rel_tol=1e-6):
+            given["height"] = round(height, 9)
+
+
 def _size(document: Document, found: MapFile) -> tuple[float, float]:
     """The arena's width and height, in the shape of the map."""
     rows, columns = found.levels.shape
@@ -88,8 +103,14 @@ def _suit_defaults(document: Document, width: float) -> None:
             for each in scene.get("objects", [])
             if each.get("position") == "random" or each.get("role", "obstacle") != "obstacle"
         ]
+    written = [place for place in document.origins if place[:1] == ("physics",)]
     if isinstance(physics := scene.get("physics", {}), dict):
-        scene["physics"] = {"clearance": round(min(width / 100, 0.05), 6), **physics}
+        clearance = round(min(width / 100, 0.05), 6)
+        if ("physics", "clearance") in written or written == [("physics",)]:
+            clearance = physics.get("clearance", clearance)
+        else:  # The task's own is for open floor.
+            clearance = min(float(physics.get("clearance", clearance)), clearance)
+        scene["physics"] = physics | {"clearance": clearance}
 
 
 def _add_start_and_goals(scene: dict[str, Any], found: MapFile, scale: float, top: float) -> None:

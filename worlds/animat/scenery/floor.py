@@ -1,5 +1,6 @@
 """The floor as a grid of places where the animat fits, and the ways between them."""
 
+from copy import copy
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -49,12 +50,15 @@ class Floor:
         self._fits = objects.are_clear(*where, objects.solid[~varies[objects.solid]], room)
         self._fits &= self._scenery.walls.are_clear(self._centres, room)
 
-        goals = objects.named("goal")
-        places = objects.positions[0, goals]
-        self.has_goal = bool((places < ABSENT).any())
-        in_goal = np.flatnonzero(~objects.are_clear(*where, goals, 0.0))
-        self._goal_cells = np.append(in_goal, self._cells(places[places[:, 0] < ABSENT]))
+        self._goal_cells = self._cells_of_goals(objects, 0)
+        self.has_goal = len(self._goal_cells) > 0
         self._start = None if isinstance(start, str) else np.array(start)
+
+    def with_goals(self, objects: Objects, arena: int) -> "Floor":
+        """The same floor, with distances to the goals as they now lie in an arena."""
+        floor = copy(self)
+        floor._distances = self._ways_from(self._cells_of_goals(objects, arena))
+        return floor
 
     def holds(self, points: Floats) -> Bools:
         """Whether each point is on the usable floor."""
@@ -74,30 +78,43 @@ class Floor:
 
     @cached_property
     def _distances(self) -> Floats:
-        return self._spread(self._goal_cells[self._are_open(self._goal_cells)])
+        return self._ways_from(self._goal_cells)
+
+    def _ways_from(self, cells: Ints) -> Floats:
+        return self._spread(cells[self._are_open(cells)])
+
+    def _cells_of_goals(self, objects: Objects, arena: int) -> Ints:
+        goals, arenas = objects.named("goal"), np.full(len(self._centres), arena)
+        places = objects.positions[arena, goals]
+        within = np.flatnonzero(~objects.are_clear(self._centres, arenas, goals, 0.0))
+        return np.append(within, self._cells(places[places[:, 0] < ABSENT]))
 
     @cached_property
     def _usable(self) -> Bools:
         distances = self._distances
         if not np.isfinite(distances).any():
             distances = self._spread(self._home())
-        usable = np.isfinite(distances)
-        if self._arena.map:
-            levels = self._arena.map.levels()[::-1].T
-            pixels = self._centres / (self._arena.width, self._arena.height) * levels.shape
-            usable &= levels[*pixels.astype(int).T] != UNKNOWN
-        return usable
+        return np.asarray(np.isfinite(distances) & self._known)
+
+    @cached_property
+    def _known(self) -> Bools:
+        """Which cells are not a map's unknown ground."""
+        if not self._arena.map:
+            return np.ones(len(self._centres), dtype=bool)
+        levels = self._arena.map.levels()[::-1].T
+        pixels = self._centres / (self._arena.width, self._arena.height) * levels.shape
+        return np.asarray(levels[*pixels.astype(int).T] != UNKNOWN)
 
     def _home(self) -> Ints:
-        """A cell at the fixed start, or else in the largest piece of floor."""
+        """A cell at the fixed start, or else in the largest piece of known floor."""
         from scipy import ndimage
 
         if self._start is not None and self._fits[cells := self._cells(self._start[None])].all():
             return cells
-        pieces = ndimage.label(self._fits.reshape(self._counts))[0].ravel()
+        pieces = ndimage.label(self._fits.reshape(self._counts))[0].ravel() * self._known
         _, cells, sizes = np.unique(pieces, return_index=True, return_counts=True)
         cells = cells[np.argsort(-sizes, kind="stable")]
-        return np.asarray(cells[self._are_open(cells)][:1])
+        return np.asarray(cells[self._are_open(cells) & self._known[cells]][:1])
 
     def _are_open(self, cells: Ints) -> Bools:
         return self._fits[cells] & self._scenery.are_open(self._centres[cells], 0.0)

@@ -5,6 +5,7 @@ import re
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 from PIL import Image, ImageOps
@@ -48,6 +49,7 @@ class RosMap(BaseModel):
     negate: bool = False
     occupied_thresh: Share = 0.65
     free_thresh: Share = 0.196
+    mode: Literal["trinary", "scale", "raw"] = "trinary"
 
 
 def read_map(path: Path) -> MapFile:
@@ -90,6 +92,8 @@ def _read_ros_map(path: Path) -> MapFile:
     ros = check(RosMap, document.content, document.source)
     greys = np.asarray(_read_picture(path.parent / ros.image).convert("L"))
     occupancy = np.arange(256) / 255 if ros.negate else np.arange(255, -1, -1) / 255
+    if ros.mode == "raw":  # A pixel is a percentage, or else unknown.
+        occupancy = np.where(np.arange(256) <= 100, np.arange(256) / 100, np.nan)
     cases = [occupancy > ros.occupied_thresh, occupancy < ros.free_thresh]
     levels = np.select(cases, [WALL, FLOOR], UNKNOWN).astype(np.uint8)[greys]
     return MapFile(levels, max(levels.shape) > SMALL, true_width=levels.shape[1] * ros.resolution)

@@ -26,6 +26,10 @@ class Part:
     outlines: Sequence[Floats]
     colour: str = AUTO
     width: float | None = None
+    name: str = ""
+
+    def is_called(self, name: str) -> bool:
+        return name in (self.name, self.role)
 
     def lines(self) -> Floats:
         """Its segments (n, 5)."""
@@ -50,6 +54,7 @@ class Scenery:
         self._offsets = Bounds(arena).wrap_offsets
         self.solids = [part for part in parts if part.role != "marking"]
         self.markings = [part for part in parts if part.role == "marking"]
+        self._areas: dict[str, Segments] = {}
 
     @cached_property
     def walls(self) -> Segments:
@@ -70,6 +75,16 @@ class Scenery:
         clear = self.walls.are_clear(points, room)
         clear[clear] = self.walls.parts_at(points[clear]) == NOWHERE
         return clear
+
+    def named(self, name: str) -> list[Part]:
+        """The parts with this name or role."""
+        return [part for part in (*self.solids, *self.markings) if part.is_called(name)]
+
+    def covers(self, name: str, points: Floats) -> Bools:
+        """Whether each point is in a part with this name or role."""
+        if name not in self._areas:
+            self._areas[name] = self._segments(self.named(name))
+        return np.asarray(self._areas[name].parts_at(points) != NOWHERE)
 
     def solid_at(self, point: Floats) -> Part | None:
         part = self.walls.parts_at(np.array([point]))[0] if self.solids else NOWHERE
@@ -109,4 +124,5 @@ def _map_parts(arena: Arena) -> list[Part]:
 
 def _figure_part(number: int, figure: Object) -> Part:
     width = figure.width if figure.shape == "path" else None
-    return Part(f"objects.{number}", figure.role, [figure.placed_points], figure.colour, width)
+    outlines = [figure.placed_points]
+    return Part(f"objects.{number}", figure.role, outlines, figure.colour, width, figure.name)

@@ -37,6 +37,8 @@ class CameraSensor(Sensor):
         super().__init__(team, settings)
         pixels, self._angles = settings.pixels, pixel_angles(settings)
         self._fan = unit_vectors(self._angles)
+        bounds = team.state.bounds  # Sight stops where it would have gone right round.
+        self._range = min(settings.range, *bounds.extent) if bounds.wraps else settings.range
         self._palette = np.vstack([team.state.colours, np.zeros(3)])  # A miss is thing -1.
         self.channels = [
             Channel(f"{primary}{pixel + 1}", mirror=f"{primary}{pixels - pixel}", primary=primary)
@@ -45,12 +47,12 @@ class CameraSensor(Sensor):
         ]
 
     def read(self, robots: Robots) -> Floats:
-        things = robots.cast(self._fan, self.settings.range).things
+        things = robots.cast(self._fan, self._range).things
         colours = self._palette.take(things, axis=0)
         return colours.transpose(0, 2, 1).reshape(len(robots), -1)
 
     def shapes(self, robots: Robots) -> list[Line]:
         """The outermost pixels' lines of sight."""
         edges = self._angles[[0, -1]]
-        lengths = robots.cast(unit_vectors(edges), self.settings.range).lengths[0]
+        lengths = robots.cast(unit_vectors(edges), self._range).lengths[0]
         return [Line("ray", ends, "purple") for ends in ray_ends(robots.poses[0], edges, lengths)]

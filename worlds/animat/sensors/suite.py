@@ -30,7 +30,13 @@ class SensorSuite:
             if not isinstance(each, Rays) or each.count
         ]
         self._sensors: list[Sensor] = [SENSORS[each.type].load()(team, each) for each in listed]
-        self._sensors += [kind(team, _own_settings(kind)) for kind in own]
+        for kind in own:
+            if (group := _snake_case(kind)) in ("rays", *(each.type for each in listed)):
+                raise InputError(
+                    f"the sensor class {kind.__name__} would be read as senses.{group}, which is "
+                    "taken by a built-in sensor. Rename the class."
+                )
+            self._sensors.append(kind(team, _own_settings(kind)))
         if not self._sensors:
             raise InputError(
                 f"{team.name} has no senses. Raise its rays.count, or give it sensors such as "

@@ -6,15 +6,18 @@ import numpy as np
 from numba import njit
 from pydantic import model_validator
 
+from worlds.animat.bounds import ABSENT
 from worlds.animat.placement import find_fault
 from worlds.animat.robots import Robots, Team
 from worlds.animat.scene import AnimatScene
-from worlds.animat.scenery.floor import floor_of
+from worlds.animat.scenery.floor import Floor, floor_of
 from worlds.animat.tasks.reaching import Reaching
-from worlds.arrays import Floats, Ints
+from worlds.arrays import Bools, Floats, Ints
 from worlds.errors import InputError
 from worlds.spec import Metric
 from worlds.world import Events
+
+MAX_LOOKS = 20  # for a goal, along one move
 
 
 class MazeScene(AnimatScene):
@@ -40,7 +43,9 @@ class Maze(Reaching):
 
     def __init__(self, team: Team) -> None:
         super().__init__(team)
-        self._goals = team.named("goal")
+        self._goals = team.centred("goal")
+        self._listed = self.state.objects.table[0, self._goals]  # as the scene has them
+        self._moved: dict[int, tuple[bytes, Floor]] = {}  # by arena
         self._distances = team.memory((2,))  # at the start, and now
         self._floor, self._checked = floor_of(self.settings), False
 
@@ -60,19 +65,41 @@ class Maze(Reaching):
         if (starting := robots.cycles == 0).any():
             whole_way = self._way(robots, robots.previous_poses)
             self._distances[robots.slots[starting]] = whole_way[starting, None]
-        poses = robots.poses
-        outside = self.state.objects.are_clear(poses, robots.arenas, self._goals, 0.0)
-        solved = self.first_arrivals(robots, ~outside)
-        distances = self._way(robots, poses)
+        solved = self.first_arrivals(robots, self._pass_through_goal(robots))
+        distances = self._way(robots, robots.poses)
         return {"solved": solved, "progress": _gains(self._distances, robots.slots, distances)}
 
     def _way(self, robots: Robots, poses: Floats) -> Floats:
         """How far each pose is from a goal: round the walls, unless goals are placed at random."""
-        floor = self._floor
-        return floor.distances(poses[:, :2]) if floor.has_goal else self._straight(robots, poses)
+        if not self._floor.has_goal or (self._listed[:, 0] == ABSENT).any():
+            return self._straight(robots, poses)
+        distances = self._floor.distances(poses[:, :2])
+        table = self.state.objects.table
+        for row in _rows_with_changes(table, robots.arenas, self._goals, self._listed):
+            distances[row] = self._floor_in(int(robots.arenas[row])).distances(poses[[row], :2])[0]
+        return distances
+
+    def _floor_in(self, arena: int) -> Floor:
+        """The floor of an arena whose goals have been moved."""
+        goals = self.state.objects.table[arena, self._goals].tobytes()
+        if arena not in self._moved or self._moved[arena][0] != goals:
+            self._moved[arena] = goals, self._floor.with_goals(self.state.objects, arena)
+        return self._moved[arena][1]
 
     def _straight(self, robots: Robots, poses: Floats) -> Floats:
-        return _nearest(poses, robots.arenas, self.state.objects.table, self._goals)
+        layout = self.state.objects.table, self._goals, self.state.bounds.wrap_offsets
+        return _nearest(poses, robots.arenas, *layout)
+
+    def _pass_through_goal(self, robots: Robots) -> Bools:
+        """Whether each centre was in a goal during its move, which may be longer than the goal."""
+        objects, poses = self.state.objects, robots.poses
+        there = ~objects.are_clear(poses, robots.arenas, self._goals, 0.0)
+        if looks := int(self.team.settings.stride / self._listed[:, 3:].min()):
+            back = self.state.bounds.shortest(robots.previous_poses[:, :2] - poses[:, :2])
+            for share in np.linspace(0, 1, min(looks, MAX_LOOKS) + 2)[1:-1]:
+                points = poses[:, :2] + share * back
+                there |= ~objects.are_clear(points, robots.arenas, self._goals, 0.0)
+        return there
 
 
 class HardMaze(Maze):
@@ -83,12 +110,23 @@ class HardMaze(Maze):
 
 
 @njit(cache=True)
-def _nearest(poses: Floats, arenas: Ints, table: Floats, goals: Ints) -> Floats:
+def _rows_with_changes(table: Floats, arenas: Ints, goals: Ints, listed: Floats) -> Ints:
+    changed = np.zeros(len(arenas), dtype=np.bool_)
+    for row, arena in enumerate(arenas):
+        for goal, column in np.ndindex(listed.shape):
+            changed[row] |= table[arena, goals[goal], column] != listed[goal, column]
+    return np.flatnonzero(changed)
+
+
+@njit(cache=True)
+def _nearest(poses: Floats, arenas: Ints, table: Floats, goals: Ints, offsets: Floats) -> Floats:
     distances = np.full(len(poses), np.inf)
     for row, arena in enumerate(arenas):
         for goal in goals:
             x, y = table[arena, goal, 0] - poses[row, 0], table[arena, goal, 1] - poses[row, 1]
-            distances[row] = min(distances[row], np.sqrt(x * x + y * y))
+            for image in range(len(offsets)):
+                u, v = x + offsets[image, 0], y + offsets[image, 1]
+                distances[row] = min(distances[row], np.sqrt(u * u + v * v))
     return distances
 
 
