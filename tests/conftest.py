@@ -1,11 +1,14 @@
 import json
 import sys
 from dataclasses import dataclass
+from itertools import cycle
 
+import pygame
 import pytest
 from hypothesis import HealthCheck, settings
 
 from sandbox.cli import main
+from sandbox.viewer import display
 
 settings.register_profile(
     "seeded",
@@ -47,3 +50,13 @@ def animat(tmp_path, monkeypatch, capsys):
         return finished
 
     return run
+
+
+@pytest.fixture
+def scripted_reader(monkeypatch):
+    """In each window: hold the up arrow for a moment, and then close it."""
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setattr(display, "INVISIBLE", ())
+    up = pygame.Event(pygame.KEYDOWN, key=pygame.K_UP, unicode="")
+    ticks = cycle([[up], *[[]] * 8, [pygame.Event(pygame.QUIT)]])
+    monkeypatch.setattr(pygame.event, "get", lambda: next(ticks))

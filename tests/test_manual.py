@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -17,27 +18,72 @@ from worlds.catalogue import SENSORS, WORLDS, Entry
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+LABS = dict(re.findall(r"## \d+\. (.*)\n([^#]*)", (ROOT / "docs/labs.md").read_text("utf-8")))
+QUICKER = {  # The last of a repeated option counts.
+    "watch": "--size 640x480 --cycles 3",
+    "evaluate": "--episodes 3 --jobs 1 --json",
+    "compare": "--runs 1 --episodes 2 --jobs 1",
+    "learn": "--runs 1 --steps 2000 --jobs 1",
+    "rank": "--episodes 1 --jobs 1",
+}
 
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
 
 
+@pytest.fixture
+def run_quickly(animat, scripted_reader):
+    """Run the `animat` commands in some text, with smaller options, and return how each ended."""
+    shutil.copytree(ROOT / "examples", "examples")
+
+    def run(text):
+        lines = re.findall(r"^animat (.*)", text, re.MULTILINE)
+        assert lines
+        finished = []
+        for command in (shlex.split(line, comments=True) for line in lines):
+            finished.append(animat(*command, *QUICKER.get(command[0], "").split()))
+            assert finished[-1].out or command[0] == "watch"
+            assert "-o" not in command or Path(command[command.index("-o") + 1]).exists()
+        return finished
+
+    return run
+
+
 @pytest.mark.parametrize("page", ["README.md", "docs/comparing.md"])
-def test_commands_run(animat, page):
-    lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
-    commands = [
-        shlex.split(line, comments=True)[1:] for line in lines if line.startswith("animat ")
-    ]
-    quicker = {
-        "watch": ["--save", "watch.png", "--cycles", 20, "--force"],
-        "compare": ["--runs", 1, "--episodes", 2, "--jobs", 1],
-        "reproduce": ["--runs", 1, "--jobs", 1],
-    }
-    assert len(commands) >= 4
-    for command in commands:
-        assert animat(*command, *quicker.get(command[0], [])).out
-        assert "-o" not in command or Path(command[command.index("-o") + 1]).exists()
+def test_commands_run(run_quickly, page):
+    run_quickly("".join(blocks(page, "sh")))
+
+
+@pytest.mark.parametrize(
+    "lab", [lab for lab in LABS if lab not in ("Line following", "Subsumption", "Swarms")]
+)
+def test_lab_runs(run_quickly, lab):
+    run_quickly(LABS[lab])
+
+
+def test_lab_loses_the_line_and_finds_it_again(run_quickly):
+    late, later, gentler = (
+        run.value("hand", "on_line") for run in run_quickly(LABS["Line following"])
+    )
+    assert min(late, gentler) > 0.9 and later < 0.3
+
+
+def test_lab_needs_its_layers(run_quickly):
+    _, run = run_quickly(LABS["Subsumption"])
+    assert run.value("examples/subsumption.py:Layered", "solved") > run.value("hand", "solved")
+
+
+def test_lab_gathers_a_swarm_only_with_long_sight(run_quickly):
+    _, far, near = run_quickly(LABS["Swarms"])
+    assert far.value("hand", "cluster") > 0.9 and near.value("hand", "cluster") < 0.5
+
+
+def test_gallery_shows_every_world_by_commands_that_run(run_quickly):
+    commands = re.findall(r"`(animat watch [^`]+)`", (ROOT / "docs/gallery.md").read_text("utf-8"))
+    assert {command.split()[2] for command in commands} == set(WORLDS)
+    run_quickly("\n".join(commands))
+    assert all(Path(command.split()[-1]).exists() for command in commands)
 
 
 def test_trajectories_page_runs(animat):
@@ -90,10 +136,22 @@ def test_notebook_runs_and_shows_tables_and_a_film(tmp_path):
     assert any("image/gif" in str(data) for data in shown)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
+        target = page.parent / name if name else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
+
+
+def test_readme_lists_every_page():
+    readme = PAGES[0].read_text("utf-8")
+    assert [page for page in PAGES[1:] if page.relative_to(ROOT).as_posix() not in readme] == []
 
 
 def test_architecture_page_adds_a_task_and_a_sensor(tmp_path, monkeypatch):

@@ -5,27 +5,13 @@ import shlex
 import shutil
 import subprocess
 import sysconfig
-from itertools import cycle
 from pathlib import Path
 
-import pygame
 import pytest
 from PIL import Image
 
-from sandbox.viewer import display
-
 PAGE = Path(__file__).parents[1] / "docs" / "tutorial.md"
 ANIMAT = Path(sysconfig.get_path("scripts"), "animat")
-
-
-@pytest.fixture
-def scripted_reader(monkeypatch):
-    """In each window: hold the up arrow for a moment, and then close it."""
-    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    monkeypatch.setattr(display, "INVISIBLE", ())
-    up = pygame.Event(pygame.KEYDOWN, key=pygame.K_UP, unicode="")
-    ticks = cycle([[up], *[[]] * 8, [pygame.Event(pygame.QUIT)]])
-    monkeypatch.setattr(pygame.event, "get", lambda: next(ticks))
 
 
 @pytest.mark.parametrize("robot", ["my_robot.py", "controllers.py"])

@@ -82,4 +82,7 @@ def _paint_strip(canvas: Canvas, rect: Rect, story: Sequence[Snapshot], colour: 
         latest = None if swarm else shot.trail._replace(rows=shot.trail.rows[-1:])
         frame = without_senses(shot.frame)
         paint_arena(canvas, viewport, frame, colour, latest)
-        canvas.text(f"{shot.cycle:,}", (cell.left + gap, cell.top + 2 * gap), 11, style.GREY)
+        label = f"{shot.cycle:,}"
+        tag = Rect(cell.left + gap, cell.top + gap, canvas.width_of(label, 11) + gap, 3 * gap)
+        canvas.box(tag, style.WHITE)  # A wall may lie under it.
+        canvas.text(label, tag.center, 11, style.GREY, anchor="center")
