@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from worlds.animat.scene import ANIMAT
+from worlds.animat.scene.teams import ANIMAT
 from worlds.animat.scenery.embedding import embed_map, refuse_as_scene
 from worlds.animat.tasks.task import Task
 from worlds.animat.world import AnimatWorld

@@ -17,8 +17,9 @@ from pymunk.batch import BodyFields as Fields
 
 from worlds.arrays import Floats, Ints
 
-__all__ = ["Fields", "Spaces", "Touches"]
+__all__ = ["MOTION", "Fields", "Spaces", "Touches"]
 
+MOTION = Fields.ANGLE | Fields.POSITION | Fields.VELOCITY | Fields.ANGULAR_VELOCITY
 _TOUCH = (
     ArbiterFields.BODY_A_ID
     | ArbiterFields.BODY_B_ID

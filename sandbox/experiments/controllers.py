@@ -18,7 +18,7 @@ from sandbox.names.choices import Choice
 from sandbox.names.labels import label_of, split_name
 from sandbox.names.worlds import Driver, WorldSetup
 from sandbox.simulation.factories import ControllerFactory, model_factory
-from worlds.animat.scene import ANIMAT
+from worlds.animat.scene.teams import ANIMAT
 from worlds.errors import InputError, suggest
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from sandbox.imitation.sampler import EXAMPLES, Sampling, sample
 from sandbox.names.worlds import Changes, Driver, WorldLike, find_world
 from sandbox.simulation.factories import ControllerFactory
 from sandbox.storage.datasets import Dataset
-from worlds.animat.scene import ANIMAT
+from worlds.animat.scene.teams import ANIMAT
 
 
 def record(

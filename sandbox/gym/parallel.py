@@ -13,7 +13,7 @@ from sandbox.experiments.controllers import Teams, with_teams
 from sandbox.gym.arenas import METADATA, SEED, Info, draw_episodes
 from sandbox.gym.spaces import Observations, Spaces
 from sandbox.names.worlds import Changes, WorldLike, find_world
-from worlds.animat.scene import ANIMAT
+from worlds.animat.scene.teams import ANIMAT
 from worlds.animat.world import AnimatWorld
 from worlds.arrays import Floats
 from worlds.errors import InputError

@@ -14,7 +14,8 @@ from controllers.user.tasks import UserTask
 from controllers.user.timing import time_limit
 from sandbox.names.choices import Choice
 from sandbox.names.labels import digest_of
-from worlds.animat.scene import ANIMAT, AnimatScene
+from worlds.animat.scene import AnimatScene
+from worlds.animat.scene.teams import ANIMAT
 from worlds.animat.tasks.task import Task
 from worlds.animat.teams import TeamView
 from worlds.errors import InputError, suggest

@@ -12,6 +12,8 @@ ABSENT = 1e12  # the coordinates of what is not yet placed, or is eaten: out of 
 
 
 class Bounds:
+    """The size of the arena, and the arithmetic of going round it if it wraps."""
+
     def __init__(self, arena: Arena) -> None:
         self.wraps = arena.boundary == "wrap"
         self.extent: Floats = np.array([arena.width, arena.height])

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from worlds.animat.placement import find_fault
-from worlds.animat.scene import ANIMAT, AnimatScene
+from worlds.animat.scene import AnimatScene
+from worlds.animat.scene.teams import ANIMAT
 from worlds.animat.scene.values import degrees, rounded
 from worlds.animat.state import State
 from worlds.animat.tasks.task import Task
@@ -26,7 +27,10 @@ ADDITIONS: dict[str, tuple[dict[str, Any], float]] = {
 
 
 class AnimatEditor(Editor):
-    """An edit that would leave an impossible layout is not made."""
+    """Moves, turns and resizes things, unless that would leave an impossible layout.
+
+    An object's handle is its index, and robot n's is -1 - n.
+    """
 
     kinds = tuple(ADDITIONS)
 
@@ -84,15 +88,14 @@ class AnimatEditor(Editor):
     def _layout(
         self, arena: int, added: Sequence[dict[str, Any]] = (), removed: int | None = None
     ) -> AnimatScene:
-        """A scene has one position for a team, so a team of several keeps its own starts."""
+        """The arena as a scene. That has one position for a team, so a swarm keeps its starts."""
         scene, objects = self._state.scene, self._objects
-        content, first = scene.model_dump(mode="json"), 0
+        content = scene.model_dump(mode="json")
         for name, team in scene.robots.items():
             if team.count == 1:
-                x, y, heading = self._row(arena, -1 - first).tolist()
+                x, y, heading = self._row(arena, -1 - scene.first_of(name)).tolist()
                 section = content["animat"] if name == ANIMAT else content["teams"][name]
                 section |= {"position": rounded(x, y), "heading_degrees": degrees(heading)}
-            first += team.count
         kept = [n for n in objects.present(arena) if n in objects.listed and n != removed]
         figures = [each.model_dump() for each in scene.objects if each.is_figure]
         content["objects"] = [*(self._entry(arena, index) for index in kept), *added, *figures]
@@ -108,6 +111,7 @@ class AnimatEditor(Editor):
         return np.asarray(self._objects.table[arena, handle])
 
     def _try(self, arena: int, cells: Floats, values: Floats) -> bool:
+        """Write `values` into `cells` if the layout stays possible, and say whether it did."""
         before = cells.copy()
         cells[:] = values
         if find_fault(self._state, arena):
@@ -117,6 +121,7 @@ class AnimatEditor(Editor):
         return True
 
     def _entry(self, arena: int, index: int) -> dict[str, Any]:
+        """An object as a scene would list it, pinned where it now is."""
         settings = self._objects.types[index].settings
         x, y, angle, a, b = self._objects.table[arena, index].tolist()
         entry = {"position": rounded(x, y), "angle_degrees": degrees(angle), "count": 1}

@@ -32,7 +32,7 @@ class ObjectType:
 
 
 class Objects:
-    """A task's own objects come first, then the scene's, then any walls.
+    """The objects of all arenas: a task's own, then the scene's, then any walls.
 
     `table` is (arenas, objects, 5), and the next three are views of its columns.
     """

@@ -22,7 +22,10 @@ def picture(
     extras: Sequence[Shape | Reading],
     focus: int,
 ) -> Frame:
-    """`roles` overrides those of some objects, and `extras` are drawn over them all."""
+    """Describe one arena for drawing.
+
+    `roles` overrides those of some objects, and `extras` are drawn over them all.
+    """
     objects, boundary = state.objects, state.scene.arena.boundary
     width, height = state.bounds.extent.tolist()
     border = ((0.0, 0.0), (width, 0.0), (width, height), (0.0, height), (0.0, 0.0))
@@ -51,7 +54,7 @@ def picture(
 
 
 def _robots(state: State, arena: int) -> list[Pose]:
-    """An object's handle is its index, and robot n's is -1 - n."""
+    """Each robot's pose, with its colour and its handle for the editor."""
     teams = state.scene.robots.values()
     usual = cycle(TEAM_COLOURS if len(teams) > 1 else [None])  # A lone team takes its pane's.
     colours = [

@@ -1,6 +1,7 @@
 """Laying out an episode, with random places that leave room."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -22,6 +23,8 @@ MAKE_ROOM = (
 
 
 class Placement:
+    """Puts the robots and the objects down at the start of an episode."""
+
     def __init__(self, state: State) -> None:
         self._state = state
         self._places = RandomStream(state.seed, "places")
@@ -30,32 +33,30 @@ class Placement:
         self._scattered = [index for index, each in listed.items() if each.position == "random"]
         self._turned = [index for index, each in listed.items() if each.angle_degrees == "random"]
 
-    def place_robots(self, robots: Robots) -> None:
-        """Set down one team. The teams must come in the scene's order."""
-        state, team, batch = self._state, robots.team, robots.batch
-        if team.first == 0:
-            self._place_what_is_pinned(batch)
-        numbers = team.first + robots.numbers  # Counters below zero are free for the robots.
-        if (heading := team.settings.heading_degrees) == "random":
-            turns = self._angles.uniform(robots.episodes, -numbers, 1)[:, 0]
-            state.poses[robots.bodies, 2] = turns * math.tau
-        else:
-            state.poses[robots.bodies, 2] = math.radians(heading)
-        if team.settings.position == "random":
-            self._scatter_robots(robots, Batch(robots.arenas, robots.episodes, -1 - numbers))
-        if team.first + team.count == len(state.radii):
-            self._turn_until_clear(batch)
-
-    def _place_what_is_pinned(self, batch: Batch) -> None:
-        """Turn the objects with random angles, and set down the robots with given positions."""
-        state, first = self._state, 0
+    def place_robots(self, teams: Sequence[Robots], batch: Batch) -> None:
+        """Set down every team, and turn the objects that have random angles."""
+        state = self._state
         angles = self._angles.uniform(batch.episodes, batch.cycles, len(state.objects.types) + 1)
         for index in self._turned:
             state.objects.angles[batch.arenas, index] = angles[:, index + 1] * math.tau
-        for team in state.scene.robots.values():
-            if team.position != "random":
-                state.by_arena(state.poses)[batch.arenas, first, :2] = team.position
-            first += team.count
+        for robots in teams:  # Given positions come first, so that random ones keep clear of them.
+            if (position := robots.team.settings.position) != "random":
+                state.poses[robots.bodies, :2] = position
+        for robots in teams:
+            self._place_team(robots)
+        self._turn_until_clear(batch)
+
+    def _place_team(self, robots: Robots) -> None:
+        """Give one team its headings, and any random positions."""
+        poses, team = self._state.poses, robots.team
+        numbers = team.first + robots.numbers  # Counters below zero are free for the robots.
+        if (heading := team.settings.heading_degrees) == "random":
+            turns = self._angles.uniform(robots.episodes, -numbers, 1)[:, 0]
+            poses[robots.bodies, 2] = turns * math.tau
+        else:
+            poses[robots.bodies, 2] = math.radians(heading)
+        if team.settings.position == "random":
+            self._scatter_robots(robots, Batch(robots.arenas, robots.episodes, -1 - numbers))
 
     def _scatter_robots(self, robots: Robots, draws: Batch) -> None:
         team, radius = robots.team, robots.team.settings.length / 2
@@ -103,7 +104,8 @@ class Placement:
             which = None if bodies is None else bodies[rows]
             chosen = self._state.first_free(points, draws.arenas[rows], room, which)
             places[rows] = points[np.arange(len(rows)), chosen]
-            if not len(rows := rows[chosen < 0]):
+            rows = rows[chosen < 0]
+            if not len(rows):
                 return places
         return None
 

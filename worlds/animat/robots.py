@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from worlds.animat.bounds import ABSENT
-from worlds.animat.scene import ANIMAT
+from worlds.animat.scene.teams import ANIMAT
 from worlds.animat.state import MAX_CONTACTS, Hits, State
 from worlds.arrays import Bools, Floats, Ints
 from worlds.errors import suggest
@@ -20,11 +20,9 @@ class Team:
     """The robots of one kind, in all arenas."""
 
     def __init__(self, state: State, name: str = ANIMAT) -> None:
-        teams = state.scene.robots
-        self.state, self.name, self.settings = state, name, teams[name]
+        self.state, self.name, self.settings = state, name, state.scene.robots[name]
         self.count = self.settings.count  # in each arena
-        # The number of its first robot among those of an arena.
-        self.first = sum(each.count for each in list(teams.values())[: list(teams).index(name)])
+        self.first = state.scene.first_of(name)
         self.seed = state.seed if name == ANIMAT else derive_seed(state.seed, "team", name)
         self._streams: dict[str, RandomStream] = {}
         self._named: dict[str, Ints] = {}

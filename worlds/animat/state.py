@@ -41,8 +41,9 @@ class Contacts:
 
 
 class State:
-    """Robots' arrays have a row for each *body*: every robot of arena 0, then of arena 1…
+    """The poses, drives and contacts of the robots, and the objects among them.
 
+    Robots' arrays have a row for each *body*: every robot of arena 0, then of arena 1…
     Rays and contacts name a *thing* by its number: first an arena's objects, then from
     `first_robot` its robots, team by team, and then from `first_scenery` the solid scenery.
     """
@@ -54,12 +55,11 @@ class State:
         self.bounds = Bounds(scene.arena)
         self.objects = Objects(scene, self.bounds, size, own)
         self.first_robot = len(self.objects.types)
-        teams = scene.robots.values()
         # One for each robot of an arena.
-        self.radii = np.repeat([team.length / 2 for team in teams], [team.count for team in teams])
+        self.radii = np.array([robot.length / 2 for robot in scene.each_robot])
+        self.team_names = np.repeat(list(scene.robots), [t.count for t in scene.robots.values()])
         self.scenery = scenery_of(scene.arena, scene.objects)
         self.first_scenery = self.first_robot + len(self.radii)
-        self.team_names = np.repeat(list(scene.robots), [team.count for team in teams])
         bodies = size * len(self.radii)
         self.poses = np.zeros((bodies, 3))
         self.previous_poses = np.zeros((bodies, 3))  # before the last move
@@ -74,8 +74,7 @@ class State:
     def colours(self) -> Floats:
         """The red, green and blue (things, 3) that a camera sees, each from 0 to 1."""
         objects = [rgb(each.settings.colour, each.role) for each in self.objects.types]
-        teams = self.scene.robots.values()
-        robots = [rgb(team.colour, "agent") for team in teams for _ in range(team.count)]
+        robots = [rgb(robot.colour, "agent") for robot in self.scene.each_robot]
         scenery = [rgb(part.colour, part.role) for part in self.scenery.solids]
         return np.array([*objects, *robots, *scenery])
 
@@ -118,6 +117,7 @@ class State:
         self.rearranged(arenas)
 
     def rearranged(self, arenas: Ints) -> None:
+        """Tell the engine that something else has moved a solid thing in these arenas."""
         for listener in self.on_rearrangement:
             listener(arenas)
 

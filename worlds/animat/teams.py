@@ -14,7 +14,7 @@ from worlds.spec import Channel, Spec
 from worlds.world import Batch, Events, Percept, World
 
 
-class Driver(Protocol):
+class Acting(Protocol):
     """The part of a controller that a world calls."""
 
     def act(self, percept: Percept) -> Floats: ...
@@ -37,7 +37,7 @@ class TeamWorld(World[AnimatScene]):
         self._latest: Robots | None = None
 
     def robots(self, batch: Batch) -> Robots:
-        """The team's robots in `batch`. They are kept, as a step follows a look at the same."""
+        """The team's robots in `batch`. The last are kept, since a step follows each `sense`."""
         if self._latest is None or self._latest.batch is not batch:
             self._latest = Robots(self.team, batch)
         return self._latest
@@ -66,7 +66,7 @@ class TeamView(TeamWorld):
         self._world = world
         self.controller: Any = None
         self.label = ""  # the controller's, as the user typed it
-        self.animats: Driver
+        self.animats: Acting
         # What it sensed and did in the last step.
         self.percept: Percept | None = None
         self.actions: Floats | None = None

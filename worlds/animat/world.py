@@ -25,7 +25,7 @@ CHECKED_STARTS = 2  # A task may alternate between two kinds of episode.
 
 
 class AnimatWorld(TeamWorld):
-    """The loop drives the animats. Any other `teams` act within each step."""
+    """The animats with their physics and task. Any other `teams` act within each step."""
 
     def __init__(self, scene: AnimatScene, size: int, seed: int, task: type[Task]) -> None:
         super().__init__(scene, Team(State(scene, size, seed, task.own_objects(scene))), task)
@@ -41,9 +41,8 @@ class AnimatWorld(TeamWorld):
     def start(self, batch: Batch) -> None:
         robots, state = Robots(self.team, batch), self.state
         state.clear(batch.arenas)
-        self._placement.place_robots(robots)
-        for view in self.teams.values():
-            self._placement.place_robots(view.robots(batch))
+        others = [view.robots(batch) for view in self.teams.values()]
+        self._placement.place_robots([robots, *others], batch)
         self.task.place(robots)
         self._placement.place_objects(batch)
         poses = state.by_arena(state.poses)[batch.arenas]

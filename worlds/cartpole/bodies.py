@@ -13,12 +13,11 @@ from numba import njit
 
 from worlds.arrays import Floats, Ints
 from worlds.cartpole.scene import THESIS_RANGES, CartPoleScene
-from worlds.pymunk_batch import Fields, Spaces
+from worlds.pymunk_batch import MOTION, Fields, Spaces
 
 SUBSTEP = 0.01  # seconds at most, for a pole of a metre or more
 GROOVE = 1e4  # metres either way, beyond any limit
 MANY = 6  # arenas, from which arrays are quicker than each body's attributes
-MOTION = Fields.ANGLE | Fields.POSITION | Fields.VELOCITY | Fields.ANGULAR_VELOCITY
 
 
 class Bodies:
@@ -43,7 +42,7 @@ class Bodies:
         self._arrays: tuple[Spaces, Ints] | None = None  # with each arena's cart among the bodies
 
     def forget(self, arenas: Ints) -> None:
-        """Hear that these states were set from outside. Joints remember, so build new ones."""
+        """Drop the rigs of arenas whose states were set from outside: joints remember the past."""
         for arena in arenas.tolist():
             self._rigs.pop(arena, None)
         self._arranged_for = None
@@ -71,11 +70,11 @@ class Bodies:
         self, spaces: Spaces, carts: Ints, arenas: Ints, forces: Floats, winds: Floats
     ) -> None:
         loads = np.zeros((*spaces.shape, 2))
-        _spread(loads[0], carts, forces, winds)
+        _load_rigs(loads[0], carts, forces, winds)
         for _ in range(self._substeps):
             spaces.write(Fields.FORCE, loads)
             spaces.step(self._dt)
-        _gather(self._states, arenas, spaces.read(MOTION)[0], carts, self._dt)
+        _read_rigs(self._states, arenas, spaces.read(MOTION)[0], carts, self._dt)
 
     def _arrange(self, arenas: Ints) -> None:
         """Leave in the space the rigs of these arenas, and no others."""
@@ -161,14 +160,14 @@ class Rig:
 
 
 @njit(cache=True)
-def _spread(loads: Floats, carts: Ints, forces: Floats, winds: Floats) -> None:
+def _load_rigs(loads: Floats, carts: Ints, forces: Floats, winds: Floats) -> None:
     """Put each force on its cart's row of `loads`, and each wind on the next, its first pole's."""
     for row, cart in enumerate(carts):
         loads[cart, 0], loads[cart + 1, 0] = forces[row], winds[row]
 
 
 @njit(cache=True)
-def _gather(states: Floats, arenas: Ints, motion: Floats, carts: Ints, dt: float) -> None:
+def _read_rigs(states: Floats, arenas: Ints, motion: Floats, carts: Ints, dt: float) -> None:
     """`Rig.state` for many rigs, from each body's angle, x, y, ẋ, ẏ and angular velocity."""
     for row, arena in enumerate(arenas):
         x, x_dot = motion[carts[row], 1], motion[carts[row], 3]

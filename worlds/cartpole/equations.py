@@ -23,7 +23,7 @@ class Equations:
         self._shared = np.array([step, step if is_euler else 0, scene.gravity, *frictions])
 
     def forget(self, arenas: Ints) -> None:
-        """The states are all that the equations remember."""
+        """Do nothing: the states are all that the equations remember."""
 
     def push(self, arenas: Ints, forces: Floats, winds: Floats) -> None:
         self._integrate(self._states, self._constants, self._shared, arenas, forces, winds)

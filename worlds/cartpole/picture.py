@@ -22,7 +22,7 @@ def picture(
     force: float,
     wind: float,
 ) -> Frame:
-    """`poles` holds the angle and the length of each."""
+    """Describe one cart-pole for drawing. `poles` holds the angle and the length of each."""
     (theta, length), end = poles[0], scene.limits.x + HALF_WIDTH
     edge = end + ARROW + 0.1
 

@@ -45,7 +45,7 @@ class CartPole(World[CartPoleScene]):
 
         self._loads = np.zeros((size, 2))  # the last force and wind, to draw
         self._steady = np.full(size, scene.wind.steady)
-        self._starts, self._scatter, self._gusts, self._phases, self._places = (
+        self._starts, self._noise, self._gusts, self._phases, self._places = (
             RandomStream(seed, name) for name in ("starts", "scatter", "gusts", "drift", "goals")
         )
         self._spans = np.array([getattr(scene.start, name) for name in scene.state_names])
@@ -61,9 +61,8 @@ class CartPole(World[CartPoleScene]):
         draws = self._starts.uniform(episodes, cycles, count)
         _place(self.states, self._loads, arenas, self._spans, draws)
         if deviation := self.scene.start.deviation:
-            _scatter(
-                self.states, arenas, deviation, self._scatter.uniform(episodes, cycles, 2 * count)
-            )
+            draws = self._noise.uniform(episodes, cycles, 2 * count)
+            _add_noise(self.states, arenas, deviation, draws)
         if self._varies:
             self._vary(batch)
         self._engine.forget(arenas)
@@ -79,7 +78,7 @@ class CartPole(World[CartPoleScene]):
         if scene.wind.gusts:
             draws = self._gusts.uniform(batch.episodes, batch.cycles, 1)[:, 0]
             winds = winds + scene.wind.gusts * (2 * draws - 1)
-        forces = _load(self._loads, arenas, actions, winds, scene.least_force, scene.force)
+        forces = _forces(self._loads, arenas, actions, winds, scene.least_force, scene.force)
         self._engine.push(arenas, forces, winds)
 
         failed = _failed(self.states, arenas, *self._limits)
@@ -145,7 +144,7 @@ def _place(states: Floats, loads: Floats, arenas: Ints, spans: Floats, draws: Fl
 
 
 @njit(cache=True)
-def _scatter(states: Floats, arenas: Ints, deviation: float, draws: Floats) -> None:
+def _add_noise(states: Floats, arenas: Ints, deviation: float, draws: Floats) -> None:
     """Add normal noise, made from pairs of uniform `draws` by the method of Box and Muller."""
     for row, arena in enumerate(arenas):
         for index in range(states.shape[1]):
@@ -167,7 +166,7 @@ def _read(states: Floats, goals: Floats, arenas: Ints, sensed: Ints) -> Floats:
 
 
 @njit(cache=True)
-def _load(
+def _forces(
     loads: Floats, arenas: Ints, actions: Floats, winds: Floats, least: float, full: float
 ) -> Floats:
     """The forces that the motor can give, which are also noted in `loads` with the winds."""

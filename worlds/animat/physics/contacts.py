@@ -25,7 +25,8 @@ def note_contacts(
     `labels` are those of each arena's `DynamicSpace`, and `speeds` those of its movers.
     """
     contacts = state.contacts
-    state.by_arena(state.crashed)[arenas] = state.by_arena(contacts.counts)[arenas] = 0
+    state.by_arena(state.crashed)[arenas] = False
+    state.by_arena(contacts.counts)[arenas] = 0
     if len(touches.ids):
         robots = state.poses, state.drives, materials.wheels[:, 0], state.radii
         records = state.crashed, contacts.counts, contacts.things, contacts.angles
@@ -43,7 +44,7 @@ def _note(
     robots: tuple[Floats, Floats, Floats, Floats],
     records: tuple[Bools, Ints, Ints, Floats],
 ) -> None:
-    """Nothing here may depend on the order of the pairs, which is not repeatable."""
+    """The work of `note_contacts`. It must not depend on the order of the pairs, which varies."""
     (poses, drives, strides, radii), (crashed, counts, things, angles) = robots, records
     for row, arena in enumerate(arenas):
         ids, first, pushes = labels[row, 0], arena * len(radii), np.zeros((len(radii), 2))

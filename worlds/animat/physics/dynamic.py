@@ -13,15 +13,14 @@ from worlds.animat.physics.contacts import note_contacts
 from worlds.animat.physics.dynamic_space import DynamicSpace, Materials
 from worlds.animat.state import State
 from worlds.arrays import Floats, Ints
-from worlds.pymunk_batch import Fields, Spaces
+from worlds.pymunk_batch import MOTION, Fields, Spaces
 from worlds.world import Batch
 
-MOTION = Fields.ANGLE | Fields.POSITION | Fields.VELOCITY | Fields.ANGULAR_VELOCITY
-ANGLE, PLACE, SPEEDS = 0, slice(1, 3), slice(3, 6)  # its columns
+ANGLE, PLACE, SPEEDS = 0, slice(1, 3), slice(3, 6)  # the columns of `MOTION`
 
 
 class Dynamic:
-    """The *movers* of an arena are its robots and then its movable objects."""
+    """Moves the *movers* of each arena, which are its robots and then its movable objects."""
 
     def __init__(self, state: State) -> None:
         self._state, self._materials = state, Materials(state)
@@ -55,10 +54,8 @@ class Dynamic:
         self._speeds[arenas] = speeds
         poses[arenas, :, :2] = motion[:, : self._robots, PLACE]
         if len(materials.movables):
-            pushed, which = (
-                motion[:, self._robots : self._movers],
-                np.ix_(arenas, materials.movables),
-            )
+            pushed = motion[:, self._robots : self._movers]
+            which = np.ix_(arenas, materials.movables)
             state.objects.positions[which] = pushed[..., PLACE]
             state.objects.angles[which] = pushed[..., ANGLE]
         note_contacts(state, materials, arenas, spaces.touches(), labels, speeds)

@@ -9,13 +9,15 @@ import pymunk
 from worlds.animat.bounds import ABSENT
 from worlds.animat.physics.space import ArenaSpace
 from worlds.animat.scene.objects import Object
+from worlds.animat.scene.robots import Animat
 from worlds.animat.state import State
 from worlds.errors import InputError
 
 FLOOR_FRICTION = 0.2  # how fast a sliding object slows, in the animat's top speeds a cycle
 # The friction of surfaces. Robots that meet nearly head on hold each other, and one whose contact
 # is not `slide` holds even to a wall.
-MOVABLE, RIMS = 0.5, {"slide": 0.5, "stop": 1e4, "pivot": 1e4}
+OBJECT_FRICTION = 0.5
+RIM_FRICTION = {"slide": 0.5, "stop": 1e4, "pivot": 1e4}
 DEFAULT_MASSES = 0.1, 5  # the range within which an object's mass follows its area
 TRAVEL = 0.09  # the furthest that a robot goes in a substep, in the smallest body's lengths
 MAX_SUBSTEPS = 500
@@ -26,19 +28,13 @@ class Materials:
     """What is the same in every arena: masses, forces, and the substeps that they need."""
 
     def __init__(self, state: State) -> None:
-        animat, teams = state.scene.animat, state.scene.robots.values()
-        self.robots = [team for team in teams for _ in range(team.count)]
+        animat, self.robots = state.scene.animat, state.scene.each_robot
         self.movables = np.flatnonzero(state.objects.movable)
         objects = [state.objects.types[index].settings for index in self.movables]
         self.masses = [each.mass for each in self.robots]
         self.masses += [each.mass or _default_mass(each, animat.length) for each in objects]
         self.friction = FLOOR_FRICTION * animat.stride  # the force that slides a mass of 1
-        self.wheels = np.array(
-            [
-                (each.stride, math.radians(each.turn_degrees), each.mass, each.strength)
-                for each in self.robots
-            ]
-        ) * (1, 1, 1, self.friction)
+        self.wheels = np.array([_wheels(each, self.friction) for each in self.robots])
         self.copies = 4 if state.bounds.wraps and len(self.masses) > 1 else 1
 
         strides, _, masses, forces = self.wheels.T
@@ -56,15 +52,20 @@ class Materials:
             )
 
 
+def _wheels(robot: Animat, friction: float) -> tuple[float, float, float, float]:
+    """A robot's stride, its turn in a cycle, its mass and its greatest force."""
+    return robot.stride, math.radians(robot.turn_degrees), robot.mass, robot.strength * friction
+
+
 def _default_mass(settings: Object, length: float) -> float:
-    """As dense as the animat, but light enough to be pushed."""
+    """The mass of an object without one: as dense as the animat, but light enough to push."""
     width, height = settings.half_size
     area = width * height * (4 if settings.shape == "box" else math.pi)
     return float(np.clip(area / (math.pi * length**2 / 4), *DEFAULT_MASSES))
 
 
 class DynamicSpace(ArenaSpace):
-    """Its bodies are the movers, any copies of them, and a static one for each fixed thing.
+    """A space with the movers, any copies of them, and a static body for each fixed thing.
 
     `labels` (3, bodies) are the bodies' ids in rising order, the number of each one's thing, and
     its number among the movers, which is -1 for a copy or a fixed thing.
@@ -95,7 +96,7 @@ class DynamicSpace(ArenaSpace):
         self.labels = np.array(sorted(labels), dtype=np.int64).T
 
     def _solids(self) -> Iterable[int]:
-        """Absent ones too, so that every arena has the same bodies."""
+        """Every solid object, absent ones too, so that every arena has the same bodies."""
         return map(int, self.state.objects.solid)
 
     def _weigh(self, materials: Materials) -> list[pymunk.Body]:
@@ -103,10 +104,10 @@ class DynamicSpace(ArenaSpace):
         robots = self.robots[-len(materials.robots) :]
         for body, settings in zip(robots, materials.robots, strict=True):
             (shape,) = body.shapes
-            body.mass, shape.friction = settings.mass, RIMS[settings.contact]
+            body.mass, shape.friction = settings.mass, RIM_FRICTION[settings.contact]
         for body, mass in zip(self.movables.values(), materials.masses[len(robots) :], strict=True):
             (shape,) = body.shapes
-            shape.mass, shape.friction = mass, MOVABLE
+            shape.mass, shape.friction = mass, OBJECT_FRICTION
             if body.position.x == ABSENT:
                 shape.filter = pymunk.ShapeFilter(mask=0)
             # Joints that give way are the floor's friction. Unlike a force, they can hold it still.
@@ -119,7 +120,7 @@ class DynamicSpace(ArenaSpace):
         return [*robots, *self.movables.values()]
 
     def _anchor(self, thing: int) -> pymunk.Body:
-        """Each fixed thing has a body of its own, since contacts name only bodies."""
+        """A static body for this fixed thing alone, since contacts name only bodies."""
         if thing not in self._anchors:
             self._anchors[thing] = pymunk.Body(body_type=pymunk.Body.STATIC)
             self.space.add(self._anchors[thing])

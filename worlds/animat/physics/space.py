@@ -16,7 +16,10 @@ JAM = 0.1  # an overlap this deep, in body lengths, is more than contact
 
 
 class ArenaSpace:
-    """Built afresh for each episode: cached contacts and the order of shapes would carry over."""
+    """The bodies and shapes of one arena in one episode.
+
+    It is never reused, since cached contacts and the order of shapes would carry over.
+    """
 
     def __init__(self, state: State, arena: int) -> None:
         self.state, self.arena = state, arena

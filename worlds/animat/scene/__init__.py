@@ -7,8 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from worlds.animat.scene.objects import MAX_OBJECTS, Arena, Object
 from worlds.animat.scene.robots import MAX_ROBOTS, Animat, Rays
-from worlds.animat.scene.teams import ANIMAT as ANIMAT
-from worlds.animat.scene.teams import MAX_TEAMS, OtherTeam, check_names, inherit
+from worlds.animat.scene.teams import ANIMAT, MAX_TEAMS, OtherTeam, check_names, inherit
 from worlds.settings import Scene, Settings, one_of
 
 MAX_COVER = 0.45  # of the floor. Discs that are set down at random jam at 0.55.
@@ -39,6 +38,16 @@ class AnimatScene(Scene):
     def robots(self) -> dict[str, Animat]:
         """Each team's settings, by name. The animats come first."""
         return {ANIMAT: self.animat, **self.teams}
+
+    @property
+    def each_robot(self) -> list[Animat]:
+        """The settings of each robot of an arena, team by team."""
+        return [team for team in self.robots.values() for _ in range(team.count)]
+
+    def first_of(self, team: str) -> int:
+        """The number of a team's first robot among those of an arena."""
+        counts = [each.count for each in self.robots.values()]
+        return sum(counts[: list(self.robots).index(team)])
 
     @property
     def engine(self) -> Engine:
@@ -97,7 +106,7 @@ class AnimatScene(Scene):
         return self
 
     @model_validator(mode="after")
-    def _is_possible(self) -> Self:
+    def _sizes_suit(self) -> Self:
         arena, animat = self.arena, self.animat
         if (count := sum(each.count for each in self.objects)) > MAX_OBJECTS:
             raise ValueError(f"has {count} objects; the limit is {MAX_OBJECTS}")

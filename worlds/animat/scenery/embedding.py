@@ -1,6 +1,7 @@
 """Putting the map that a scene names into the scene. Nothing else opens a map's file."""
 
 import math
+import re
 from pathlib import Path
 from typing import Any
 
@@ -14,19 +15,7 @@ from worlds.settings import check
 from worlds.text import read_bytes
 
 KEY = ("arena", "map")
-SUFFIXES = (
-    ".png",
-    ".jpg",
-    ".jpeg",
-    ".gif",
-    ".bmp",
-    ".pgm",
-    ".pbm",
-    ".ppm",
-    ".tif",
-    ".tiff",
-    ".webp",
-)
+PICTURE = re.compile(r"\.(png|jpe?g|gif|bmp|p[gbp]m|tiff?|webp)")  # as a suffix
 
 
 def embed_map(document: Document) -> None:
@@ -64,7 +53,7 @@ def refuse_as_scene(path: Path) -> None:
     suffix = path.suffix.lower()
     keys = read_document(path).content if suffix in (".yaml", ".yml") else {}
     is_maze = suffix == ".txt" and path.is_file() and b"task" not in read_bytes(path, 1)
-    if suffix in SUFFIXES or is_maze or ("image" in keys and "task" not in keys):
+    if PICTURE.fullmatch(suffix) or is_maze or ("image" in keys and "task" not in keys):
         raise InputError(
             f"{path}: is a map, not a scene. Name a world and give it the map, as in "
             f"`obstacle-avoidance --set arena.map={path}`, or put `arena: {{map: {path.name}}}` "
@@ -95,7 +84,7 @@ def _size(document: Document, found: MapFile) -> tuple[float, float]:
 
 
 def _suit_defaults(document: Document, width: float) -> None:
-    """A map replaces the task's own fixed obstacles, and may have narrow corridors."""
+    """Drop the task's own fixed obstacles, and make the clearance suit narrow corridors."""
     scene = document.content
     if not any(place[:1] == ("objects",) for place in document.origins):
         scene["objects"] = [
@@ -114,7 +103,7 @@ def _suit_defaults(document: Document, width: float) -> None:
 
 
 def _add_start_and_goals(scene: dict[str, Any], found: MapFile, scale: float, top: float) -> None:
-    """A maze's S and G count unless the scene has a position or a goal of its own."""
+    """Add a maze's S and G, unless the scene has a position or a goal of its own."""
 
     def place(column: float, row: float) -> list[float]:
         return rounded(column * scale, top - row * scale)

@@ -30,7 +30,7 @@ FLOORS = " .SG"
 
 @dataclass(frozen=True)
 class MapFile:
-    """Places are (column, row) in pixels, from the top left corner."""
+    """What a map's file says. Places are (column, row) in pixels, from the top left corner."""
 
     levels: Levels
     smooth: bool = False

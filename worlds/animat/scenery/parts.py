@@ -47,7 +47,7 @@ class Part:
 
 
 class Scenery:
-    """`walls` are the segments of the `solids`, and `paint` those of the `markings`."""
+    """The `solids` with their segments, `walls`, and the `markings` with theirs, `paint`."""
 
     def __init__(self, arena: Arena, figures: Sequence[tuple[int, Object]]) -> None:
         parts = [*_map_parts(arena), *(_figure_part(*each) for each in figures)]

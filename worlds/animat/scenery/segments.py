@@ -25,7 +25,10 @@ class Grid(NamedTuple):
 
 
 class Segments:
-    """Cell number `row * columns + column` lists `members[starts[cell] : starts[cell + 1]]`."""
+    """Segments, sorted into the cells of a grid.
+
+    Cell number `row * columns + column` lists `members[starts[cell] : starts[cell + 1]]`.
+    """
 
     def __init__(self, lines: Floats, parts: Ints, closed: Bools) -> None:
         """`parts` has the part of each line, and `closed` says which parts are areas."""
@@ -57,7 +60,7 @@ class Segments:
 
 
 def _grid_around(lines: Floats) -> Grid:
-    """About as many cells as segments."""
+    """A grid that covers the segments, with about as many cells as there are segments."""
     if not len(lines):
         return Grid(0.0, 0.0, 1.0, 1, 1)
     ends, margin = lines[:, :4].reshape(-1, 2), lines[:, 4].max() + 1e-6
@@ -212,7 +215,10 @@ def _parts_at(
     closed: Bools,
     points: Floats,
 ) -> Ints:
-    """A point is in an area if the way due east crosses its outlines an odd number of times."""
+    """The work of `parts_at`.
+
+    A point is in an area if the way due east crosses its outlines an odd number of times.
+    """
     left, bottom, side, columns, rows = grid
     found, covers = np.full(len(points), NOWHERE), np.zeros(len(closed), dtype=np.bool_)
     for n in range(len(points)):

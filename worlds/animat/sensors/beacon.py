@@ -10,7 +10,7 @@ from worlds.animat.scene.robots import MAX_RAYS, SensorSettings
 from worlds.animat.scene.values import Length
 from worlds.animat.sensors.directions import NEEDLE, sector_arcs, sector_channels, sector_switches
 from worlds.animat.sensors.sensor import Sensor
-from worlds.animat.sensors.sources import locate
+from worlds.animat.sources import locate
 from worlds.arrays import Floats
 from worlds.frame import Arc
 from worlds.spec import Channel

@@ -24,13 +24,17 @@ def ray_ends(pose: Floats, angles: Floats, lengths: Floats) -> list[tuple[Point,
     return [((x, y), (u, v)) for u, v in tips.tolist()]
 
 
-def mirrors(stem: str, points: Floats) -> list[str | None]:
-    """Name the mirror image of each numbered part, at `points` (n, 2) ahead and to the left.
+def numbered_channels(stem: str, points: Floats) -> list[Channel]:
+    """A channel for each part of a sensor, at `points` (n, 2) ahead and to the left.
 
-    A part with no counterpart on the other side has none.
+    Its mirror image is the part in the same place on the other side, if there is one.
     """
-    matches = np.asarray(np.isclose(points[:, None] * (1, -1), points).all(axis=2))
-    return [f"{stem}{row.argmax() + 1}" if row.any() else None for row in matches]
+    names = [f"{stem}{number + 1}" for number in range(len(points))]
+    opposites = np.asarray(np.isclose(points[:, None] * (1, -1), points).all(axis=2))
+    return [
+        Channel(name, mirror=names[row.argmax()] if row.any() else None)
+        for name, row in zip(names, opposites, strict=True)
+    ]
 
 
 def sector_channels(stem: str, count: int) -> list[Channel]:

@@ -9,12 +9,11 @@ from pydantic import Field
 from worlds.animat.robots import Robots, Team
 from worlds.animat.scene.robots import Angles, SensorSettings
 from worlds.animat.scene.values import Length
-from worlds.animat.sensors.directions import mirrors, unit_vectors
+from worlds.animat.sensors.directions import numbered_channels, unit_vectors
 from worlds.animat.sensors.sensor import Sensor
-from worlds.animat.sensors.sources import hide_shaded, locate
+from worlds.animat.sources import hide_shaded, locate
 from worlds.arrays import Floats
 from worlds.frame import Arc
-from worlds.spec import Channel
 
 DRAWN_SPAN = math.radians(35)
 
@@ -26,7 +25,10 @@ class Light(SensorSettings):
 
 
 class LightSensor(Sensor):
-    """A light dims with distance and with its angle off the sensor's axis. Several add up."""
+    """Reads the light that falls on each eye.
+
+    A light dims with distance and with its angle off the sensor's axis. Several add up.
+    """
 
     settings_type = Light
     settings: Light
@@ -35,8 +37,7 @@ class LightSensor(Sensor):
         super().__init__(team, settings)
         self._angles = np.radians(settings.angles_degrees)
         self._lights = team.state.objects.named("light")
-        images = enumerate(mirrors("light", unit_vectors(self._angles).T), start=1)
-        self.channels = [Channel(f"light{number}", mirror=image) for number, image in images]
+        self.channels = numbered_channels("light", unit_vectors(self._angles).T)
 
     def read(self, robots: Robots) -> Floats:
         distances, bearings = locate(robots, self._lights)

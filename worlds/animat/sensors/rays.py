@@ -7,11 +7,10 @@ from numba import njit
 
 from worlds.animat.robots import Robots, Team
 from worlds.animat.scene.robots import Rays
-from worlds.animat.sensors.directions import mirrors, ray_ends, unit_vectors
+from worlds.animat.sensors.directions import numbered_channels, ray_ends, unit_vectors
 from worlds.animat.sensors.sensor import Sensor
 from worlds.arrays import Floats
 from worlds.frame import Line, Shape
-from worlds.spec import Channel
 
 
 def ray_angles(rays: Rays) -> Floats:
@@ -34,14 +33,13 @@ class RaySensor(Sensor):
         self._dead = [ray - 1 for ray in settings.dead]
         # A dead ray cannot stand in for a live one.
         live = self._fan.T * [[ray not in self._dead] for ray in range(settings.count)]
-        images = enumerate(mirrors("v", live), start=1)
-        self.channels = [Channel(f"v{ray}", mirror=image) for ray, image in images]
+        self.channels = numbered_channels("v", live)
 
     def read(self, robots: Robots) -> Floats:
         return self.read_with_noise(robots, np.full((len(robots), len(self._angles)), 0.5))
 
     def read_with_noise(self, robots: Robots, draws: Floats) -> Floats:
-        """The noise is in the distance, as Thornton has it, so a miss stays a miss."""
+        """The readings with noise in each distance, as Thornton has it, so a miss stays a miss."""
         rays = self.settings
         lengths, things = robots.cast(self._fan, rays.range)
         readings = _proximities(lengths, draws, rays.range, rays.noise, 10**rays.decimals)

@@ -8,8 +8,8 @@ from pydantic import Field
 
 from worlds.animat.robots import Robots, Team
 from worlds.animat.scene.values import Length
-from worlds.animat.sensors.sources import locate
 from worlds.animat.sensors.spots import Spots, SpotSensor
+from worlds.animat.sources import locate
 from worlds.arrays import Floats
 
 
@@ -18,7 +18,10 @@ class Smell(Spots):
 
 
 class SmellSensor(SpotSensor):
-    """Smells add up as chances do, so the reading keeps a slope however much food there is."""
+    """Reads the smell of all the food at each spot.
+
+    Smells add up as chances do, so the reading keeps a slope however much food there is.
+    """
 
     settings_type = Smell
     settings: Smell

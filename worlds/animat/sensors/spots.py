@@ -9,11 +9,10 @@ from pydantic import Field
 
 from worlds.animat.robots import Robots, Team
 from worlds.animat.scene.robots import MAX_RAYS, SensorSettings
-from worlds.animat.sensors.directions import mirrors
+from worlds.animat.sensors.directions import numbered_channels
 from worlds.animat.sensors.sensor import Sensor
 from worlds.arrays import Floats
 from worlds.frame import Patch
-from worlds.spec import Channel
 
 Offset = Annotated[float, Field(ge=-100, le=100)]
 
@@ -33,10 +32,9 @@ class SpotSensor(Sensor):
 
     def __init__(self, team: Team, settings: Spots) -> None:
         super().__init__(team, settings)
-        offsets, stem = np.array(settings.offsets), settings.type
+        offsets = np.array(settings.offsets)
         self.offsets: Floats = offsets * team.settings.length
-        images = enumerate(mirrors(stem, offsets), start=1)
-        self.channels = [Channel(f"{stem}{number}", mirror=image) for number, image in images]
+        self.channels = numbered_channels(settings.type, offsets)
 
     def places(self, robots: Robots) -> Floats:
         """Where the spots are in the arena, (rows, spots, 2)."""

@@ -20,7 +20,7 @@ from worlds.spec import Channel
 
 
 class SensorSuite:
-    """The rays come first, then the scene's sensors, then a task's own."""
+    """Reads the rays, then the scene's sensors, then a task's own, with their noise and delay."""
 
     def __init__(self, team: Team, own: Sequence[type[Sensor]] = ()) -> None:
         animat = team.settings
@@ -79,7 +79,7 @@ def _snake_case(kind: type) -> str:
 
 
 def _unique_channels(sensors: Sequence[Sensor]) -> tuple[Channel, ...]:
-    """A second sensor of a kind goes on counting: after light1 and light2 comes light3."""
+    """The sensors' channels, renumbered where two are of a kind: light3 follows light2."""
     channels: list[Channel] = []
     counts: Counter[str] = Counter()
     for sensor in sensors:

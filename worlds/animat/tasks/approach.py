@@ -89,7 +89,7 @@ class ConditionalApproach(Task):
 
     @classmethod
     def own_objects(cls, scene: ApproachScene) -> list[ObjectType]:
-        """Until `place` sizes it, it is large enough to keep a random start out of reach."""
+        """The target. Until `place` sizes it, it is large enough to keep a random start away."""
         target = scene.target
         circle = Object.model_construct(
             shape="circle", position=target.position, radius=target.largest + target.reach

@@ -3,9 +3,8 @@
 import numpy as np
 
 from worlds.animat.robots import Robots, Team
-from worlds.animat.sensors.sources import locate
+from worlds.animat.sources import locate, reached
 from worlds.animat.tasks.reaching import Reaching
-from worlds.arrays import Bools, Floats
 from worlds.errors import InputError
 from worlds.world import Events
 
@@ -23,24 +22,9 @@ class Phototaxis(Reaching):
         self._distances = team.memory()  # to the nearest light, after the last move
 
     def events(self, robots: Robots) -> Events:
-        after = self._nearest(robots)
+        after = locate(robots, self._lights)[0].min(axis=1)
         before = np.where(robots.cycles > 0, self._distances[robots.slots], after)
         self._distances[robots.slots] = after
-        solved = self.first_arrivals(robots, self._touch(robots))
-        return {"solved": solved, "closer": before - after}
-
-    def _nearest(self, robots: Robots) -> Floats:
-        return np.asarray(locate(robots, self._lights)[0].min(axis=1))
-
-    def _touch(self, robots: Robots) -> Bools:
-        """Whether the body met a light anywhere along its move, and not through a wall."""
-        state, starts = self.state, robots.previous_poses[:, :2].copy()
-        moves = state.bounds.shortest(robots.positions - starts)
-        radius = self.team.settings.length / 2
-        rows, _, poses, gaps = state.objects.sweep(
-            starts, moves, robots.arenas, self._lights, radius
-        )
-        touched = np.zeros(len(robots), dtype=bool)
-        if len(rows):
-            touched[rows[state.are_in_sight(poses, robots.arenas[rows], gaps)]] = True
-        return touched
+        touching = np.zeros(len(robots), dtype=bool)
+        touching[reached(robots, self._lights)[0]] = True
+        return {"solved": self.first_arrivals(robots, touching), "closer": before - after}

@@ -42,7 +42,8 @@ class PredatorPrey(Task):
         caught = np.asarray(touching.reshape(-1, predators, touching.shape[1]).any(axis=1))
         if caught.any():
             self._bring_back(robots.of(PREY), np.flatnonzero(caught))
-        return {"caught": caught.sum(axis=1).repeat(predators) * 1.0, "catch": touching.any(axis=1)}
+        totals = caught.sum(axis=1, dtype=float)
+        return {"caught": totals.repeat(predators), "catch": touching.any(axis=1)}
 
     def _bring_back(self, prey: Robots, rows: Ints) -> None:
         """Move some prey to free places, with the usual clearance if there is room for it."""
@@ -51,5 +52,6 @@ class PredatorPrey(Task):
         points = prey.random(2 * TRIES).reshape(-1, TRIES, 2) * state.bounds.extent
         for room in (radius + self.settings.physics.clearance, radius):
             chosen = state.first_free(points[rows], prey.arenas[rows], room, prey.bodies[rows])
-            if not len(rows := rows[chosen < 0]):
+            rows = rows[chosen < 0]
+            if not len(rows):
                 return

@@ -14,7 +14,7 @@ GRID = 10
 
 
 class ObstacleAvoidance(Task):
-    """Also counts the ground covered, since standing still would win on crashes alone."""
+    """Scores crashes and the ground covered, since standing still would win on crashes alone."""
 
     metrics: tuple[Metric, ...] = (
         Metric("crash", per="cycle", high=1, better=LOW),
