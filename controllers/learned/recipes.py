@@ -9,7 +9,7 @@ Settings = Mapping[str, Any]
 
 
 class Recipe(NamedTuple):
-    """The defaults are for any task that has no recipe, such as a user's."""
+    """How one task is learned. The defaults are for any other, such as a user's."""
 
     learner: str = "cma-es"
     online_steps: int = 100_000  # in a run

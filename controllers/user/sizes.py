@@ -11,15 +11,15 @@ CODE = (FunctionType, MethodType, ModuleType, type, functools.partial, CACHED)
 
 def is_larger(value: Any, size: int) -> bool:
     """Whether `value` pickles to more than `size` bytes, not counting code."""
-    scales = _Scales(size)
+    counter = _ByteCounter(size)
     try:
-        scales.dump(value)
+        counter.dump(value)
     except Exception as error:
         return isinstance(error, OverflowError | RecursionError)
     return False
 
 
-class _Scales(pickle.Pickler):
+class _ByteCounter(pickle.Pickler):
     """Pickles into nothing, and gives up once `room` is used."""
 
     def __init__(self, room: int) -> None:

@@ -27,7 +27,7 @@ COUNTS = ("cycle", "episode")  # totalled beside the events
 # Names that `senses`, datasets or tables of results already use.
 TAKEN_BY_SENSES = ("rays", "values", "legal", "random", "why", "d1", "d2", *COUNTS)
 TAKEN_BY_RESULTS = ("world", "controller", "examples", "run", "episodes", "error")
-TRIAL_ARENAS = 5  # With one, a wrong axis would go unnoticed.
+CHECKED_ARENAS = 5  # With one, a wrong axis would go unnoticed.
 
 
 def check_declarations(task: type[Task], place: str) -> None:
@@ -61,10 +61,10 @@ def check_declarations(task: type[Task], place: str) -> None:
 
 def try_out(task: type[Task], scene: Any, place: str) -> None:
     """Play one cycle, and check what it gives against what the task declares."""
-    arenas = np.arange(TRIAL_ARENAS)
+    arenas = np.arange(CHECKED_ARENAS)
     with borrowed_generators():
         before = position()
-        world = AnimatWorld(scene, TRIAL_ARENAS, 0, task)
+        world = AnimatWorld(scene, CHECKED_ARENAS, 0, task)
         percept = world.reset(arenas, arenas)
         events = world.step(percept, np.ones((len(percept.values), 2))).events
         if position() != before:

@@ -13,18 +13,17 @@ from pydantic import Field
 
 from learners.arrays import Bools, Floats, Ints
 from learners.online.learner import (
-    Fading,
+    Decision,
     Observation,
     OnlineLearner,
     OnlineRule,
     PolicyOutput,
     Problem,
-    Selection,
     Transition,
     Weights,
     check_sane,
 )
-from learners.settings import Rate
+from learners.settings import BelowOne, Rate
 
 CONSTANT = 0.5  # x₀
 FIRST_WEIGHTS = 0.1  # either side of zero
@@ -32,7 +31,7 @@ MAX_UNITS = 1000
 
 
 class TwoLayers(OnlineRule):
-    """The defaults are for the cart-pole.
+    """The settings of the two networks. The defaults are for the cart-pole.
 
     The rates are missing from our copy of the thesis. These come from Anderson's later program.
     """
@@ -41,11 +40,11 @@ class TwoLayers(OnlineRule):
     actor_units: int = Field(default=5, ge=0, le=MAX_UNITS)
     critic_rate: Rate = 0.2  # β
     critic_hidden_rate: Rate = 0.05  # β_h
-    critic_momentum: Fading = 0.0  # β_m
+    critic_momentum: BelowOne = 0.0  # β_m
     actor_rate: Rate = 1.0  # ρ
     actor_hidden_rate: Rate = 0.2  # ρ_h
-    actor_momentum: Fading = 0.0  # ρ_m
-    discount: Fading = 0.9  # γ
+    actor_momentum: BelowOne = 0.0  # ρ_m
+    discount: BelowOne = 0.9  # γ
     memory: int = Field(default=0, ge=0, le=10)  # past choices that the actor also sees
 
     def start(self, problem: Problem, rng: np.random.Generator) -> Weights:
@@ -67,7 +66,7 @@ class TwoLayers(OnlineRule):
 
 
 class OneLayer(TwoLayers):
-    """With the rates of section 6.4.4."""
+    """The networks without hidden units, at the rates of section 6.4.4."""
 
     critic_units: int = Field(default=0, ge=0, le=0)
     actor_units: int = Field(default=0, ge=0, le=0)
@@ -91,10 +90,10 @@ class ActorCritic(OnlineLearner[TwoLayers]):
             ]
         )
 
-    def decide(self, observation: Observation, draws: Floats) -> Selection:
-        return Selection(*choose(self._actor, self._scale, self._history, observation, draws))
+    def decide(self, observation: Observation, draws: Floats) -> Decision:
+        return Decision(*choose(self._actor, self._scale, self._history, observation, draws))
 
-    def learn(self, observation: Observation, decision: Selection, transition: Transition) -> None:
+    def learn(self, observation: Observation, decision: Decision, transition: Transition) -> None:
         state = *self._critic, *self._actor, *self._changes, self._scale, self._rates
         check_sane(_learn(*state, self.rule.discount, observation.runs, decision, transition))
 
@@ -119,7 +118,10 @@ def choose(
     observation: Observation,
     draws: Floats,
 ) -> tuple[Ints, Floats, Floats]:
-    """Section 5.2.1. The actor's inputs are x₀, the senses, and past choices from the latest."""
+    """Each run's choice, the chances of all choices, and the actor's activations (section 5.2.1).
+
+    The actor's inputs are x₀, the senses, and past choices from the latest.
+    """
     (hidden, output), (runs, cycles, senses, legal) = actor, observation
     choices, probabilities = np.empty(len(runs), dtype=np.int64), np.zeros(legal.shape)
     z, sums = np.zeros((len(runs), output.shape[2])), np.empty(output.shape[1])
@@ -134,7 +136,7 @@ def choose(
             sums[unit] = _sum(output, run, unit, z, row)
         if len(sums) == 1:
             is_free = legal[row, 0] and legal[row, 1]
-            probabilities[row, 1] = _logistic(sums[0]) if is_free else 1.0 * legal[row, 1]
+            probabilities[row, 1] = _logistic(sums[0]) if is_free else float(legal[row, 1])
             probabilities[row, 0] = 1 - probabilities[row, 1]
             choices[row] = draws[row, 0] < probabilities[row, 1]
         else:
@@ -202,10 +204,10 @@ def _learn(
     rates: Floats,
     discount: float,
     runs: Ints,
-    decision: Selection,
+    decision: Decision,
     transition: Transition,
 ) -> float:
-    """Section 5.2.2. It returns the largest |r̂|.
+    """Update both networks after a step (section 5.2.2), and return the largest |r̂|.
 
     r̂ = r + γ p(after) − p(before), without p(after) if the trial has ended
     The critic's error is r̂, and that of the actor's unit k is (r̂ + penalty) (a_k − P(a_k = 1)).
@@ -248,7 +250,7 @@ def _adapt(
     rates: Floats,
     network: int,
 ) -> None:
-    """With errors δ_k at the outputs, and y_j the output of hidden unit j:
+    """Update one network, with errors δ_k at its outputs and y_j the output of hidden unit j.
 
     δ_j = Σ_k δ_k sgn(w_jk) y_j (1 − y_j)
     Δw_ij = hidden rate · δ_j x_i + momentum · the last Δw_ij

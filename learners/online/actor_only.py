@@ -14,24 +14,22 @@ from numba import njit
 from learners.arrays import Floats
 from learners.online.actor_critic import OneLayer, choose
 from learners.online.learner import (
-    Fading,
+    Decision,
     Observation,
     OnlineLearner,
     OnlineRule,
-    PolicyOutput,
     Problem,
-    Selection,
     Transition,
     Weights,
 )
-from learners.settings import Rate
+from learners.settings import BelowOne, Rate
 
 
 class ActorOnly(OnlineRule):
-    """The thesis gives no settings. These were tuned on the cart-pole, from random starts."""
+    """The settings, tuned on the cart-pole from random starts, as the thesis gives none."""
 
     actor_rate: Rate = 1.2  # ρ
-    trace_decay: Fading = 0.9  # λ
+    trace_decay: BelowOne = 0.9  # λ
 
     def start(self, problem: Problem, rng: np.random.Generator) -> Weights:
         return {"actor_output": OneLayer().start(problem, rng)["actor_output"]}
@@ -49,18 +47,13 @@ class LoneActor(OnlineLearner[ActorOnly]):
         self._scale = np.array([problem.low, problem.high - problem.low])
         self._history = np.zeros((self.size, 1), dtype=np.int64)  # It sees no past choices.
 
-    def decide(self, observation: Observation, draws: Floats) -> Selection:
-        return Selection(*choose(self._actor, self._scale, self._history, observation, draws))
+    def decide(self, observation: Observation, draws: Floats) -> Decision:
+        return Decision(*choose(self._actor, self._scale, self._history, observation, draws))
 
-    def learn(self, observation: Observation, decision: Selection, transition: Transition) -> None:
+    def learn(self, observation: Observation, decision: Decision, transition: Transition) -> None:
         rates = self.rule.actor_rate, self.rule.trace_decay
         signals = transition.rewards + transition.penalties
         _learn(self._output, self._traces, *rates, observation, decision, signals)
-
-    def assess(self, observation: Observation) -> PolicyOutput:
-        draws = np.full(observation.legal.shape, 0.5)
-        probabilities, no_units = self.decide(observation, draws).probabilities, draws[:, :0]
-        return PolicyOutput(probabilities, np.zeros(len(draws)), no_units, no_units)
 
 
 @njit(cache=True)
@@ -70,7 +63,7 @@ def _learn(
     rate: float,
     decay: float,
     observation: Observation,
-    decision: Selection,
+    decision: Decision,
     reinforcements: Floats,
 ) -> None:
     choices, probabilities, x = decision

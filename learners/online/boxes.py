@@ -8,18 +8,16 @@ from numba import njit
 
 from learners.arrays import Bools, Floats, Ints
 from learners.online.learner import (
-    Fading,
+    Decision,
     Observation,
     OnlineLearner,
     OnlineRule,
-    PolicyOutput,
     Problem,
-    Selection,
     Transition,
     Weights,
     check_sane,
 )
-from learners.settings import Rate
+from learners.settings import BelowOne, Rate
 
 # Barto, Sutton and Anderson's cuts in x, ẋ, θ and θ̇.
 CUTS = (
@@ -37,9 +35,9 @@ class AseAce(OnlineRule):
 
     actor_rate: Rate = 1000.0  # α
     critic_rate: Rate = 0.5  # β
-    discount: Fading = 0.95  # γ
-    actor_trace_decay: Fading = 0.9  # δ
-    critic_trace_decay: Fading = 0.8  # λ
+    discount: BelowOne = 0.95  # γ
+    actor_trace_decay: BelowOne = 0.9  # δ
+    critic_trace_decay: BelowOne = 0.8  # λ
 
     def start(self, problem: Problem, rng: np.random.Generator) -> Weights:
         _check_suits(problem)
@@ -57,19 +55,17 @@ class AseAceLearner(OnlineLearner[AseAce]):
         decays = rule.actor_trace_decay, rule.critic_trace_decay
         self._rates = np.array([rule.actor_rate, rule.critic_rate, rule.discount, *decays])
 
-    def decide(self, observation: Observation, draws: Floats) -> Selection:
+    def decide(self, observation: Observation, draws: Floats) -> Decision:
         senses = observation.senses
-        return Selection(*_decide(self._tables[0], observation.runs, senses, draws), senses)
+        return Decision(*_decide(self._tables[0], observation.runs, senses, draws), senses)
 
-    def learn(self, observation: Observation, decision: Selection, transition: Transition) -> None:
+    def learn(self, observation: Observation, decision: Decision, transition: Transition) -> None:
         state = *self._tables, *self._traces, self._rates
         check_sane(_reinforce(*state, observation, decision.choices, transition))
 
-    def assess(self, observation: Observation) -> PolicyOutput:
-        runs, _, senses, legal = observation
-        probabilities = self.decide(observation, np.full(legal.shape, 0.5)).probabilities
-        values = self._tables[1][runs, [box(state) for state in senses]]
-        return PolicyOutput(probabilities, values, senses[:, :0], senses[:, :0])
+    def evaluate(self, observation: Observation, decision: Decision) -> Floats:
+        boxes = [box(state) for state in observation.senses]
+        return np.asarray(self._tables[1][observation.runs, boxes])
 
 
 class Boxes(OnlineRule):
@@ -79,7 +75,7 @@ class Boxes(OnlineRule):
     with the longer. The fading and the pull of rare pushes towards the mean trial are ours.
     """
 
-    recall: Fading = 0.99  # what is left of every total after each failure
+    recall: BelowOne = 0.99  # what is left of every total after each failure
     caution: Rate = 20.0  # imaginary entries that lasted as long as the mean trial
 
     def start(self, problem: Problem, rng: np.random.Generator) -> Weights:
@@ -102,23 +98,21 @@ class BoxesLearner(OnlineLearner[Boxes]):
         self._visits = np.zeros((self.size, BOXES, 2))  # in this trial: entries, and their cycles
         self._last_boxes = np.zeros(self.size, dtype=np.int64)
 
-    def decide(self, observation: Observation, draws: Floats) -> Selection:
+    def decide(self, observation: Observation, draws: Floats) -> Decision:
         senses = observation.senses
-        return Selection(*_look_up(self.weights["pushes"], observation.runs, senses), senses)
+        return Decision(*_look_up(self.weights["pushes"], observation.runs, senses), senses)
 
-    def learn(self, observation: Observation, decision: Selection, transition: Transition) -> None:
+    def learn(self, observation: Observation, decision: Decision, transition: Transition) -> None:
         lives, entries, trials = self._totals
         state = self.weights["pushes"], lives, entries, trials, self._visits, self._last_boxes
         _count(*state, self.rule.recall, self.rule.caution, observation, transition.ended)
 
-    def assess(self, observation: Observation) -> PolicyOutput:
-        """The evaluation is the mean time to failure after the box's push."""
-        runs, _, senses, legal = observation
-        pushes, probabilities, _ = self.decide(observation, np.full(legal.shape, 0.5))
-        places = runs, np.array([box(state) for state in senses]), pushes
+    def evaluate(self, observation: Observation, decision: Decision) -> Floats:
+        """The mean time to failure after the box's push."""
+        boxes = np.array([box(state) for state in observation.senses])
+        places = observation.runs, boxes, decision.choices
         lives, entries = self._totals[0][places], self._totals[1][places]
-        values = lives / np.maximum(entries, NEGLIGIBLE)
-        return PolicyOutput(probabilities, values, senses[:, :0], senses[:, :0])
+        return np.asarray(lives / np.maximum(entries, NEGLIGIBLE))
 
 
 def _check_suits(problem: Problem) -> None:

@@ -2,15 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
-from pydantic import Field
 
 from learners.arrays import Bools, Floats, Ints
 from learners.settings import Parameters
 
-Fading = Annotated[float, Field(ge=0, lt=1)]
 Weights = Mapping[str, Floats]  # all that one run has learned
 
 DIVERGENCE_LIMIT = 1e6  # no sane evaluation comes near this, as no reinforcement is larger than 1
@@ -38,7 +36,7 @@ class Observation(NamedTuple):
     legal: Bools  # (n, choices)
 
 
-class Selection(NamedTuple):
+class Decision(NamedTuple):
     choices: Ints
     probabilities: Floats  # (n, choices): how likely each was
     features: Floats  # (n, any): what the choice was made from
@@ -75,7 +73,7 @@ RuleT = TypeVar("RuleT", bound=OnlineRule)
 
 
 class OnlineLearner(ABC, Generic[RuleT]):
-    """`weights` has the run on its first axis.
+    """Follows a rule in many runs at once. `weights` has the run on its first axis.
 
     Kernels do not check bounds, so situations must match the problem and name existing runs.
     """
@@ -85,16 +83,26 @@ class OnlineLearner(ABC, Generic[RuleT]):
         self.weights = {name: np.array([run[name] for run in weights]) for name in weights[0]}
 
     @abstractmethod
-    def decide(self, observation: Observation, draws: Floats) -> Selection:
+    def decide(self, observation: Observation, draws: Floats) -> Decision:
         """Choose by `draws` (n, choices), uniform in [0, 1). Draws of ½ give the likeliest."""
 
     @abstractmethod
-    def learn(self, observation: Observation, decision: Selection, transition: Transition) -> None:
-        """Raises FloatingPointError if the weights blow up."""
+    def learn(self, observation: Observation, decision: Decision, transition: Transition) -> None:
+        """Learn from one step of each run. Raises FloatingPointError if the weights blow up."""
 
-    @abstractmethod
+    def likeliest(self, observation: Observation) -> Decision:
+        """Decide without chance."""
+        return self.decide(observation, np.full(observation.legal.shape, 0.5))
+
+    def evaluate(self, observation: Observation, decision: Decision) -> Floats:
+        """How good each situation looks. Without a critic, that is zero."""
+        return np.zeros(len(observation.runs))
+
     def assess(self, observation: Observation) -> PolicyOutput:
-        """This changes nothing."""
+        """What it makes of each situation. This changes nothing."""
+        decision, no_units = self.likeliest(observation), np.empty((len(observation.runs), 0))
+        values = self.evaluate(observation, decision)
+        return PolicyOutput(decision.probabilities, values, no_units, no_units)
 
 
 def check_sane(size: float) -> None:

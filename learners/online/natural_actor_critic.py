@@ -21,18 +21,16 @@ from pydantic import Field
 
 from learners.arrays import Floats, Ints
 from learners.online.learner import (
-    Fading,
+    Decision,
     Observation,
     OnlineLearner,
     OnlineRule,
-    PolicyOutput,
     Problem,
-    Selection,
     Transition,
     Weights,
     check_sane,
 )
-from learners.settings import Rate
+from learners.settings import BelowOne, Rate
 
 FAINT_GRADIENT = 0.02  # one this long earns half a step
 MAX_SENSES = 20
@@ -40,10 +38,10 @@ MAX_SENSES = 20
 
 class NaturalActorCritic(OnlineRule):
     actor_rate: Rate = 20.0  # the length of a full step
-    actor_decay: Fading = 0.85  # what is left of w before each step
-    discount: Fading = 0.93  # γ
-    trace_decay: Fading = 0.45
-    recall: Fading = 0.2  # what is left of the sums after each trial
+    actor_decay: BelowOne = 0.85  # what is left of w before each step
+    discount: BelowOne = 0.93  # γ
+    trace_decay: BelowOne = 0.45
+    recall: BelowOne = 0.2  # what is left of the sums after each trial
     critic_ridge: float = Field(default=0.02, ge=1e-6, le=1e6)  # These two steady the solutions
     actor_ridge: float = Field(default=3.0, ge=1e-6, le=1e6)  # when a trial is short.
 
@@ -71,27 +69,29 @@ class NaturalLearner(OnlineLearner[NaturalActorCritic]):
         self._scale = np.array([problem.high + problem.low, problem.high - problem.low]) / 2
         self._traces = np.zeros(self.weights["sums"].shape[:2])
 
-    def decide(self, observation: Observation, draws: Floats) -> Selection:
+    def decide(self, observation: Observation, draws: Floats) -> Decision:
         runs, _, senses, _ = observation
-        return Selection(*_decide(self.weights["actor"], self._scale, runs, senses, draws))
+        return Decision(*_decide(self.weights["actor"], self._scale, runs, senses, draws))
 
-    def learn(self, observation: Observation, decision: Selection, transition: Transition) -> None:
+    def learn(self, observation: Observation, decision: Decision, transition: Transition) -> None:
         rule, sums, fisher = self.rule, self.weights["sums"], self.weights["fisher"]
         state = sums, fisher, self._traces, self._scale, rule.discount, rule.trace_decay
         _record(*state, observation.runs, observation.cycles, decision, transition)
         for row in transition.ended.nonzero()[0].tolist():
             self._improve(observation.runs[row])
 
-    def assess(self, observation: Observation) -> PolicyOutput:
-        _, probabilities, x = self.decide(observation, np.full(observation.legal.shape, 0.5))
+    def evaluate(self, observation: Observation, decision: Decision) -> Floats:
         critics = self.weights["critic"][observation.runs]
         terms = np.empty_like(critics)
-        for row in range(len(x)):
-            _expand(x[row], terms[row])
-        return PolicyOutput(probabilities, (critics * terms).sum(axis=1), x[:, :0], x[:, :0])
+        for row, x in enumerate(decision.features):
+            _expand(x, terms[row])
+        return np.asarray((critics * terms).sum(axis=1))
 
     def _improve(self, run: int) -> None:
-        """Each row of `sums` times (−v, 1) is Σ trace · r̂. The critic makes its own rows zero."""
+        """Solve for the critic, and step the actor, at the end of a trial.
+
+        Each row of `sums` times (−v, 1) is Σ trace · r̂. The critic makes its own rows zero.
+        """
         rule, weights = self.rule, self.weights
         w, v, sums, fisher = (weights[name][run] for name in ("actor", "critic", "sums", "fisher"))
         critic_sums, actor_sums = sums[: len(v)], sums[len(v) :]
@@ -138,10 +138,10 @@ def _record(
     decay: float,
     runs: Ints,
     cycles: Ints,
-    decision: Selection,
+    decision: Decision,
     transition: Transition,
 ) -> None:
-    """With the actor's score s = (a − P) x:
+    """Add a step to the sums. With the actor's score s = (a − P) x:
 
     trace ← decay · trace + (φ(x), s)
     sums += trace ⊗ (φ(x) − γ φ(x'), r), without φ(x') if the trial has ended

@@ -43,9 +43,7 @@ class Policy:
 
     def predict(self, senses: Floats) -> Floats:
         """The likeliest actions (n, actions), on the same terms."""
-        opening = self._opening(senses)
-        learner = self.rule.learner(self.problem, [self.weights])
-        decision = learner.decide(opening, np.full(opening.legal.shape, 0.5))
+        decision = self.rule.learner(self.problem, [self.weights]).likeliest(self._opening(senses))
         actions: Floats = self.problem.moves[decision.choices]
         return actions
 

@@ -14,18 +14,16 @@ from pydantic import Field
 
 from learners.arrays import Bools, Floats, Ints
 from learners.online.learner import (
-    Fading,
+    Decision,
     Observation,
     OnlineLearner,
     OnlineRule,
-    PolicyOutput,
     Problem,
-    Selection,
     Transition,
     Weights,
     check_sane,
 )
-from learners.settings import Share
+from learners.settings import BelowOne, Share
 
 TABLE = 16_381  # rows; a prime
 FAINTEST_TRACE = 0.001
@@ -34,7 +32,7 @@ LONGEST_TRACE = 1000  # steps
 
 class QLearning(OnlineRule):
     rate: Share = 0.05  # α, shared among the tilings
-    discount: Fading = 0.95  # γ
+    discount: BelowOne = 0.95  # γ
     trace_decay: Share = 0.8  # λ
     exploration: float = Field(default=0.1, ge=0, le=0.5)  # ε, the chance of a random choice
     tilings: int = Field(default=8, ge=1, le=64)
@@ -48,7 +46,7 @@ class QLearning(OnlineRule):
 
 
 class QLearner(OnlineLearner[QLearning]):
-    """A trace is kept as the list of recent steps, which is far shorter than the table."""
+    """Learns values. Its trace is the list of recent steps, which is far shorter than the table."""
 
     def __init__(self, rule: QLearning, problem: Problem, weights: Sequence[Weights]) -> None:
         super().__init__(rule, problem, weights)
@@ -60,20 +58,18 @@ class QLearner(OnlineLearner[QLearning]):
         self._steps = np.zeros((self.size, len(self._rates), rule.tilings + 1), dtype=np.int64)
         self._traced = np.zeros(self.size, dtype=np.int64)  # how many of them still count
 
-    def decide(self, observation: Observation, draws: Floats) -> Selection:
+    def decide(self, observation: Observation, draws: Floats) -> Decision:
         """The features are the choices' values."""
         rule = self.rule
         state = self._table, self._grid, rule.tilings, rule.exploration
-        return Selection(*_decide(*state, observation, draws))
+        return Decision(*_decide(*state, observation, draws))
 
-    def learn(self, observation: Observation, decision: Selection, transition: Transition) -> None:
+    def learn(self, observation: Observation, decision: Decision, transition: Transition) -> None:
         state = self._table, self._grid, self._steps, self._traced, self._rates, self.rule.discount
         check_sane(_learn(*state, observation, decision, transition))
 
-    def assess(self, observation: Observation) -> PolicyOutput:
-        _, probabilities, values = self.decide(observation, np.full(observation.legal.shape, 0.5))
-        best = np.where(observation.legal, values, -np.inf).max(axis=1)
-        return PolicyOutput(probabilities, best, values[:, :0], values[:, :0])
+    def evaluate(self, observation: Observation, decision: Decision) -> Floats:
+        return np.asarray(np.where(observation.legal, decision.features, -np.inf).max(axis=1))
 
 
 @njit(cache=True)
@@ -108,10 +104,10 @@ def _learn(
     rates: Floats,
     discount: float,
     observation: Observation,
-    decision: Selection,
+    decision: Decision,
     transition: Transition,
 ) -> float:
-    """It returns the largest |δ|.
+    """Update the values after a step, and return the largest |δ|.
 
     δ = r + γ max Q(after) − Q(before, choice), without Q(after) if the trial has ended
     The step made n steps ago moves by α (γλ)ⁿ δ, unless a worse choice than the best came since.

@@ -10,12 +10,11 @@ import numpy as np
 
 from learners.arrays import Floats
 from learners.online.learner import (
+    Decision,
     Observation,
     OnlineLearner,
     OnlineRule,
-    PolicyOutput,
     Problem,
-    Selection,
     Transition,
     Weights,
 )
@@ -32,20 +31,15 @@ class WeightGuessing(OnlineRule):
 
 
 class GuessingLearner(OnlineLearner[WeightGuessing]):
-    def decide(self, observation: Observation, draws: Floats) -> Selection:
+    def decide(self, observation: Observation, draws: Floats) -> Decision:
         """The choice takes no chance, so `draws` are passed on to seed the next guess."""
         low, high, _ = self.problem
         x = (2 * observation.senses - (high + low)) / (high - low)
         choices = (np.vecdot(self.weights["actor"][observation.runs], x) > 0).astype(np.int64)
-        return Selection(choices, np.eye(2)[choices], features=draws)
+        return Decision(choices, np.eye(2)[choices], features=draws)
 
-    def learn(self, observation: Observation, decision: Selection, transition: Transition) -> None:
+    def learn(self, observation: Observation, decision: Decision, transition: Transition) -> None:
         actors = self.weights["actor"]
         for row in transition.ended.nonzero()[0]:
             rng = np.random.default_rng(int(decision.features[row, 0] * 2**53))
             actors[observation.runs[row]] = rng.normal(size=actors.shape[1])
-
-    def assess(self, observation: Observation) -> PolicyOutput:
-        draws = np.full(observation.legal.shape, 0.5)
-        probabilities, no_units = self.decide(observation, draws).probabilities, draws[:, :0]
-        return PolicyOutput(probabilities, np.zeros(len(draws)), no_units, no_units)

@@ -1,7 +1,6 @@
 """How well a learner answers rows that it was not trained on, by cross-validation."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,6 +17,7 @@ from sandbox.storage.datasets import Dataset, Tabular
 from worlds.arrays import Bools, Floats, Ints
 from worlds.errors import InputError
 from worlds.randomness import derive_seed
+from worlds.spec import ranges
 
 FOLDS = 5
 MAX_SCORED = 10_000
@@ -61,7 +61,7 @@ def held_out(learner: LearnerChoice, data: Dataset, source: str, seed: int) -> A
     answers, blind = np.empty((2, len(scored), len(data.action_names)))
     for fold in np.unique(folds[scored]):
         rows = np.sort(shuffled[folds[shuffled] != fold][:most])
-        part = replace(data, senses=data.senses[rows], actions=data.actions[rows], bookkeeping={})
+        part = data.take(rows)
         tested = folds[scored] == fold
         answers[tested] = learner.fit(part, seed).answer(data.senses[scored[tested]])
         blind[tested] = _blind_answer(part.actions, outcomes)
@@ -112,7 +112,7 @@ def _has_ranges(data: Dataset) -> bool:
 
 def _wrong(answers: Floats, wanted: Floats, data: Dataset, outcomes: Floats | None) -> Bools:
     if _has_ranges(data):
-        low, high = np.transpose([(each.low, each.high) for each in data.channels.actions])
+        low, high = ranges(data.channels.actions)
         return off_target(np.clip(answers, low, high), wanted, actions=data.channels.actions)
     worded = np.array([name in data.words for name in data.action_names])
     if outcomes is None:

@@ -48,6 +48,7 @@ def main() -> None:
         sys.exit(2)
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        advice = " Free some space; a job goes on with --resume." * (error.errno == errno.ENOSPC)
+        is_full = error.errno == errno.ENOSPC
+        advice = " Free some space; a job goes on with --resume." if is_full else ""
         print_error(f"{place}{error.strerror or error}.{advice}")
         sys.exit(2)

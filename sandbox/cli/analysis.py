@@ -1,17 +1,13 @@
 """The command that asks how hard a dataset's rule is to see."""
 
-import textwrap
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 import sandbox
 from sandbox.cli import options
-from sandbox.cli.terminal import note, say, show_results, show_tables
-
-if TYPE_CHECKING:
-    from sandbox.analysis.findings import Analysis
+from sandbox.cli.terminal import note, show_analysis
 
 
 def analyse(
@@ -29,13 +25,3 @@ def analyse(
     show_analysis(analysis, as_json)
     if output:
         note(f"Report: {output / 'report.html'}")
-
-
-def show_analysis(analysis: "Analysis", as_json: bool) -> None:
-    if as_json:
-        show_results(analysis, as_json)
-        return
-    for part in analysis.parts:
-        show_tables(part.tables)
-        for remark in part.remarks:
-            say(textwrap.fill(remark, 100, break_on_hyphens=False, break_long_words=False) + "\n")

@@ -1,10 +1,29 @@
 """Commands that say what there is, and whether it is sound."""
 
 import json
+from collections.abc import Mapping
+from typing import Any
 
 import sandbox
 from sandbox.cli import options
 from sandbox.cli.terminal import output_aside, say
+
+# What else may stand where a catalogue's name does.
+UNLISTED = {
+    "worlds": {
+        "my_scene.yaml": "Your own layout. Start from `animat show WORLD`.",
+        "my_task.py:MyTask": "Your own rules. Test them with `animat check`.",
+    },
+    "controllers": {
+        "keyboard": "You, with the arrow keys.",
+        "model.npz": "A model saved by `train` or `learn`.",
+        "my_robot.py:steer": "Your own function, or a class for memory.",
+    },
+    "learners": {
+        "sklearn:NAME": "Any scikit-learn classifier or regressor.",
+        "my_file.py:MyEstimator": "Your own class with fit and predict.",
+    },
+}
 
 
 def list_names(as_json: options.Json = False) -> None:
@@ -17,28 +36,19 @@ def list_names(as_json: options.Json = False) -> None:
     from sandbox.studies.catalogue import STUDIES
     from worlds.catalogue import SENSORS, WORLDS
 
+    catalogues: dict[str, Mapping[str, Any]] = {
+        "worlds": WORLDS,
+        "sensors": SENSORS,
+        "controllers": CONTROLLERS,
+        "learners": SUPERVISED,
+        "online learners": ONLINE,
+        "evolutionary learners": EVOLUTION,
+        "hidden-unit rules": RULES,
+        "studies": STUDIES,
+    }
     kinds = {
-        "worlds": {name: task.summary for name, task in WORLDS.items()}
-        | {
-            "my_scene.yaml": "Your own layout. Start from `animat show WORLD`.",
-            "my_task.py:MyTask": "Your own rules. Test them with `animat check`.",
-        },
-        "sensors": {name: entry.summary for name, entry in SENSORS.items()},
-        "controllers": {name: entry.summary for name, entry in CONTROLLERS.items()}
-        | {
-            "keyboard": "You, with the arrow keys.",
-            "model.npz": "A model saved by `train` or `learn`.",
-            "my_robot.py:steer": "Your own function, or a class for memory.",
-        },
-        "learners": {name: entry.summary for name, entry in SUPERVISED.items()}
-        | {
-            "sklearn:NAME": "Any scikit-learn classifier or regressor.",
-            "my_file.py:MyEstimator": "Your own class with fit and predict.",
-        },
-        "online learners": {name: entry.summary for name, entry in ONLINE.items()},
-        "evolutionary learners": {name: entry.summary for name, entry in EVOLUTION.items()},
-        "hidden-unit rules": {name: entry.summary for name, entry in RULES.items()},
-        "studies": {name: entry.summary for name, entry in STUDIES.items()},
+        kind: {name: entry.summary for name, entry in entries.items()} | UNLISTED.get(kind, {})
+        for kind, entries in catalogues.items()
     }
     if as_json:
         rows = [

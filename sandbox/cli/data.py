@@ -8,8 +8,7 @@ from typer import Argument, Option
 import sandbox
 from controllers.catalogue import KEYBOARD
 from sandbox.cli import options
-from sandbox.cli.analysis import show_analysis
-from sandbox.cli.terminal import note, output_aside, say
+from sandbox.cli.terminal import note, output_aside, say, show_analysis
 from worlds.errors import InputError
 
 
@@ -75,7 +74,7 @@ def train(
     from sandbox.imitation.training import find_plain_learner
     from sandbox.report.learning_curve import check_curve_path, plot_learning_curve
     from sandbox.storage.files import save_or_rescue
-    from sandbox.storage.models import check_model_path, check_savable
+    from sandbox.storage.model_files import check_model_path, check_savable
 
     if output:
         check_model_path(output, force)

@@ -29,9 +29,7 @@ Sweep = Annotated[
 def evaluate(
     world: options.World,
     controllers: options.Controllers = None,
-    episodes: Annotated[
-        int | None, Option(min=1, metavar="N", help="[default: 25 to 1000, by world]")
-    ] = None,
+    episodes: options.Episodes = None,
     teacher: Annotated[
         str | None, Option(metavar="CONTROLLER", help="Measure a model's error against this.")
     ] = None,

@@ -26,9 +26,7 @@ def rank(
     time_limit: Annotated[
         float, Option(metavar="SECONDS", help="Stop a file that hangs, or lags, for this long.")
     ] = 10,
-    episodes: Annotated[
-        int | None, Option(min=1, metavar="N", help="[default: 25 to 1000, by world]")
-    ] = None,
+    episodes: options.Episodes = None,
     seed: options.Seed = 0,
     assignments: options.Set = None,
     teams: options.Teams = None,

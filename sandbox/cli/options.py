@@ -29,6 +29,7 @@ Set = Annotated[
     list[str] | None,
     Option("--set", metavar="KEY=VALUE", help="Change a setting, like animat.rays.count=9."),
 ]
+Episodes = Annotated[int | None, Option(min=1, metavar="N", help="[default: 25 to 1000, by world]")]
 Jobs = Annotated[int | None, Option(min=1, metavar="N", help="Processes. [default: one a core]")]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Send the work to this Dask scheduler.")

@@ -3,11 +3,13 @@
 import json
 import os
 import sys
+import textwrap
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from sandbox.analysis.findings import Analysis
     from sandbox.jobs.workers import Progress
     from sandbox.results.rows import Results
     from sandbox.results.tables import Table
@@ -37,6 +39,16 @@ def show_results(results: "Results", as_json: bool) -> None:
         show_tables(results.tables())
     if results.folder:
         note(f"Report: {results.folder / 'report.html'}  Rows: {results.folder / 'runs.csv'}")
+
+
+def show_analysis(analysis: "Analysis", as_json: bool) -> None:
+    if as_json:
+        show_results(analysis, as_json)
+        return
+    for part in analysis.parts:
+        show_tables(part.tables)
+        for remark in part.remarks:
+            say(textwrap.fill(remark, 100, break_on_hyphens=False, break_long_words=False) + "\n")
 
 
 def show_json(results: "Results") -> None:

@@ -46,7 +46,7 @@ def watch(
         cycles=cycles,
         episode=episode,
         speed=speed,
-        size=_pixels(size) if size is not None else None,
+        size=_pixels(size),
         seed=seed,
         changes=options.changes(assignments),
         teams=options.teams(teams),
@@ -91,7 +91,7 @@ def replay(
         cycles=cycles,
         episode=episode,
         speed=speed,
-        size=_pixels(size) if size is not None else None,
+        size=_pixels(size),
         world=world,
         seed=seed,
         force=force,
@@ -100,7 +100,9 @@ def replay(
         say(f"Wrote {save}.")
 
 
-def _pixels(size: str) -> tuple[int, int]:
+def _pixels(size: str | None) -> tuple[int, int] | None:
+    if size is None:
+        return None
     if match := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", size):
         return int(match[1]), int(match[2])
     raise InputError(f"--size {size}: write it as width x height, like 1280x720.")

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 from pygame import Rect
 
 from sandbox import style
-from sandbox.drawing.canvas import Canvas, blank, hex_code, mix, pale
+from sandbox.drawing.canvas import Canvas, blank
+from sandbox.drawing.colours import hex_code, mix, pale
 from sandbox.drawing.robots import HIGHLIGHT, paint_robots
 from sandbox.drawing.scenery import paint_scenery
 from sandbox.drawing.shapes import paint_glows, paint_shapes
@@ -101,9 +102,8 @@ def _paint_trail(canvas: Canvas, viewport: Viewport, trail: Trail, colour: str) 
     places, ink = viewport.pixels(trail.positions), mix(colour, style.INK, 0.12)
     shades = [pale(ink, 0.1 + 0.5 * age / FADES) for age in range(FADES + 1)]
     ages = np.minimum(np.arange(len(places))[::-1] * FADES // TRAIL, FADES)
-    corners = _crossings(
-        viewport, trail.positions, 7 * canvas.unit
-    )  # Shorter segments look ragged.
+    # Shorter segments look ragged.
+    corners = _crossings(viewport, trail.positions, 7 * canvas.unit)
     for rows in trail.stretches():
         inner = corners[(corners > rows[0]) & (corners < rows[-1])].tolist()
         kept = [rows[0], *inner, rows[-1]]

@@ -9,7 +9,8 @@ from pygame import Vector2
 
 from sandbox import style
 from sandbox.drawing import arena
-from sandbox.drawing.canvas import Canvas, hex_code, mix, pale
+from sandbox.drawing.canvas import Canvas
+from sandbox.drawing.colours import hex_code, mix, pale
 from sandbox.drawing.robots import paint_robots
 from sandbox.drawing.shapes import colour_of, paint_shapes
 from sandbox.drawing.viewport import Viewport

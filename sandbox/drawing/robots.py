@@ -4,7 +4,8 @@ import numpy as np
 from pygame import Vector2
 
 from sandbox import style
-from sandbox.drawing.canvas import Canvas, hex_code, mix, pale
+from sandbox.drawing.canvas import Canvas
+from sandbox.drawing.colours import hex_code, mix, pale
 from sandbox.drawing.viewport import Viewport
 from sandbox.simulation.trails import Trail
 from worlds.frame import Arc, Frame, Patch, Pose

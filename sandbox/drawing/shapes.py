@@ -7,7 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from sandbox import style
-from sandbox.drawing.canvas import Canvas, hex_code, mix, pale
+from sandbox.drawing.canvas import Canvas
+from sandbox.drawing.colours import hex_code, mix, pale
 from sandbox.drawing.viewport import Viewport
 from worlds.frame import Disc, Line, Polygon, Region, Shape
 

@@ -35,7 +35,8 @@ def find_controller(given: ControllerLike, setup: WorldSetup, seed: int = 0) -> 
     if _is_learner(given):
         raise InputError(f"{label}: is a learner. Pass the model that sandbox.train makes of it.")
     if callable(given) or isinstance(given, Controller):
-        label += "()" * (label in CONTROLLERS)  # A dataset must not take it for the built-in.
+        if label in CONTROLLERS:  # A dataset must not take it for the built-in.
+            label += "()"
         return ControllerFactory(label, partial(user_controller, given, label, time_limit()), given)
     if not isinstance(given, str | Path):
         return model_factory(label, given, setup, given)

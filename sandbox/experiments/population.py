@@ -1,6 +1,6 @@
 """Scoring a population of a user's own policies, for optimisers that are not built in."""
 
-from controllers.learned.population import BatchedPolicy, OwnPopulation
+from controllers.user.population import BatchedPolicy, OwnPopulation
 from sandbox.experiments.controllers import Teams, with_teams
 from sandbox.names.labels import label_of
 from sandbox.names.worlds import Changes, WorldLike, find_world

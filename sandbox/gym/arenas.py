@@ -78,7 +78,7 @@ class Arenas:
         return rows if robots == 1 else rows.reshape(-1, robots, *rows.shape[1:])
 
     def picture(self, arena: int) -> NDArray[np.uint8]:
-        from sandbox.viewer import paint
+        from sandbox.drawing.arena import paint
 
         return paint(self.world.frame(arena))
 

@@ -97,7 +97,7 @@ class SandboxParallelEnv(ParallelEnv):
     def render(self) -> Any:
         if not self.render_mode:
             return None
-        from sandbox.viewer import paint
+        from sandbox.drawing.arena import paint
 
         return paint(self._world.frame(0))
 

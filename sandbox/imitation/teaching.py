@@ -48,7 +48,7 @@ def dagger(
         if learner.method.ask == "random":
             return sample(setup, teacher, labels, "random", seed, pupil, history)
         visited = sample(setup, teacher, max(CANDIDATES, labels), "random", seed, pupil, history)
-        return _rows(visited, disputed(visited.senses, learner, known, labels, seed))
+        return visited.take(disputed(visited.senses, learner, known, labels, seed))
 
     rounds = min(learner.method.rounds, examples)
     first, *later = (len(part) for part in np.array_split(range(examples), rounds))
@@ -72,15 +72,11 @@ def disputed(
         return questions(states, np.ones(len(states)), states[:0], count, rng)
     resamples = rng.integers(len(known), size=(COMMITTEE, len(known)))
     committee = (
-        learner.fit(_rows(known, rows), derive_seed(seed, "member", number))
+        learner.fit(known.take(rows), derive_seed(seed, "member", number))
         for number, rows in enumerate(resamples)
     )
     uncertainty = disagreement(np.array([member.predict(states) for member in committee]))
     return questions(states, uncertainty, known.senses, count, rng)
-
-
-def _rows(data: Dataset, rows: Ints) -> Dataset:
-    return replace(data, senses=data.senses[rows], actions=data.actions[rows], bookkeeping={})
 
 
 def _extended(data: Dataset, more: Dataset) -> Dataset:

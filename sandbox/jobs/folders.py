@@ -65,11 +65,8 @@ class ResultFolder:
     def require_same(self) -> None:
         """Refuse to go on with a job that was begun in another way."""
         if self._changed:
-            fix = (
-                "Install the old ones"
-                if self._changed == ["versions"]
-                else "Repeat the first command"
-            )
+            only_versions = self._changed == ["versions"]
+            fix = "Install the old ones" if only_versions else "Repeat the first command"
             raise InputError(
                 f"{self.path}: cannot be resumed, because its {' and '.join(self._changed)} "
                 f"changed (see {SETTINGS}). {fix}, or start afresh in another folder."

@@ -90,7 +90,6 @@ def digest_of(source: Any) -> str | None:
     except (TypeError, pickle.PicklingError):
         return uuid.uuid4().hex  # It cannot be recognised again, so its job cannot be resumed.
     with suppress(OSError, TypeError):  # An importable class or function pickles as its name only.
-        content += inspect.getsource(
-            source if hasattr(source, "__name__") else type(source)
-        ).encode()
+        code = source if hasattr(source, "__name__") else type(source)
+        content += inspect.getsource(code).encode()
     return hashlib.sha256(content).hexdigest()

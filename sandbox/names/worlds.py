@@ -74,9 +74,8 @@ class WorldSetup:
     def origin(self) -> dict[str, Any]:
         """What a dataset or a model notes of the world that it came from."""
         drivers = {name: driver.label for name, driver in self.drivers.items()}
-        return {"scene": self.scene.model_dump(mode="json")} | (
-            {"teams": drivers} if drivers else {}
-        )
+        teams = {"teams": drivers} if drivers else {}
+        return {"scene": self.scene.model_dump(mode="json"), **teams}
 
     def seen_by(self, team: str) -> "TeamSetup":
         """The same world, as one of the other teams plays it."""

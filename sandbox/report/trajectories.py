@@ -10,7 +10,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from sandbox import style
-from sandbox.drawing.canvas import blank, hex_code
+from sandbox.drawing.canvas import blank
+from sandbox.drawing.colours import hex_code
 from sandbox.drawing.journey import paint_route
 from sandbox.drawing.viewport import bounds, extent, fitted
 from sandbox.names.worlds import WorldSetup

@@ -46,7 +46,7 @@ class Dataset:
     history: int = 1  # how many readings `senses` holds side by side, the latest first
 
     def __post_init__(self) -> None:
-        channels = describe(self.sense_names, self.action_names, self.channels)
+        channels = channels_for(self.sense_names, self.action_names, self.channels)
         object.__setattr__(self, "channels", channels)
 
     @classmethod
@@ -84,6 +84,10 @@ class Dataset:
         """Each example's episode, counted from 0, if there are several."""
         distinct, episodes = np.unique(self.bookkeeping.get("episode", []), return_inverse=True)
         return episodes if len(distinct) > 1 else None
+
+    def take(self, rows: Ints) -> Self:
+        """Some of the examples, without their bookkeeping."""
+        return replace(self, senses=self.senses[rows], actions=self.actions[rows], bookkeeping={})
 
     def words_of(self, names: Sequence[str]) -> Words:
         return Words([self.words.get(name, ()) for name in names])
@@ -150,7 +154,7 @@ class Dataset:
 Tabular: TypeAlias = "str | Path | Dataset | pd.DataFrame"
 
 
-def describe(senses: tuple[str, ...], actions: tuple[str, ...], known: Columns) -> Columns:
+def channels_for(senses: tuple[str, ...], actions: tuple[str, ...], known: Columns) -> Columns:
     """A channel for each name: the `known` one, or else what the name alone tells."""
     channels = usual_columns(senses + actions).by_name | known.by_name
     return Columns._make(
@@ -164,9 +168,8 @@ def as_json(columns: Columns) -> dict[str, Any]:
 
 
 def _channel_notes(data: Dataset) -> dict[str, Any]:
-    return {"channels": as_json(data.channels)} | (
-        {"words": list(data.words)} if data.words else {}
-    )
+    words = {"words": list(data.words)} if data.words else {}
+    return {"channels": as_json(data.channels), **words}
 
 
 def _read_sheet(source: Tabular, targets: Sequence[str]) -> tuple[Sheet, dict[str, Any]]:

@@ -1,66 +1,43 @@
-"""A trained model, and its file: plain arrays and JSON, so that opening one runs no code."""
+"""A trained model: its answers, the worlds that it fits, and its controller."""
 
-import io
-import json
 import logging
-import zipfile
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
+from typing import Any, Self
 
-import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from pydantic import BaseModel, ConfigDict, Field
 
 from controllers.controller import Controller
 from controllers.learned.evolved import Evolved
 from controllers.learned.fitted import Fitted, TwoWay
-from controllers.learned.history import MAX_HISTORY, WithHistory, history_spec
+from controllers.learned.history import WithHistory, history_spec
 from controllers.learned.online import Frozen
 from learners.evolution.network import EvolvedPolicy
 from learners.online.policy import Policy
-from learners.saved import Arrays
 from sandbox.names.worlds import WorldSetup
-from sandbox.storage.datasets import as_json, describe
+from sandbox.storage.datasets import channels_for
 from sandbox.storage.differences import differences
-from sandbox.storage.files import atomic_write, check_writable
 from sandbox.storage.headers import heading
+from sandbox.storage.model_files import (
+    FORMAT,
+    AnyPolicy,
+    Kind,
+    ModelHeader,
+    read_model,
+    write_model,
+)
 from sandbox.storage.queries import as_codes, as_words
 from worlds.arrays import Floats
 from worlds.columns import Columns, gymnasium_columns
 from worlds.errors import InputError
 from worlds.settings import Scene
 from worlds.spec import Spec
-from worlds.text import MEGABYTE, read_bytes
 from worlds.world import World
 
-if TYPE_CHECKING:
-    from learners.imitator import Imitator
-
-AnyPolicy: TypeAlias = "Imitator | Policy | EvolvedPolicy"
-
-FORMAT = 1
-MAX_MEGABYTES = 500  # packed or unpacked
-METADATA = "metadata"  # the name of the array that holds the JSON
-
 log = logging.getLogger(__name__)
-
-
-class Header(BaseModel):
-    model_config = ConfigDict(protected_namespaces=())  # pydantic 2.9 reserves `model_…`
-
-    model_format: int
-    kind: Literal["supervised", "online", "evolved"] = "supervised"
-    learner: str
-    senses: tuple[str, ...]
-    actions: tuple[str, ...]
-    policy: dict[str, Any]
-    origin: dict[str, Any]
-    channels: Columns = Columns()  # The first release wrote only their names.
-    history: int = Field(1, ge=1, le=MAX_HISTORY)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,11 +53,11 @@ class Model:
     history: int = field(default=1, repr=False)  # the readings that `sense_names` span
 
     def __post_init__(self) -> None:
-        channels = describe(self.sense_names, self.action_names, self.channels)
+        channels = channels_for(self.sense_names, self.action_names, self.channels)
         object.__setattr__(self, "channels", channels)
 
     @property
-    def kind(self) -> Literal["supervised", "online", "evolved"]:
+    def kind(self) -> Kind:
         if isinstance(self.policy, EvolvedPolicy):
             return "evolved"
         return "online" if isinstance(self.policy, Policy) else "supervised"
@@ -178,43 +155,23 @@ class Model:
 
     def save(self, path: str | Path, force: bool = False) -> None:
         """Write an .npz file to `path`. `force` replaces one that exists."""
-        path = Path(path)
-        check_model_path(path, force)
-        try:
-            policy, arrays = _to_arrays(self.policy)
-        except ValueError as error:
-            raise InputError(f"{self.learner}: {error}") from None
-        if sum(array.nbytes for array in arrays.values()) > 0.99 * MAX_MEGABYTES * MEGABYTE:
-            raise InputError(f"{path}: would pass the limit of {MAX_MEGABYTES} MB. Use fewer rows.")
-        header = Header(
+        header = ModelHeader(
             model_format=FORMAT,
             kind=self.kind,
             learner=self.learner,
             senses=self.sense_names,
             actions=self.action_names,
-            policy=policy,
+            policy={},
             origin=dict(self.origin),
+            channels=self.channels,
             history=self.history,
         )
-        fields = header.model_dump(mode="json") | {"channels": as_json(self.channels)}
-        text = json.dumps(fields)  # Unlike pydantic, it can escape names that are not UTF-8.
-        content: dict[str, Any] = {METADATA: np.array(text), **arrays}
-        with atomic_write(path) as draft:
-            np.savez_compressed(draft, **content)
+        write_model(Path(path), header, self.policy, force)
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
         """Read the .npz file at `path`."""
-        content = read_bytes(Path(path), MAX_MEGABYTES)
-        try:
-            arrays = _unpack(content)
-            header = _header(str(arrays.pop(METADATA, "")))
-            policy = _from_arrays(header, arrays)
-            if (policy.n_inputs, policy.n_outputs) != (len(header.senses), len(header.actions)):
-                raise ValueError("its arrays do not match its channels")
-        except ValueError as error:
-            fault = str(error).rstrip(".")
-            raise InputError(f"{path}: is not a usable model: {fault}. Train it again.") from None
+        header, policy = read_model(Path(path))
         names = header.learner, header.senses, header.actions
         return cls(*names, policy, header.origin, header.channels, header.history)
 
@@ -225,63 +182,3 @@ def _count_setting(scene: Scene, group: str) -> str | None:
         if isinstance(getattr(getattr(settings, group, None), "count", None), int):
             return f"{section}.{group}.count"
     return None
-
-
-def check_model_path(path: Path, force: bool) -> None:
-    if path.suffix != ".npz":
-        raise InputError(f"{path}: a model is an .npz file. End its name with .npz.")
-    check_writable(path, force)
-
-
-def check_savable(learner: str, estimator: Any, n_examples: int) -> None:
-    """Refuse, before it is trained, an estimator that no model file can hold."""
-    from learners.storage import imitators
-
-    try:
-        imitators.describe(estimator, n_examples)
-    except ValueError as error:
-        raise InputError(f"{learner}: {error}") from None
-
-
-def _to_arrays(policy: AnyPolicy) -> tuple[dict[str, Any], Arrays]:
-    if isinstance(policy, Policy | EvolvedPolicy):
-        return policy.to_arrays()
-    from learners.storage import imitators  # It needs scikit-learn, which is slow to import.
-
-    return imitators.to_arrays(policy)
-
-
-def _from_arrays(header: Header, arrays: Arrays) -> AnyPolicy:
-    if header.kind == "online":
-        return Policy.from_arrays(header.policy, arrays)
-    if header.kind == "evolved":
-        return EvolvedPolicy.from_arrays(header.policy, arrays)
-    from learners.storage import imitators
-
-    return imitators.from_arrays(header.policy, arrays)
-
-
-def _unpack(content: bytes) -> dict[str, Any]:
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            members = archive.infolist()
-            if sum(member.file_size for member in members) <= MAX_MEGABYTES * MEGABYTE:
-                return {
-                    member.filename.removesuffix(".npy"): np.lib.format.read_array(
-                        io.BytesIO(archive.read(member)), allow_pickle=False
-                    )
-                    for member in members
-                }
-    except Exception:  # A damaged archive fails in as many ways as zip, zlib and numpy have.
-        raise ValueError("it is cut short, damaged or not an .npz of plain arrays") from None
-    raise ValueError(f"it unpacks to more than the limit of {MAX_MEGABYTES} MB")
-
-
-def _header(text: str) -> Header:
-    try:
-        header = Header.model_validate(json.loads(text))
-    except (ValueError, RecursionError):
-        raise ValueError("its description is missing or damaged") from None
-    if header.model_format != FORMAT:
-        raise ValueError(f"it has format {header.model_format}, and this version reads {FORMAT}")
-    return header

@@ -24,7 +24,7 @@ class Roles(NamedTuple):
 
 
 def find_roles(given: Sheet, notes: Mapping[str, Any], wanted: Sequence[str]) -> Roles:
-    """A world's table has its senses as inputs. Any other has all that is not bookkeeping."""
+    """Sort the columns: a world's inputs are its senses, and any other table's all its data."""
     channels, sheet = find_columns(given, notes)
     renamed = dict(zip(given.header, sheet.header, strict=True))
     targets = list(dict.fromkeys(renamed.get(heading(name), heading(name)) for name in wanted))

@@ -100,7 +100,7 @@ class Sheet:
         return title if heading(title) == name else name
 
     def is_numeric(self, name: str) -> bool:
-        """By a majority, so that one slip is reported and does not turn numbers into words."""
+        """Whether most cells are numbers, so that one slip is reported and makes no words."""
         return not self.is_nominal(name) and _mostly_numbers(self._series(name))
 
     def is_nominal(self, name: str) -> bool:
@@ -202,9 +202,8 @@ def _are_data(cells: "pd.DataFrame", words: "pd.DataFrame", header: list[str]) -
     data: Bools = np.array(numbers | (words != "").any(axis=1))
     if 0 in words:
         for row in np.flatnonzero(words[0].map(heading) == header[0]):
-            data[row] &= [
-                heading(cell_text(cell)) for cell in cells.iloc[row, : len(header)]
-            ] != header
+            names = [heading(cell_text(cell)) for cell in cells.iloc[row, : len(header)]]
+            data[row] &= names != header
     for index, column in words.items():
         # Among other words, "average" may be a value.
         if index >= len(header) or not header[index] or _mostly_numbers(column):
@@ -215,11 +214,8 @@ def _are_data(cells: "pd.DataFrame", words: "pd.DataFrame", header: list[str]) -
 
 def _words(cells: "pd.DataFrame") -> "pd.DataFrame":
     """The text of the columns that pandas did not read as numbers."""
-    return (
-        cells[[index for index, column in cells.items() if not _is_parsed(column)]]
-        .astype(object)
-        .map(cell_text)
-    )
+    unparsed = [index for index, column in cells.items() if not _is_parsed(column)]
+    return cells[unparsed].astype(object).map(cell_text)
 
 
 def _is_parsed(cells: "pd.Series") -> bool:

@@ -13,7 +13,7 @@ from sandbox.experiments.marking.entries import find_hand_ins
 from sandbox.experiments.marking.leaderboard import Leaderboard
 from sandbox.experiments.marking.scoring import (
     Scored,
-    Trial,
+    Starts,
     score_controller,
     score_file,
     stopped_file,
@@ -69,25 +69,25 @@ def rank(
     setup, name = with_teams(find_world(world, changes), teams, seed), readable(label_of(world))
     if not setup.spec.goals:
         raise InputError(f"{name}: has nothing to rank by. Give a Metric better=HIGH or LOW.")
-    trial = Trial(setup, setup.spec.evaluated_episodes if episodes is None else episodes, seed)
-    check_count("episodes", trial.episodes, MAX_EPISODES)
+    starts = Starts(setup, setup.spec.evaluated_episodes if episodes is None else episodes, seed)
+    check_count("episodes", starts.episodes, MAX_EPISODES)
     if output and not (force or isinstance(output, NewFolder)):
         check_unused(Path(output), "Add --force to replace it, or choose another folder.")
 
     request = {
-        "settings": {"function": function, "episodes": trial.episodes, "seed": seed},
+        "settings": {"function": function, "episodes": starts.episodes, "seed": seed},
         "scenes": {name: setup.scene.model_dump(mode="json")},
         "teams": {team: driver.label for team, driver in setup.drivers.items()},
     }
     with open_folder(output, request, force=force) as folder:
         # These come first, to show any fault of the world, and to load its kernels just once.
         names = ("hand", "random") if has_hand(setup) else ("random",)
-        references = [score_controller(find_controller(each, setup), trial) for each in names]
-        entries = _entries(paths, function, trial, limits, jobs, progress or (lambda *_: None))
+        references = [score_controller(find_controller(each, setup), starts) for each in names]
+        entries = _entries(paths, function, starts, limits, jobs, progress or (lambda *_: None))
         board = Leaderboard(name, setup.spec, entries, references, [*map(label_of, others)])
         if folder:
             folder.begin()
-            lead = f"Every entry met the same {trial.episodes:,} starts, from seed {seed}."
+            lead = f"Every entry met the same {starts.episodes:,} starts, from seed {seed}."
             board.write(folder.path, lead)
     return board
 
@@ -95,12 +95,12 @@ def rank(
 def _entries(
     paths: list[Path],
     function: str,
-    trial: Trial,
+    starts: Starts,
     limits: Limits,
     jobs: int | None,
     progress: Progress,
 ) -> list[Scored]:
-    calls = [partial(score_file, path, function, trial) for path in paths]
+    calls = [partial(score_file, path, function, starts) for path in paths]
     entries: dict[int, Scored] = {}
     progress("files", 0, len(paths))
     for index, end in isolated(calls, limits, jobs or joblib.cpu_count()):

@@ -28,8 +28,8 @@ from worlds.world import Percept, World
 MAX_FAULT = 600  # characters
 
 
-class Trial(NamedTuple):
-    """What all entries meet."""
+class Starts(NamedTuple):
+    """The episodes that every entry meets."""
 
     setup: WorldSetup
     episodes: int
@@ -44,12 +44,12 @@ class Scored:
     fault: str | None = None
 
 
-def score_controller(factory: ControllerFactory, trial: Trial) -> Scored:
-    estimates = score(trial.setup, factory, trial.episodes, trial.seed)
-    return Scored(factory.label, estimates, first_episode(trial.setup, factory, trial.seed))
+def score_controller(factory: ControllerFactory, starts: Starts) -> Scored:
+    estimates = score(starts.setup, factory, starts.episodes, starts.seed)
+    return Scored(factory.label, estimates, first_episode(starts.setup, factory, starts.seed))
 
 
-def score_file(path: Path, function: str, trial: Trial, count: Callable[[int], None]) -> Scored:
+def score_file(path: Path, function: str, starts: Starts, count: Callable[[int], None]) -> Scored:
     """Its scores, or else its fault. It is timed from outside, by the decisions that it counts."""
     file = path.absolute()
     try:
@@ -66,7 +66,7 @@ def score_file(path: Path, function: str, trial: Trial, count: Callable[[int], N
                 inner = user_controller(script, script.attribute, math.inf, world)
             return _Entry(inner, file.parent, count)
 
-        return score_controller(ControllerFactory(readable(str(path)), build), trial)
+        return score_controller(ControllerFactory(readable(str(path)), build), starts)
     except InputError as error:
         fault = str(error)
     except BaseException as error:  # A file may raise even KeyboardInterrupt.

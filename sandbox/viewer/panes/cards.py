@@ -7,7 +7,8 @@ from pygame import Rect
 
 from sandbox import style
 from sandbox.drawing.arena import colour_in_focus, paint_arena
-from sandbox.drawing.canvas import LABEL, Canvas, hex_code, mix, unit_for
+from sandbox.drawing.canvas import LABEL, Canvas, unit_for
+from sandbox.drawing.colours import hex_code, mix
 from sandbox.drawing.viewport import Viewport
 from sandbox.results.tables import number
 from sandbox.viewer.panes.arrangement import GAP, Pane, arrange

@@ -6,7 +6,8 @@ from pygame import Rect
 
 from learners.explanation import Explanation
 from sandbox import style
-from sandbox.drawing.canvas import LABEL, Canvas, pale
+from sandbox.drawing.canvas import LABEL, Canvas
+from sandbox.drawing.colours import pale
 from sandbox.viewer.panes.arrangement import split
 from sandbox.viewer.panes.meters import ROW, paint_senses_and_actions, panel_widths, rows_of_meters
 from sandbox.viewer.panes.plots import paint_plot, paint_title

@@ -6,7 +6,8 @@ import numpy as np
 from pygame import Rect
 
 from sandbox import style
-from sandbox.drawing.canvas import LABEL, Canvas, pale
+from sandbox.drawing.canvas import LABEL, Canvas
+from sandbox.drawing.colours import pale
 from sandbox.results.tables import number
 from sandbox.viewer.session.run import READINGS, Run, Snapshot
 from worlds.arrays import Floats

@@ -5,7 +5,8 @@ from pygame import Rect
 
 from sandbox import style
 from sandbox.drawing.arena import paint_floor
-from sandbox.drawing.canvas import Canvas, pale
+from sandbox.drawing.canvas import Canvas
+from sandbox.drawing.colours import pale
 from sandbox.drawing.journey import without_senses
 from sandbox.drawing.shapes import paint_shapes
 from sandbox.drawing.viewport import bounds, extent, fitted

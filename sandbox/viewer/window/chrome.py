@@ -6,7 +6,8 @@ from typing import NamedTuple
 from pygame import Rect
 
 from sandbox import style
-from sandbox.drawing.canvas import Canvas, pale
+from sandbox.drawing.canvas import Canvas
+from sandbox.drawing.colours import pale
 from sandbox.viewer.panes.arrangement import GAP, split
 from sandbox.viewer.session.playback import Playback
 from sandbox.viewer.window.controls import ADDING, CONTROLS
