@@ -135,8 +135,8 @@ def choose(
         for unit in range(len(sums)):
             sums[unit] = _sum(output, run, unit, z, row)
         if len(sums) == 1:
-            is_free = legal[row, 0] and legal[row, 1]
-            probabilities[row, 1] = _logistic(sums[0]) if is_free else float(legal[row, 1])
+            if legal[row, 1]:
+                probabilities[row, 1] = _logistic(sums[0]) if legal[row, 0] else 1.0
             probabilities[row, 0] = 1 - probabilities[row, 1]
             choices[row] = draws[row, 0] < probabilities[row, 1]
         else:

@@ -98,7 +98,12 @@ def _balancing(
 
 def _with_one_pole(setup: WorldSetup) -> WorldSetup:
     """Without the short pole, and failing at the cart-pole's own 12°."""
-    dropped = {"task": True, "second_pole": True, "limits": True, "start": {"theta2", "theta2_dot"}}
+    dropped: Any = {
+        "task": True,
+        "second_pole": True,
+        "limits": True,
+        "start": {"theta2", "theta2_dot"},
+    }
     return find_world("cart-pole", setup.scene.model_dump(exclude=dropped))
 
 

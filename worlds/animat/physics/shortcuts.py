@@ -9,6 +9,7 @@ in a scene with scenery, a second kernel makes every move that pushes nothing.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 from numba import njit
@@ -38,7 +39,8 @@ def make_sure_moves(
     """
     (radius, slop, stops), (poses, previous_poses, crashed) = body, records
     counts, touched, angles = contacts
-    sure, last = np.zeros(len(bodies), dtype=np.bool_), np.int64(0)  # A bare 0 compiles twice.
+    sure = np.zeros(len(bodies), dtype=np.bool_)
+    last: Any = np.int64(0)  # A bare 0 compiles twice.
     for row, index in enumerate(bodies):
         first = last
         while last < len(edges.rows) and edges.rows[last] == row:
