@@ -28,12 +28,13 @@ def paint_evolution(
     card = Rect(0, top, canvas.rect.width - gap, canvas.rect.height - top - gap - footer)
     done = "finished" if run.is_done else f"{run.cycles / run.steps:.0%} of the budget"
     words = f"generation {run.generation:,}, {done}"
-    canvas.text(words, (gap, top / 2 + 1), 14, bold=True, room=card.width - gap)
+    at = card.right - gap, top / 2 + 1
+    canvas.text(words, at, 14, bold=True, anchor="midright", room=card.width - gap)
     canvas.box(card, style.WHITE, 8, edge=style.FAINT)
     body = card.inflate(-2 * canvas.px(PAD), -2 * canvas.px(PAD))
     if start.focus:  # A puzzle has no paths.
         above, body = split(body, [2, 1], gap, across=False)
-        title = f"{len(paths.trails)} members; darker is better"
+        title = f"{len(paths.trails)} members; darker is better, orange is best"
         _paint_paths(canvas, paint_title(canvas, above, title), paths, without_senses(start))
     title = f"best reward so far: {number(run.merit)}"
     _paint_curve(canvas, paint_title(canvas, body, title), run)
@@ -46,7 +47,7 @@ def _paint_paths(canvas: Canvas, rect: Rect, paths: Paths, start: Frame) -> None
         for rank, trail in enumerate(paths.trails, start=1):
             is_best = rank == len(paths.trails)
             colour = (
-                style.INK if is_best else pale(style.BLUE, 0.8 * (1 - rank / len(paths.trails)))
+                style.ORANGE if is_best else pale(style.BLUE, 0.8 * (1 - rank / len(paths.trails)))
             )
             places = viewport.pixels(trail.positions).tolist()
             for rows in trail.stretches():
