@@ -31,7 +31,8 @@ from worlds.text import MEGABYTE
 TICK = 0.05  # seconds between looks at the processes
 # A fork inherits the imports and the compiled kernels, but is safe only on Linux.
 FORKS = sys.platform == "linux"
-RESULT, OUTPUT, STACK, STEPS = "result", "output", "stack", "count"  # a process's files
+# A process's files. The last holds two numbers: its steps so far, and its memory at the start.
+RESULT, OUTPUT, STACK, COUNTS = "result", "output", "stack", "counts"
 
 Call = Callable[[Callable[[int], None]], Any]  # It is given a function to count its steps with.
 
@@ -80,12 +81,12 @@ class _Process:
         self._temporary = tempfile.TemporaryDirectory(prefix="animat-", ignore_cleanup_errors=True)
         self._folder = Path(self._temporary.name)
         (self._folder / OUTPUT).touch()
-        (self._folder / STEPS).write_bytes(bytes(8))
+        (self._folder / COUNTS).write_bytes(bytes(16))
         context = multiprocessing.get_context("fork") if FORKS else loky.backend.get_context("loky")
         self.process = context.Process(target=_run, args=(call, self._folder, os.getpid()))
         self.process.start()
         self._behind = self._cpu = self._looked = 0.0
-        self._steps = self._first_memory = 0
+        self._steps = 0
 
     def has_ended(self) -> bool:
         """Whether it is over, after stopping it if it has passed a limit."""
@@ -122,11 +123,10 @@ class _Process:
 
     def _measure(self, process: psutil.Process) -> None:
         limits, memory = self._limits, process.memory_info().rss
-        self._first_memory = self._first_memory or memory
-        steps = int(np.fromfile(self._folder / STEPS, np.int64)[0])
+        steps, first_memory = np.fromfile(self._folder / COUNTS, np.int64).tolist()
         earned, self._steps = (steps - self._steps) / limits.steps_a_second, steps
         self._behind = max(self._behind + self._spent(process) - earned, 0)
-        if memory - self._first_memory > limits.memory_megabytes * MEGABYTE:
+        if memory - first_memory > limits.memory_megabytes * MEGABYTE:
             self._complaint = f"took more than {limits.memory_megabytes:,} MB of memory."
         elif self._behind > limits.seconds:
             self._complaint = (
@@ -169,6 +169,8 @@ def _run(call: Call, folder: Path, parent: int) -> None:
     sys.stdin = _NoInput()
     sys.stdout = sys.stderr = os.fdopen(output, "w", encoding="utf-8", errors="replace")
 
+    counts = np.memmap(folder / COUNTS, np.int64).data
+    counts[1] = psutil.Process().memory_info().rss  # The parent's first look may come too late.
     stack, leave = os.open(folder / STACK, os.O_WRONLY | os.O_CREAT), os._exit
     faulthandler.disable()  # Any handlers that were inherited would hide the cause.
     signal.signal(signal.SIGSEGV, signal.SIG_DFL)
@@ -185,10 +187,8 @@ def _run(call: Call, folder: Path, parent: int) -> None:
         faulthandler.dump_traceback(stack)
         leave(status)
 
-    steps = np.memmap(folder / STEPS, np.int64).data
-
     def count(more: int) -> None:
-        steps[0] += more
+        counts[0] += more
 
     os._exit = leave_a_trace
     draft = folder / "draft"
