@@ -10,14 +10,20 @@ from worlds.animat.robots import Robots
 from worlds.arrays import Floats, Ints
 
 
-def locate(robots: Robots, indices: Ints) -> tuple[Floats, Floats]:
+def locate(robots: Robots, indices: Ints, poses: Floats | None = None) -> tuple[Floats, Floats]:
     """The distances and bearings (rows, objects) of some objects' centres.
 
-    What is absent, such as eaten food, is infinitely far away.
+    They are from the robots' own poses unless others are given. What is absent, such as eaten
+    food, is infinitely far away.
     """
     state = robots.state
     layout = state.objects.table, state.bounds.wrap_offsets
-    return _locate(state.poses, robots.bodies, robots.arenas, indices, *layout)
+    return _locate(robots.poses if poses is None else poses, robots.arenas, indices, *layout)
+
+
+def nearest(robots: Robots, indices: Ints, poses: Floats | None = None) -> Floats:
+    """The least of those distances (rows,)."""
+    return np.asarray(locate(robots, indices, poses)[0].min(axis=1))
 
 
 def reached(robots: Robots, indices: Ints) -> tuple[Ints, Ints]:
@@ -44,19 +50,19 @@ def hide_shaded(robots: Robots, distances: Floats, bearings: Floats) -> None:
 
 @njit(cache=True)
 def _locate(
-    poses: Floats, bodies: Ints, arenas: Ints, indices: Ints, table: Floats, offsets: Floats
+    poses: Floats, arenas: Ints, indices: Ints, table: Floats, offsets: Floats
 ) -> tuple[Floats, Floats]:
-    distances = np.full((len(bodies), len(indices)), math.inf)
+    distances = np.full((len(arenas), len(indices)), math.inf)
     bearings = np.zeros(distances.shape)
-    for row, body in enumerate(bodies):
+    for row, arena in enumerate(arenas):
         for column, index in enumerate(indices):
-            place = table[arenas[row], index]
+            place = table[arena, index]
             for image in range(len(offsets) if place[0] < ABSENT else 0):
-                x = place[0] + offsets[image, 0] - poses[body, 0]
-                y = place[1] + offsets[image, 1] - poses[body, 1]
+                x = place[0] + offsets[image, 0] - poses[row, 0]
+                y = place[1] + offsets[image, 1] - poses[row, 1]
                 distance = math.sqrt(x * x + y * y)
                 if distance < distances[row, column]:
-                    turn = math.atan2(y, x) - poses[body, 2]
+                    turn = math.atan2(y, x) - poses[row, 2]
                     distances[row, column] = distance
                     bearings[row, column] = (turn + math.pi) % math.tau - math.pi
     return distances, bearings

@@ -19,8 +19,10 @@ CELLS_A_BODY = 8
 
 
 class Floor:
-    """The usable floor is joined to a fixed goal, or else to a fixed start, or else is the largest
-    piece. Only what is the same in every episode divides it.
+    """Where the animat may start, and how far each place is from a goal.
+
+    The usable floor is the piece that holds a fixed goal, or else a fixed start, or else the
+    largest piece. Only what is the same in every episode divides it.
     """
 
     def __init__(
@@ -35,13 +37,11 @@ class Floor:
         self._counts = np.ceil(bounds.extent / length * CELLS_A_BODY)
         self._counts = self._counts.clip(max=MAX_CELLS).astype(int)
         self._cell = bounds.extent / self._counts
-        self._centres = (
-            np.indices(self._counts.tolist()).reshape(2, -1).T.copy() + 0.5
-        ) * self._cell
+        corners = np.indices(self._counts.tolist()).reshape(2, -1).T.copy()
+        self._centres = (corners + 0.5) * self._cell
 
-        objects = Objects(
-            AnimatScene.model_construct(task="", arena=arena, objects=listed), bounds, 1
-        )
+        scene = AnimatScene.model_construct(task="", arena=arena, objects=listed)
+        objects = Objects(scene, bounds, 1)
         where = self._centres, np.zeros(len(self._centres), dtype=np.int64)
         settings = [each.settings for each in objects.types]
         varies = np.array([s.movable or s.angle_degrees == "random" for s in settings], dtype=bool)
@@ -145,11 +145,8 @@ def _steps_from(sources: Ints, fits: Bools, rows: int, wraps: bool) -> Floats:
         column, row = divmod(queue[done], rows)
         for x, y in ((column - 1, row), (column + 1, row), (column, row - 1), (column, row + 1)):
             cell = x % columns * rows + y % rows
-            if (
-                fits[cell]
-                and steps[cell] == np.inf
-                and (wraps or (0 <= x < columns and 0 <= y < rows))
-            ):
+            exists = wraps or (0 <= x < columns and 0 <= y < rows)
+            if exists and fits[cell] and steps[cell] == np.inf:
                 steps[cell], queue[queued] = steps[queue[done]] + 1, cell
                 queued += 1
         done += 1

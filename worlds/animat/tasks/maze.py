@@ -11,6 +11,7 @@ from worlds.animat.placement import find_fault
 from worlds.animat.robots import Robots, Team
 from worlds.animat.scene import AnimatScene
 from worlds.animat.scenery.floor import Floor, floor_of
+from worlds.animat.sources import nearest
 from worlds.animat.tasks.reaching import Reaching
 from worlds.arrays import Bools, Floats, Ints
 from worlds.errors import InputError
@@ -72,7 +73,7 @@ class Maze(Reaching):
     def _way(self, robots: Robots, poses: Floats) -> Floats:
         """How far each pose is from a goal: round the walls, unless goals are placed at random."""
         if not self._floor.has_goal or (self._listed[:, 0] == ABSENT).any():
-            return self._straight(robots, poses)
+            return nearest(robots, self._goals, poses)
         distances = self._floor.distances(poses[:, :2])
         table = self.state.objects.table
         for row in _rows_with_changes(table, robots.arenas, self._goals, self._listed):
@@ -85,10 +86,6 @@ class Maze(Reaching):
         if arena not in self._moved or self._moved[arena][0] != goals:
             self._moved[arena] = goals, self._floor.with_goals(self.state.objects, arena)
         return self._moved[arena][1]
-
-    def _straight(self, robots: Robots, poses: Floats) -> Floats:
-        layout = self.state.objects.table, self._goals, self.state.bounds.wrap_offsets
-        return _nearest(poses, robots.arenas, *layout)
 
     def _pass_through_goal(self, robots: Robots) -> Bools:
         """Whether each centre was in a goal during its move, which may be longer than the goal."""
@@ -106,7 +103,7 @@ class HardMaze(Maze):
     """Lehman and Stanley's (2011). `progress` is in a straight line, and leads into a dead end."""
 
     def _way(self, robots: Robots, poses: Floats) -> Floats:
-        return self._straight(robots, poses)
+        return nearest(robots, self._goals, poses)
 
 
 @njit(cache=True)
@@ -116,18 +113,6 @@ def _rows_with_changes(table: Floats, arenas: Ints, goals: Ints, listed: Floats)
         for goal, column in np.ndindex(listed.shape):
             changed[row] |= table[arena, goals[goal], column] != listed[goal, column]
     return np.flatnonzero(changed)
-
-
-@njit(cache=True)
-def _nearest(poses: Floats, arenas: Ints, table: Floats, goals: Ints, offsets: Floats) -> Floats:
-    distances = np.full(len(poses), np.inf)
-    for row, arena in enumerate(arenas):
-        for goal in goals:
-            x, y = table[arena, goal, 0] - poses[row, 0], table[arena, goal, 1] - poses[row, 1]
-            for image in range(len(offsets)):
-                u, v = x + offsets[image, 0], y + offsets[image, 1]
-                distances[row] = min(distances[row], np.sqrt(u * u + v * v))
-    return distances
 
 
 @njit(cache=True)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from worlds.animat.robots import Robots, Team
-from worlds.animat.sources import locate, reached
+from worlds.animat.sources import nearest, reached
 from worlds.animat.tasks.reaching import Reaching
 from worlds.errors import InputError
 from worlds.world import Events
@@ -22,7 +22,7 @@ class Phototaxis(Reaching):
         self._distances = team.memory()  # to the nearest light, after the last move
 
     def events(self, robots: Robots) -> Events:
-        after = locate(robots, self._lights)[0].min(axis=1)
+        after = nearest(robots, self._lights)
         before = np.where(robots.cycles > 0, self._distances[robots.slots], after)
         self._distances[robots.slots] = after
         touching = np.zeros(len(robots), dtype=bool)

@@ -204,3 +204,12 @@ def test_only_the_hard_maze_rewards_a_step_towards_the_goal_into_a_dead_end(worl
         outcome = built.step(percept, np.ones((1, 2)))
         percept, progress = outcome.percept, progress + outcome.events["progress"][0]
     assert np.sign(progress) == sign
+
+
+def test_straight_progress_takes_the_short_way_round_a_wrapping_arena():
+    goal = {"shape": "circle", "position": [0.1, 1], "radius": 0.05, "role": "goal"}
+    changes = {"arena.boundary": "wrap", "animat.position": [1.75, 1], "objects": [goal]}
+    world = make_world(load_scene("hard-maze", changes), 1, 0)
+    percept = world.reset(np.array([0]), np.array([0]))
+    events = world.step(percept, np.ones((1, 2))).events
+    assert events["progress"][0] == pytest.approx(0.03 / 0.3)  # one stride east, of the 0.3 m
