@@ -3,6 +3,7 @@
 Memory is the peak of all its processes together, with shared libraries counted once.
 """
 
+import re
 import tempfile
 from collections.abc import Iterator
 from functools import partial
@@ -28,7 +29,7 @@ JOBS = {
     "rank": {"obstacle-avoidance class/0.py": 5, "obstacle-avoidance class": 20},
     "learn": {"cart-pole --steps 1000": 3, "obstacle-avoidance -l cma-es --steps 2000000": 10},
     "compare": {"--runs 1": 10, "--jobs 1": 25, "--jobs 2": 10},
-    "reproduce": {"hanoi --runs 1": 10, "hanoi": 60},
+    "reproduce": {"hanoi --runs 1": 10, "hanoi --runs 4": 30},
 }
 COMMANDS = [each.name or each.callback.__name__ for each in app.registered_commands]
 
@@ -42,9 +43,7 @@ def measure() -> Iterator[Figure]:
         for command in sorted(COMMANDS, key=list(JOBS).index):  # A new one must be given a job.
             for number, (arguments, most) in enumerate(JOBS[command].items()):
                 line = f"{command} {arguments}".strip()
-                force = (
-                    " --force" if any(word in line for word in (" -o", "--save", "--traj")) else ""
-                )
+                force = " --force" if re.search("-o |--save|--trajectories", line) else ""
                 if number == 0:
                     cost(line + force, folder)
                 spent, figure = cost(line + force, folder), partial(Figure, "`animat`", f"`{line}`")

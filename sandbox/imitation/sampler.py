@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import count, islice
+from itertools import islice
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
@@ -70,7 +70,8 @@ def sample(
     least = examples if sampling == "consecutive" else max(POOL, 2 * examples)
     pool: list[Block] = []
     played, balancing = 0, sampling == "balanced"
-    for blocks in _batches(setup, teacher, pupil, least, history, derive_seed(seed, "recording")):
+    most, recording = SEARCH * examples, derive_seed(seed, "recording")
+    for blocks in _batches(setup, teacher, pupil, least, most, history, recording):
         for block in blocks:
             pool.append(block)
             played += len(block.episodes)
@@ -89,9 +90,7 @@ def sample(
         ranks = _ranks(kinds[order])
         best = np.argsort(ranks, kind="stable")[:examples]
         sizes = np.unique_counts(kinds).counts
-        if played >= least and (
-            sizes.min() * len(sizes) >= examples or played >= SEARCH * examples
-        ):
+        if played >= least and (sizes.min() * len(sizes) >= examples or played >= most):
             _keep(pool, order[best])
             break
         # Keep what a larger pool could still choose, whether or not it can be balanced.
@@ -119,14 +118,15 @@ def _batches(
     setup: WorldSetup,
     teacher: ControllerFactory,
     pupil: ControllerFactory | None,
-    wanted: int,
+    least: int,
+    most: int,
     history: int,
     seed: int,
 ) -> Iterator[Iterable[Block]]:
-    """Every cycle of one batch of episodes after another, in blocks."""
+    """Every cycle of one batch of episodes after another, for a search of `least` to `most`."""
     length, robots = setup.spec.recorded_cycles or MAX_CYCLES, setup.spec.robots
     per_episode = min(length, setup.scene.cycles) * robots
-    size = min(max(math.ceil(wanted / per_episode), 16), max(MAX_BATCH // robots, 1))
+    size = min(max(math.ceil(least / per_episode), 16), max(MAX_BATCH // robots, 1))
 
     def play(first: int, arenas: int) -> Iterator[Block]:
         world = setup.build(arenas, seed)
@@ -138,13 +138,16 @@ def _batches(
         return _blocks(cycles, max(BLOCK // (arenas * robots), 1))
 
     yield play(0, size)
-    # A search that needs a second batch often needs many, which are quicker played together.
+    # Batches are quicker played together. Doubling wastes at most half, should the search end soon.
     numbers = size * per_episode * len(setup.spec.senses) * history
-    arenas = size * max(min(SEARCH_BATCH // (size * robots), SEARCH_NUMBERS // numbers), 1)
-    for first in count(size, arenas):
-        blocks = list(play(first, arenas))
-        for batch in range(first // size, (first + arenas) // size):
+    widest = min(SEARCH_BATCH // (size * robots), SEARCH_NUMBERS // numbers)
+    done, limit = 1, math.ceil(most / (size * per_episode))
+    while True:
+        together = max(min(done, widest, limit - done), 1)
+        blocks = list(play(done * size, together * size))
+        for batch in range(done, done + together):
             yield [block.take(np.flatnonzero(block.episodes // size == batch)) for block in blocks]
+        done += together
 
 
 def _labelled(cycle: Cycle, labeller: Controller | None, readings: History) -> Block:
