@@ -40,7 +40,7 @@ def find_room_for_kernels() -> None:
 
 
 def refuse_hidden_packages() -> None:
-    """Python prefers a user's `controllers.py` to our package, with baffling results."""
+    """Refuse to start if a user's `controllers.py`, say, would be imported in place of ours."""
     for name in ("worlds", "learners", "controllers"):
         spec = find_spec(name)
         if spec and spec.origin and Path(spec.origin).parent.parent != HERE.parent:

@@ -11,7 +11,7 @@ from worlds.world import World
 
 
 class Gather(RuleTable):
-    """The whole rule is four numbers: two drives for each answer of a yes-or-no sense."""
+    """Gauci's rule, which is four numbers: two drives for each answer of a yes-or-no sense."""
 
     def __init__(self, world: World[Any]) -> None:
         if not world.scene.animat.reverse:

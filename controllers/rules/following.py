@@ -38,9 +38,8 @@ class Follow(RuleTable):
         return [f"balance {self._balance(senses):+.2f} (+1 is far left)"]
 
     def _balance(self, senses: Floats) -> Floats:
-        return np.asarray(
-            (senses * self._sides).sum(axis=-1) / np.maximum(senses.sum(axis=-1), 1e-12)
-        )
+        total = np.maximum(senses.sum(axis=-1), 1e-12)
+        return np.asarray((senses * self._sides).sum(axis=-1) / total)
 
 
 class SeekLight(Follow):

@@ -36,9 +36,8 @@ class Sighted(RuleTable):
     def blocked(self, senses: Floats) -> list[Bools]:
         """The tests of the two `AVOIDING` rules."""
         rays = senses[:, : len(self._rays)]
-        close = (
-            rays[:, abs(self._rays) <= max(0.6, abs(self._rays).min())].max(axis=1) > self._close
-        )
+        ahead = abs(self._rays) <= max(0.6, abs(self._rays).min())
+        close = rays[:, ahead].max(axis=1) > self._close
         return [close & (rays @ self._rays < 0), close]
 
 

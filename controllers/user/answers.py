@@ -20,19 +20,19 @@ class WrongAnswer(ValueError):
 
 def as_actions(answers: list[Any] | Floats, spec: Spec, legal: Bools | None) -> Floats:
     """An answer for each robot as actions (n, actions), or else a `WrongAnswer`."""
-    if (actions := plainly_right(answers, spec, legal)) is not None:
+    if (actions := _all_at_once(answers, spec, legal)) is not None:
         return actions
     actions = np.empty((len(answers), len(spec.actions)))
     for row, answer in enumerate(answers if isinstance(answers, list) else answers.tolist()):
         choices = None if legal is None else list(compress(spec.choices, legal[row]))
         try:
-            actions[row] = checked(answer, spec, choices)
+            actions[row] = _checked(answer, spec, choices)
         except ValueError as fault:
             raise WrongAnswer(row, f"returned {answer!r:.80}, but {fault}") from None
     return actions
 
 
-def plainly_right(answers: list[Any] | Floats, spec: Spec, legal: Bools | None) -> Floats | None:
+def _all_at_once(answers: list[Any] | Floats, spec: Spec, legal: Bools | None) -> Floats | None:
     """All the answers at once as actions, or None if any needs a closer look."""
     try:
         actions = np.array(answers)
@@ -48,17 +48,13 @@ def plainly_right(answers: list[Any] | Floats, spec: Spec, legal: Bools | None) 
     return actions.astype(float) if right else None
 
 
-def checked(answer: Any, spec: Spec, legal: list[float] | None) -> list[float]:
+def _checked(answer: Any, spec: Spec, legal: list[float] | None) -> list[float]:
     """One answer as numbers, or a `ValueError` that says what is wrong with it."""
     channels = spec.actions
     try:
-        numbers = (
-            list(answer)
-            if np.iterable(answer) and not isinstance(answer, Set | Mapping)
-            else [answer]
-        )
-        numbers = [number + 0.0 for number in numbers]  # unlike float(), this refuses text
-        numbers = [float(number) for number in numbers]
+        is_series = np.iterable(answer) and not isinstance(answer, Set | Mapping)
+        # Adding to a number refuses text, which float() alone would read.
+        numbers = [float(number + 0.0) for number in (answer if is_series else [answer])]
     except (TypeError, OverflowError):
         numbers = []
     if len(numbers) != len(channels):

@@ -51,9 +51,8 @@ class Chance:
 
 def may_draw(libraries: Set[str]) -> bool:
     """Whether code that uses `libraries` could draw from the generators."""
-    return bool(
-        libraries - (sys.stdlib_module_names - {"random", "importlib", "pickle", "_pickle"})
-    )
+    harmless = sys.stdlib_module_names - {"random", "importlib", "pickle", "_pickle"}
+    return bool(libraries - harmless)
 
 
 def owner_of(thing: Any) -> str | None:

@@ -1,6 +1,6 @@
 """What one run has learned: enough to act on, to save, and to go on learning from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -22,12 +22,6 @@ class Policy:
     rule: OnlineRule
     problem: Problem
     weights: Weights
-
-    # The rest of what any model's policy offers. These learners keep no losses and no rules.
-    loss_curve = None
-
-    def rules(self, senses: Sequence[str], actions: Sequence[str]) -> list[str]:
-        return []
 
     @property
     def n_inputs(self) -> int:

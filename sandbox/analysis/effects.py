@@ -110,7 +110,7 @@ def _cuts(X: Floats, labels: Ints, classes: Sequence[int]) -> dict[int, tuple[Cu
 
 
 def _naming_bits(recipes: Ints, n_inputs: int) -> Floats:
-    """A step is an operation, or a term that is not an input."""
+    """The bits that it takes to name each recipe, by its operation and its derived terms."""
     paired = recipes[:, 0] != features.ALONE
     left, right = (recipes[:, 1:] >= n_inputs).T
     return np.asarray(STEP_BITS * (1.0 * paired + left + (right & paired)))

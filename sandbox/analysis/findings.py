@@ -12,7 +12,7 @@ from worlds.arrays import Bools, Floats
 
 @dataclass(frozen=True)
 class Finding(Row):
-    """Its `world` is the file, and its `controller` a case, an input or a recoding."""
+    """A row whose `world` is the file, and whose `controller` is a case, an input or a recoding."""
 
     outcome: str | None = None  # the one that is to be told from the rest
     rule: str | None = None  # the test that does so

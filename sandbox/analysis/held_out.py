@@ -131,7 +131,10 @@ def _nearest(answers: Floats, outcomes: Floats) -> Ints:
 def _confusion(
     data: Dataset, outcomes: Floats, wanted: Floats, answers: Floats, wrong: Bools
 ) -> Table:
-    """A wrong answer counts under the nearest outcome or, if that is the right one, as `other`."""
+    """The count of each answer to each true outcome.
+
+    A wrong answer counts under the nearest outcome or, if that is the right one, as `other`.
+    """
     truths, given = _nearest(wanted, outcomes), _nearest(answers, outcomes)
     given = np.where(wrong, np.where(given == truths, len(outcomes), given), truths)
     counts = np.zeros((len(outcomes), max(len(outcomes), given.max() + 1)), dtype=int)

@@ -1,7 +1,7 @@
 """Commands that make datasets and models."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from typer import Argument, Option
 
@@ -10,6 +10,9 @@ from controllers.catalogue import KEYBOARD
 from sandbox.cli import options
 from sandbox.cli.terminal import note, output_aside, say, show_analysis
 from worlds.errors import InputError
+
+if TYPE_CHECKING:
+    from learners.imitator import Imitator
 
 
 def record(
@@ -90,12 +93,13 @@ def train(
     if output:
         save_or_rescue(model.save, output, force)
 
+    imitator = cast("Imitator", model.policy)
     tell = note if as_json else say
     columns = f"{', '.join(data.sense_names)} -> {', '.join(data.action_names)}"
     left_out = f" Left out: {', '.join(data.left_out)}." if data.left_out else ""
     tell(f"Trained {learner} on {len(data)} examples of {columns}.{left_out}")
     if rules:
-        lines = model.policy.rules(model.sense_names, model.action_names)
+        lines = imitator.rules(model.sense_names, model.action_names)
         tell("\n".join(lines or [f"{learner} has no rules to print; trees and classifiers do."]))
     tell("")
     try:
@@ -106,7 +110,7 @@ def train(
         if as_json:
             raise
         note(f"There is no held-out error. {error}")
-    if curve and (losses := model.policy.loss_curve) is not None:
+    if curve and (losses := imitator.loss_curve) is not None:
         plot_learning_curve(curve, learner, losses)
         tell(f"Wrote the learning curve to {curve}.")
     elif curve:

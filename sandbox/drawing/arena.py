@@ -38,7 +38,10 @@ def paint_arena(
     trail: Trail | None = None,
     held: int | None = None,
 ) -> None:
-    """`colour` is the robot's and its trail's; `held` is the handle of a thing to highlight."""
+    """Paint a whole frame.
+
+    `colour` is the robot's and its trail's; `held` is the handle of a thing to highlight.
+    """
     with canvas.clipped(viewport.rect):
         with canvas.clipped(paint_floor(canvas, viewport, frame)):
             if trail is not None and frame.robot:

@@ -20,9 +20,10 @@ WHEEL = (-0.45, 0.8), (0.45, 0.8), (0.45, 1.02), (-0.45, 1.02)  # in radii, ahea
 def paint_robots(
     canvas: Canvas, viewport: Viewport, frame: Frame, colour: str, trail: Trail | None = None
 ) -> None:
-    """The robot in focus goes on top. `colour` is for those with none of their own.
+    """Paint every robot, with the one in focus on top.
 
-    Among others, a ring shows which robot the `trail` belongs to.
+    `colour` is for those with none of their own. Among others, a ring shows which robot the
+    `trail` belongs to.
     """
     least = (SMALLEST_IN_A_GROUP if frame.others else SMALLEST_ALONE) * canvas.unit
     least = min(least, min(viewport.rect.size) / 32)

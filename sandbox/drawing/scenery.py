@@ -18,7 +18,7 @@ TILE = 512  # pixels
 
 
 def paint_scenery(canvas: Canvas, viewport: Viewport, scenery: Scenery) -> None:
-    """Tiles are white where they are empty, so multiplying lets the floor show through."""
+    """Copy the tiles that show. They are white where empty, so multiplying keeps the floor."""
     shown = canvas.surface.get_clip()
     x, y = map(round, viewport.pixel((0, 0)))
     columns = range((shown.left - x) // TILE, math.ceil((shown.right - x) / TILE))

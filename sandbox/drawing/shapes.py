@@ -37,7 +37,7 @@ def paint_glows(canvas: Canvas, viewport: Viewport, shapes: Iterable[Shape]) -> 
 def paint_shapes(
     canvas: Canvas, viewport: Viewport, shapes: Iterable[Shape], held: int | None = None
 ) -> None:
-    """`held` is the handle of a thing to highlight."""
+    """Paint shapes back to front. `held` is the handle of a thing to highlight."""
     for shape in shapes:
         if isinstance(shape, Line):
             paint_line(canvas, viewport, shape)
@@ -83,7 +83,7 @@ def _paint_dashes(canvas: Canvas, ends: tuple[tuple[int, int], ...], colour: str
 def _paint_disc(
     canvas: Canvas, viewport: Viewport, disc: Disc, fill: str, edge: str, width: int
 ) -> None:
-    """Colour is never the only cue: a hazard has a triangle, and a goal is a target."""
+    """A disc, with a triangle on a hazard and a ring on a goal: a cue besides colour."""
     centre, radius = viewport.pixel(disc.centre), min(disc.radius * viewport.scale, 20_000)
     if disc.role == "reach":
         canvas.ring(centre, radius, pale(colour_of(disc), 0.35), canvas.px(1.2))

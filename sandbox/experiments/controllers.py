@@ -30,7 +30,7 @@ Teams: TypeAlias = "Mapping[str, ControllerLike] | None"  # by team, as with --t
 
 
 def find_controller(given: ControllerLike, setup: WorldSetup, seed: int = 0) -> ControllerFactory:
-    """A learner is trained on the spot, from `seed`, on examples of the hand rule."""
+    """Resolve a controller. A learner is trained here, from `seed`, on the hand rule's examples."""
     label = split_name(given)[1] if isinstance(given, str) else label_of(given)
     if _is_learner(given):
         raise InputError(f"{label}: is a learner. Pass the model that sandbox.train makes of it.")
@@ -105,7 +105,7 @@ def has_hand(setup: WorldSetup) -> bool:
 
 
 def teacher_of(factory: ControllerFactory, setup: WorldSetup) -> ControllerFactory | None:
-    """Only a built-in teacher is looked up: a model file must not name code to run."""
+    """The teacher of a model, if that is built in: a model's file must not name code to run."""
     origin = factory.model.origin if factory.model else {}
     name, taught_in = str(origin.get("teacher")), origin.get("scene")
     same_task = isinstance(taught_in, dict) and taught_in.get("task") == setup.scene.task

@@ -33,7 +33,7 @@ class Arenas:
         return self._setup, self.percept, self._history
 
     def __setstate__(self, state: tuple[WorldSetup, Percept, list[Floats]]) -> None:
-        """A copy plays the running episodes again: pymunk cannot copy what its joints remember."""
+        """Play the running episodes again, since pymunk cannot copy what its joints remember."""
         setup, percept, history = state
         Arenas.__init__(self, setup, len(percept.batch.arenas))
         for left in range(len(history), -1, -1):

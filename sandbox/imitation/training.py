@@ -131,7 +131,7 @@ def train(
 
 
 def refuse_online(label: str) -> None:
-    """For commands that take a finished controller, or a learner from examples."""
+    """Refuse a learner from reward, where a controller or a learner from examples is wanted."""
     if Choice.parse(label).name in ONLINE | EVOLUTION:
         raise InputError(
             f"'{label}' learns by trial and error, not from examples. Run: animat learn WORLD "

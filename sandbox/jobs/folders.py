@@ -28,7 +28,7 @@ LIBRARIES = ("numba", "numpy", "pymunk", "scikit-learn", "scipy")
 
 
 class ResultFolder:
-    """Holds `settings.json`, which says how to rerun the job, and `journal.jsonl`.
+    """A job's `settings.json`, which says how to rerun it, and its `journal.jsonl`.
 
     Nothing in it is touched until the first result arrives, so a mistyped job destroys nothing.
     """
@@ -100,7 +100,7 @@ class ResultFolder:
             write_text(self.path / PLAN, self._plan)
 
     def _read_journal(self) -> None:
-        """Lines that were cut short or altered are passed over, and so are run again."""
+        """Read the finished results. A line that was cut short or altered is passed over."""
         journal = self.path / JOURNAL
         inputs: set[tuple[str, str]] = set()
         for line in journal.read_bytes().splitlines() if journal.exists() else ():

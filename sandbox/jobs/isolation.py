@@ -39,7 +39,7 @@ Call = Callable[[Callable[[int], None]], Any]  # It is given a function to count
 
 @dataclass(frozen=True)
 class Limits:
-    """A call may fall `seconds` behind its pace. Waiting for a core is not charged."""
+    """What a call may use. It may fall `seconds` behind its pace, not counting waits for a core."""
 
     seconds: float
     steps_a_second: int = 1000

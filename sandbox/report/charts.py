@@ -72,6 +72,11 @@ def line_style(index: int) -> dict[str, Any]:
     return {"color": colour(index), "linestyle": DASHES[index // len(style.SERIES) % len(DASHES)]}
 
 
+def dashed_style(index: int) -> dict[str, Any]:
+    """Dashes as well as colours, since curves that stay at zero lie on top of each other."""
+    return {"color": colour(index), "linestyle": DASHES[index % len(DASHES)]}
+
+
 def log_scale(axis: Any) -> None:
     """Make an x or y axis logarithmic, with plain numbers on its ticks."""
     axis.axes.set(**{f"{axis.axis_name}scale": "log"})

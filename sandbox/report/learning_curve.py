@@ -16,7 +16,7 @@ def check_curve_path(path: Path, force: bool) -> None:
 
 
 def plot_learning_curve(path: Path, learner: str, losses: ArrayLike) -> None:
-    from sandbox.report.charts import chart, log_scale
+    from sandbox.report.charts import chart, log_scale, save_chart
 
     errors = np.asarray(losses)
     with chart(size=(6, 3.6)) as (figure, [[axes]]), atomic_write(path) as draft:
@@ -29,4 +29,4 @@ def plot_learning_curve(path: Path, learner: str, losses: ArrayLike) -> None:
         else:
             axes.update_datalim([(1, 0)])
             axes.autoscale_view()
-        figure.savefig(draft, dpi=160)
+        save_chart(figure, draft, dpi=160)

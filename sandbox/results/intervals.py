@@ -6,6 +6,7 @@ sample at that end's limit. It counts for half a sample where events look rare, 
 interval for a share, and for next to nothing where the samples are evenly spread.
 """
 
+import math
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import NamedTuple
@@ -155,7 +156,7 @@ def _rarity(samples: Floats, floor: float, limit: float) -> float:
 def _weighted_sums(rows: Floats) -> Floats:
     """Sum each of the (k, n) rows under the same random weights, to give (k, RESAMPLES)."""
     rng = np.random.default_rng(0)
-    parts = np.array_split(rows, -(-rows.shape[1] // BLOCK), axis=1)
+    parts = np.array_split(rows, math.ceil(rows.shape[1] / BLOCK), axis=1)
     sums = [part @ rng.standard_exponential((part.shape[1], RESAMPLES)) for part in parts]
     return np.asarray(np.sum(sums, axis=0))
 

@@ -16,7 +16,10 @@ TRAIL = 600  # cycles in the usual trail
 
 
 class Trail(NamedTuple):
-    """The fields of `rows` are those of `Tracer.add`; `marked` has a column for each of `marks`."""
+    """A path with its marks.
+
+    The fields of `rows` are those of `Tracer.add`, and `marked` has a column for each of `marks`.
+    """
 
     rows: NDArray[np.void]
     marks: Mapping[str, Mark]

@@ -45,7 +45,7 @@ class Layout:
 
     @classmethod
     def of(cls, setup: WorldSetup) -> Self:
-        """A name that is already taken gets its kind in front, as in `sense_heading`."""
+        """The layout for a world. A name that is taken gets its kind in front: `sense_heading`."""
         world = setup.build_driven(size=1, seed=0)
         first = next(Rollout(world, setup.built_in("random").build(world), [[0]]))
         pose = () if world.poses(first.percept.batch) is None else POSE

@@ -10,7 +10,7 @@ import numpy as np
 from learners.online.policy import Policy
 from sandbox.names.worlds import WorldSetup
 from sandbox.reinforcement.trials import LearningRun, Score, Trials, estimates
-from sandbox.report.charts import DASHES, colour, log_scale
+from sandbox.report.charts import dashed_style, log_scale
 from sandbox.results.intervals import Estimate
 from sandbox.results.rows import Row
 from sandbox.studies.published import Key, Published, printed_values, read_tables
@@ -53,10 +53,13 @@ class RunGroup:
 
     def records(self) -> list[dict[str, Any]]:
         return [
-            {"world": self.world, "controller": self.label, "run": run}
-            | {
-                key: _blank_if_endless(getattr(score, key))
-                for key in ("trials", "steps", "failures")
+            {
+                "world": self.world,
+                "controller": self.label,
+                "run": run,
+                "trials": score.trials,
+                "steps": _blank_if_endless(score.steps),
+                "failures": _blank_if_endless(score.failures),
             }
             for run, score in enumerate(self.scores)
         ]
@@ -153,11 +156,6 @@ def published_from_runs(package: str, measure: Measure) -> dict[Key, Published]:
     for key, stated in printed_values(*tables).items():
         found[key] = Published(stated.value, found.get(key, stated).margin)
     return found
-
-
-def dashed_style(index: int) -> dict[str, Any]:
-    """Dashes as well as colours, since curves that stay at zero lie on top of each other."""
-    return {"color": colour(index), "linestyle": DASHES[index % len(DASHES)]}
 
 
 def plot_curves(ax: Any, groups: Sequence[RunGroup]) -> None:

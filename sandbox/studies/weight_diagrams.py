@@ -13,7 +13,7 @@ from sandbox.report.charts import chart
 from sandbox.results.tables import number
 from worlds.arrays import Floats, Ints
 
-MOST_LEARNERS, MOST_UNITS = 4, 10
+MAX_LEARNERS, MAX_UNITS = 4, 10
 LARGEST_CELL, NETWORK_WIDTH = 0.27, 3.9  # inches
 KEY = (
     "A row is a unit, and a column one of its inputs. As in the thesis, a positive weight is a "
@@ -46,7 +46,7 @@ def weight_diagrams(
             _network(label, policy, "critic", ["value"]),
             _network(label, policy, "actor", actions),
         ]
-        for label, policy in list(policies.items())[:MOST_LEARNERS]
+        for label, policy in list(policies.items())[:MAX_LEARNERS]
     ]
     heights = [max(len(each.weights) for each in row if each) for row in rows]
     width = max(each.weights.shape[1] for row in rows for each in row if each)
@@ -68,7 +68,7 @@ def _network(label: str, policy: Policy, name: str, outputs: Sequence[str]) -> N
         return None
     output = policy.weights[f"{name}_output"]
     hidden = policy.weights.get(f"{name}_hidden", output[:0])
-    units, inputs = strongest_units(policy, name, MOST_UNITS), hidden.shape[1]
+    units, inputs = strongest_units(policy, name, MAX_UNITS), hidden.shape[1]
     unlinked = np.full((len(units), len(units)), np.nan)
     weights = np.block([[hidden[units], unlinked], [output[:, :inputs], output[:, inputs + units]]])
     return Network(f"{label}: {name}", weights, [f"unit {unit + 1}" for unit in units], outputs)

@@ -95,7 +95,7 @@ def _failed(path: Path, fault: str) -> Scored:
 
 
 def _or_its_class(script: Script) -> Script:
-    """Where the file lacks the function, its one class that has it as a method will do."""
+    """The script or, if it lacks the function, that of its one class with such a method."""
     module = script.first_run().program.module()
     if hasattr(module, script.attribute):
         return script

@@ -13,7 +13,7 @@ from sandbox.results.rows import Row
 from sandbox.studies.error_counts.claims import Matches
 
 MEASURES = {"mu": "μ, errors while learning", "nu": "ν, errors at the end"}
-MOST_TICKS = 7
+MAX_TICKS = 7
 
 
 def sweep_sections(
@@ -87,7 +87,7 @@ def _scale(ax: Any, values: Sequence[float]) -> None:
     smallest = min(value for value in values if value > 0)
     if values[-1] >= 10 * smallest:
         ax.set_xscale("symlog", linthresh=smallest, linscale=0.5)
-    ticks = values[:: math.ceil(len(values) / MOST_TICKS)]
+    ticks = values[:: math.ceil(len(values) / MAX_TICKS)]
     ax.set_xticks(ticks, [f"{value:g}" for value in ticks], fontsize=8)
     ax.set_xticks([], minor=True)
     # From zero, and at least to one error, so that a trifling difference looks trifling.

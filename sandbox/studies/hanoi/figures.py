@@ -1,5 +1,6 @@
 """The thesis's Figures 7.4 to 7.10, and the transfer that it only guessed at."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,12 +14,12 @@ from sandbox import style
 from sandbox.report.charts import chart, legend_below
 from sandbox.report.page import Section
 from sandbox.studies.run_groups import RunGroup, plot_curves
-from sandbox.studies.weight_diagrams import KEY, MOST_UNITS, strongest_units, weight_diagrams
+from sandbox.studies.weight_diagrams import KEY, MAX_UNITS, strongest_units, weight_diagrams
 from worlds.arrays import Floats, Ints
 from worlds.hanoi import MOVES, Puzzle
 
 CORNERS = np.array([(0.5, 0.75**0.5), (0, 0), (1, 0)])  # of the towers on each peg
-MOST_GRAPHS, UNITS_A_ROW = 3, 5
+MAX_GRAPHS, UNITS_A_ROW = 3, 5
 
 
 def learning_curves(groups: Sequence[RunGroup], disks: int) -> Section:
@@ -50,7 +51,7 @@ def transfer(puzzles: Sequence[Sequence[RunGroup]], sizes: Sequence[int]) -> Sec
 
 
 def evaluations(groups: Sequence[RunGroup], disks: int) -> Section:
-    puzzle, shown = Puzzle(disks), groups[:MOST_GRAPHS]
+    puzzle, shown = Puzzle(disks), groups[:MAX_GRAPHS]
     places = _places(puzzle)
     area = min(600, 27_000 / len(places) / max(len(shown), 2))
     with chart(1, len(shown), size=(9, 4.4)) as (figure, axes):
@@ -85,9 +86,9 @@ def hidden_units(groups: Sequence[RunGroup], disks: int) -> list[Section]:
 
 
 def _hidden_units(label: str, policy: Policy, puzzle: Puzzle, outputs: Floats) -> Section:
-    units = strongest_units(policy, "critic", MOST_UNITS)
+    units = strongest_units(policy, "critic", MAX_UNITS)
     weights = policy.weights["critic_output"][0, -outputs.shape[1] :]
-    rows, area = -(-len(units) // UNITS_A_ROW), min(200, 2200 / len(puzzle.pegs))
+    rows, area = math.ceil(len(units) / UNITS_A_ROW), min(200, 2200 / len(puzzle.pegs))
     with chart(rows, UNITS_A_ROW, size=(9, 1.9 * rows)) as (figure, axes):
         for ax, unit in zip(axes.flat, units, strict=False):
             dots = _plot_graph(ax, puzzle, area, outputs[:, unit])

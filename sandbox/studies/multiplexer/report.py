@@ -22,7 +22,7 @@ from worlds.multiplexer import Multiplexer
 Table411 = Mapping[Key, Published]
 FAMILIES = ("error propagation", "reinforcement", "direct search")  # as the thesis ranks them
 FRAGILE = ("rumelhart", "guided-random")  # over many runs, 9% below and 4% above the thesis
-MOST_CURVES = 12
+MAX_CURVES = 12
 DASHES = ("-", "--", ":", "-.", (0, (6, 1.5, 1, 1.5, 1, 1.5)))
 
 
@@ -108,14 +108,14 @@ def prediction_claim(results: Sequence[ErrorCounts]) -> str:
 
 def learning_curves(results: Sequence[ErrorCounts]) -> Section:
     with chart(size=(9, 4.4)) as (figure, axes):
-        crowded = len(results) > MOST_CURVES
-        _curves(figure, axes[0, 0], _ranked(results)[:MOST_CURVES] if crowded else results)
+        crowded = len(results) > MAX_CURVES
+        _curves(figure, axes[0, 0], _ranked(results)[:MAX_CURVES] if crowded else results)
     text = (
         "Wrong answers a step, averaged over the runs and over each hundredth of a run, as in "
         "the thesis's Figure 4.5. Guessing gives 0.5."
     )
     if crowded:
-        text += f" Only the {MOST_CURVES} with the lowest μ are drawn."
+        text += f" Only the {MAX_CURVES} with the lowest μ are drawn."
     return Section("Learning curves", [text], figure)
 
 

@@ -8,16 +8,16 @@ import numpy as np
 from learners.online.learner import PolicyOutput
 from learners.online.policy import Policy
 from sandbox import style
-from sandbox.report.charts import chart, log_scale
+from sandbox.report.charts import chart, dashed_style, log_scale
 from sandbox.report.page import Section
 from sandbox.results.tables import number
-from sandbox.studies.run_groups import RunGroup, by_world, dashed_style, plot_curves
+from sandbox.studies.run_groups import RunGroup, by_world, plot_curves
 from sandbox.studies.weight_diagrams import KEY, weight_diagrams
 from worlds.arrays import Floats
 
 THETA, THETA_DOT = np.meshgrid(np.linspace(-0.21, 0.21, 61), np.linspace(-2, 2, 61))
 ASIDE = 1.6  # metres from the centre
-MOST_SURFACES, MOST_UNITS = 5, 6
+MAX_SURFACES, MAX_UNITS = 5, 6
 
 
 def learning_curves(groups: Sequence[RunGroup]) -> Section:
@@ -54,24 +54,17 @@ def transfer(groups: Sequence[RunGroup]) -> Section:
 
 
 def surfaces(groups: Sequence[RunGroup]) -> Section:
-    shown = groups[:MOST_SURFACES]
+    shown = groups[:MAX_SURFACES]
     size = (min(9, 1.5 + 3 * len(shown)), 4.6)
     with chart(2, len(shown), size=size, sharex=True, sharey=True) as (figure, axes):
         for (upper, lower), group in zip(axes.T, shown, strict=True):
             policy = _best(group)
             output = _assess_grid(policy)
             values = output.evaluations
-            _shade(
-                upper,
-                values if values.any() else values + np.nan,
-                "viridis",
-                values.min(),
-                values.max(),
-            )
+            low, high, has_critic = values.min(), values.max(), values.any()
+            _shade(upper, values if has_critic else values + np.nan, "viridis", low, high)
             upper.set_title(group.label.replace(",", ",\n"), fontsize=8.5, pad=14)
-            span = (
-                f"{number(values.min())} to {number(values.max())}" if values.any() else "no critic"
-            )
+            span = f"{number(low)} to {number(high)}" if has_critic else "no critic"
             upper.text(0.5, 1.02, span, transform=upper.transAxes, ha="center", fontsize=8)
             pushes = _shade(lower, output.probabilities[:, 1], "RdBu", -0.2, 1.2)
             for x, dashes in ((-ASIDE, "--"), (ASIDE, ":")):
@@ -108,7 +101,7 @@ def hidden_units(groups: Sequence[RunGroup]) -> list[Section]:
 def _hidden_units(label: str, policy: Policy, output: PolicyOutput) -> Section:
     layers = {"critic": output.critic_units, "actor": output.actor_units}
     layers = {name: units for name, units in layers.items() if units.size}
-    columns = min(max(units.shape[1] for units in layers.values()), MOST_UNITS)
+    columns = min(max(units.shape[1] for units in layers.values()), MAX_UNITS)
     size = (min(9, 2 + 2 * columns), 0.4 + 2 * len(layers))
     with chart(len(layers), columns, size=size, sharex=True, sharey=True) as (figure, axes):
         for row, (name, units) in zip(axes, layers.items(), strict=True):

@@ -6,14 +6,13 @@ import numpy as np
 import pytest
 
 from controllers.catalogue import make_controller
-from sandbox.imitation.mirror import _mirrored
 from worlds.animat.sensors.sensor import Sensor
 from worlds.animat.tasks.roaming import ObstacleAvoidance
 from worlds.catalogue import SENSORS
 from worlds.documents import write_document
 from worlds.errors import InputError
 from worlds.loading import load_scene, make_world
-from worlds.spec import Channel
+from worlds.spec import Channel, mirrored
 
 ROBOT = {"length": 0.2, "speed": 0.5, "position": [2, 2], "heading_degrees": 90, "reverse": True}
 
@@ -186,7 +185,7 @@ def test_mirror_image_is_what_a_mirrored_world_gives(kind):
     channels = make_world(scenes[0], 1, 0).spec.senses
     assert len({channel.name for channel in channels}) == len(channels)
     assert not np.allclose(seen, other)
-    np.testing.assert_allclose(_mirrored(seen, channels), other, atol=1e-6)
+    np.testing.assert_allclose(mirrored(seen, channels), other, atol=1e-6)
 
 
 @pytest.mark.parametrize(
@@ -201,7 +200,7 @@ def test_mirror_image_is_what_a_mirrored_world_gives(kind):
 def test_lopsided_sensor_refuses_to_be_mirrored(sensor):
     scene = scene_with(sensor)
     with pytest.raises(ValueError, match="no known mirror image"):
-        _mirrored(play(scene)[0], make_world(scene, 1, 0).spec.senses)
+        mirrored(play(scene)[0], make_world(scene, 1, 0).spec.senses)
 
 
 def test_every_sensor_needs_only_its_type_and_reads_back_as_shown(tmp_path):
