@@ -25,7 +25,9 @@ CLAIM = (
 def sections(results: ComparisonResults) -> list[Section]:
     curves = learning_curves(results)
     note = "Lines are means over runs. 100% is the hand rule, and 0% is random."
-    return [Section("Behaviour against experience", [*curves.text, note], curves.figure)]
+    return [
+        Section("Behaviour against experience", [" ".join([*curves.text, note])], curves.figure)
+    ]
 
 
 def conclusion(rows: Sequence[Row]) -> list[str]:
