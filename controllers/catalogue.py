@@ -33,7 +33,7 @@ CONTROLLERS = {
             "double-pole": "controllers.rules.balancing:hand",
             "phototaxis": "controllers.rules.following:SeekLight",
             "line-following": "controllers.rules.following:FollowLine",
-            "maze": "controllers.rules.wall_follower:FollowWall",
+            "maze": "controllers.rules.mazes:SolveMaze",
             "hard-maze": "controllers.rules.wall_follower:FollowWall",
             "predator-prey": "controllers.rules.predation:Hunt",
             "predator-prey/prey": "controllers.rules.predation:Flee",

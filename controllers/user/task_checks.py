@@ -25,7 +25,7 @@ from worlds.world import Events
 
 COUNTS = ("cycle", "episode")  # totalled beside the events
 # Names that `senses`, datasets or tables of results already use.
-TAKEN_BY_SENSES = ("rays", "values", "legal", "random", "why", "d1", "d2", *COUNTS)
+TAKEN_BY_SENSES = ("rays", "values", "legal", "random", "why", "robot", "d1", "d2", *COUNTS)
 TAKEN_BY_RESULTS = ("world", "controller", "examples", "run", "episodes", "error")
 CHECKED_ARENAS = 5  # With one, a wrong axis would go unnoticed.
 

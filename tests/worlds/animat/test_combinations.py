@@ -60,11 +60,6 @@ def test_a_camera_sees_equally_far_from_everywhere_in_a_wrapping_arena():
         assert not start("obstacle-avoidance", changes)[1].values.any()  # It lies 2.2 m ahead.
 
 
-def test_straight_progress_takes_the_short_way_round():
-    changes = WRAP | eastward(1.9) | {"objects": [disc(0.3, "goal")]}
-    assert total(*start("hard-maze", changes), 2, "progress") == pytest.approx(0.5)
-
-
 def test_a_long_stride_does_not_jump_over_the_goal():
     changes = eastward(0.2, stride=0.4) | {"objects": [disc(0.8, "goal")]}
     assert total(*start("hard-maze", changes), 2, "solved") == 1
@@ -150,7 +145,7 @@ def test_a_task_is_told_what_scenery_cannot_do():
         score(lambda robots: robots.touching("zone"))
 
 
-def test_an_own_sensor_does_not_join_a_built_in_group():
+def test_an_own_sensor_takes_no_built_in_name():
     class Rays(Sensor):
         channels = [Channel("far")]
 
@@ -159,3 +154,12 @@ def test_an_own_sensor_does_not_join_a_built_in_group():
 
     with pytest.raises(InputError, match=r"senses\.rays, which is taken.*Rename"):
         score(lambda robots: robots.touching("fence"), Rays)
+
+    radar = type("Radar", (Rays,), {"channels": [Channel("robot")]})  # a column of swarms' datasets
+    with pytest.raises(InputError, match=r"the channel.*robot"):
+        score(lambda robots: robots.touching("fence"), radar)
+
+
+def test_a_star_import_gives_the_public_names():
+    exec("from sandbox import *", names := {})
+    assert names["Task"] is Task

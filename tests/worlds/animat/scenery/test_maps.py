@@ -213,3 +213,23 @@ def test_straight_progress_takes_the_short_way_round_a_wrapping_arena():
     percept = world.reset(np.array([0]), np.array([0]))
     events = world.step(percept, np.ones((1, 2))).events
     assert events["progress"][0] == pytest.approx(0.03 / 0.3)  # one stride east, of the 0.3 m
+
+
+def test_hand_leaves_the_outer_wall_for_a_goal_on_an_island():
+    rows = [
+        "#########",
+        "#       #",
+        "# ##### #",
+        "# #G  # #",
+        "# ### # #",
+        "#S      #",
+        "#########",
+    ]
+    Path("m.txt").write_text("\n".join(rows))
+
+    def solved(**changes):
+        changes |= {"arena.map": "m.txt", "animat.heading_degrees": 0, "cycles": 2000}
+        return sandbox.evaluate("maze", ["hand"], episodes=3, changes=changes, jobs=1).rows[0].value
+
+    assert solved() == 1
+    assert solved(**{"animat.sensors": []}) == 0  # With no beacon, it only follows the wall.
