@@ -74,7 +74,7 @@ RECIPES = {
         evolution={"hidden": 0, "bias": False, "population": 8, "episodes": 2, "validation": 2},
     ),
     "swing-up": Recipe(
-        evolution_steps=35_000_000,
+        evolution_steps=24_000_000,
         evolution={
             "hidden": 8,
             "symmetric": True,

@@ -21,7 +21,7 @@ MOST_DRAWN = 30_000  # ends of the first run
 
 
 class NoveltySettings(Settings):
-    evaluations: int = Field(default=30_000, ge=1, le=10**6, description="a run's limit")
+    evaluations: int = Field(default=25_000, ge=1, le=10**6, description="a run's limit")
 
 
 def _protocol(request: Request[NoveltySettings]) -> Findings:
