@@ -14,10 +14,11 @@ from sandbox.imitation.training import LearnerChoice, Recode
 from sandbox.jobs.folders import open_folder
 from sandbox.jobs.workers import Progress, Workers
 from sandbox.names.labels import by_label, digest_of, listed
-from sandbox.names.worlds import Changes, Driver, WorldLike
+from sandbox.names.worlds import Driver, WorldLike
 from sandbox.simulation.factories import ControllerFactory
 from sandbox.storage.files import write_csv
 from worlds.documents import write_document
+from worlds.loading import Changes
 
 
 def compare(

@@ -7,10 +7,11 @@ import numpy as np
 
 from sandbox.experiments.controllers import find_controller, has_hand
 from sandbox.names.labels import label_of
-from sandbox.names.worlds import Changes, WorldLike, WorldSetup, find_world
+from sandbox.names.worlds import WorldLike, WorldSetup, find_world
 from sandbox.simulation.factories import ControllerFactory
 from sandbox.simulation.rollout import Cycle, Rollout, deal
 from worlds.errors import InputError
+from worlds.loading import Changes
 from worlds.spec import Spec, ranges
 
 EPISODES, CYCLES = 6, 60

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sandbox.results.intervals import Draws, Estimate, draw
-from sandbox.results.rows import Results, Row
+from sandbox.results.row import Row
+from sandbox.results.rows import Results
 from sandbox.results.tables import Table, tabulate
 from worlds.arrays import Floats
 from worlds.errors import InputError

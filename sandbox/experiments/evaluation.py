@@ -21,12 +21,12 @@ from sandbox.experiments.episode_totals import (
 from sandbox.experiments.unseen import error, training_senses, unseen_examples
 from sandbox.jobs.workers import Progress, Workers
 from sandbox.names.labels import by_label, label_of, listed
-from sandbox.names.worlds import Changes, WorldLike, WorldSetup, find_world
+from sandbox.names.worlds import WorldLike, WorldSetup, find_world
 from sandbox.results.intervals import Estimate
-from sandbox.results.rows import Row
+from sandbox.results.row import Row
 from sandbox.simulation.factories import ControllerFactory
 from sandbox.simulation.metrics import Tally
-from sandbox.simulation.rollout import Rollout, deal
+from sandbox.simulation.rollout import Rollout, deal, scoring_seed
 from sandbox.simulation.trajectories import (
     TrajectoryWriter,
     check_trajectory_path,
@@ -34,7 +34,7 @@ from sandbox.simulation.trajectories import (
 )
 from worlds.arrays import Floats
 from worlds.errors import InputError, check_count
-from worlds.randomness import derive_seed
+from worlds.loading import Changes
 from worlds.spec import Metric
 
 BATCH = 1024  # robots in lockstep
@@ -160,7 +160,7 @@ def _event_totals(
 ) -> Iterator[dict[str, Floats]]:
     """Each episode's event totals, a job at a time."""
     factory = writer.recording(factory) if writer else factory
-    firsts, seed = range(0, episodes, BLOCKS), derive_seed(seed, "testing")
+    firsts, seed = range(0, episodes, BLOCKS), scoring_seed(seed)
     calls = [(setup, factory, range(n, min(n + BLOCKS, episodes)), seed, batch) for n in firsts]
     for tally in workers.stream(play, calls, label=factory.label, ordered=True):
         if writer:

@@ -10,16 +10,18 @@ from sandbox.experiments.controllers import Teams, with_teams
 from sandbox.experiments.evaluation import episode_estimates, play
 from sandbox.jobs.workers import Progress, Workers
 from sandbox.names.labels import by_label, label_of, listed
-from sandbox.names.worlds import Changes, WorldLike, WorldSetup, find_world
+from sandbox.names.worlds import WorldLike, WorldSetup, find_world
 from sandbox.reinforcement.learning import default_learner, find_training, setup_to_learn_in
 from sandbox.reinforcement.training import Run, Training
 from sandbox.results.intervals import Estimate, mean
-from sandbox.results.rows import Results, Row
+from sandbox.results.row import Row
+from sandbox.results.rows import Results
 from sandbox.simulation.factories import ControllerFactory
 from sandbox.simulation.metrics import REWARD
+from sandbox.simulation.rollout import scoring_seed
 from sandbox.storage.models import Model
 from worlds.errors import InputError, check_count
-from worlds.randomness import derive_seed
+from worlds.loading import Changes
 
 MAX_RUNS = 100_000
 
@@ -101,7 +103,7 @@ def _test(
     training: Training[Any], runs: Sequence[Run], setup: WorldSetup, workers: Workers
 ) -> dict[str, Estimate]:
     """Score runs on the episodes of `evaluate`. Intervals are over runs, or one run's episodes."""
-    spec, seed = setup.spec, derive_seed(training.seed, "testing")
+    spec, seed = setup.spec, scoring_seed(training.seed)
     metrics = {metric.name: metric for metric in spec.metrics}
     metrics.setdefault(REWARD.name, REWARD)
     episodes = range(spec.evaluated_episodes)

@@ -3,11 +3,12 @@
 from controllers.user.population import BatchedPolicy, OwnPopulation
 from sandbox.experiments.controllers import Teams, with_teams
 from sandbox.names.labels import label_of
-from sandbox.names.worlds import Changes, WorldLike, find_world
+from sandbox.names.worlds import WorldLike, find_world
 from sandbox.reinforcement.population import MAX_ROBOTS, check_batch, play_population
 from sandbox.reinforcement.training import require_reward
 from worlds.arrays import Floats
 from worlds.errors import check_count
+from worlds.loading import Changes
 from worlds.randomness import derive_seed
 
 

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from sandbox.experiments.controllers import ControllerLike, Teams, find_controller, with_teams
 from sandbox.imitation.sampler import EXAMPLES, Sampling, sample
-from sandbox.names.worlds import Changes, Driver, WorldLike, find_world
+from sandbox.names.worlds import Driver, WorldLike, find_world
 from sandbox.simulation.factories import ControllerFactory
 from sandbox.storage.datasets import Dataset
 from worlds.animat.scene.teams import ANIMAT
+from worlds.loading import Changes
 
 
 def record(

@@ -16,7 +16,7 @@ from sandbox.experiments.transfer_report import other_scenes
 from sandbox.imitation.training import Method
 from sandbox.report.charts import MARKERS, chart, colour, legend_below, log_scale
 from sandbox.report.page import Section, write_report
-from sandbox.results.rows import Row
+from sandbox.results.row import Row
 from sandbox.results.tables import Table, tabulate, with_interval
 from sandbox.simulation.metrics import ERROR, REWARD
 from worlds.errors import InputError

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from sandbox.results.intervals import Draws, Estimate, draw, share
-from sandbox.results.rows import Results, Row
+from sandbox.results.row import Row
+from sandbox.results.rows import Results
 from sandbox.simulation.metrics import ERROR, REWARD
 from worlds.arrays import Floats
 from worlds.spec import HIGH, Spec

@@ -16,9 +16,10 @@ from gymnasium.vector.utils import batch_space
 from sandbox.experiments.controllers import Teams, with_teams
 from sandbox.gym.arenas import METADATA, Arenas, Info, draw_episodes
 from sandbox.gym.spaces import Observations
-from sandbox.names.worlds import Changes, WorldLike, find_world
+from sandbox.names.worlds import WorldLike, find_world
 from worlds.arrays import Bools, Floats
 from worlds.errors import InputError
+from worlds.loading import Changes
 
 
 class TimeLimited:

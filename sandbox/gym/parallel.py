@@ -12,11 +12,12 @@ from pettingzoo import ParallelEnv
 from sandbox.experiments.controllers import Teams, with_teams
 from sandbox.gym.arenas import METADATA, SEED, Info, draw_episodes
 from sandbox.gym.spaces import Observations, Spaces
-from sandbox.names.worlds import Changes, WorldLike, find_world
+from sandbox.names.worlds import WorldLike, find_world
 from worlds.animat.scene.teams import ANIMAT
 from worlds.animat.world import AnimatWorld
 from worlds.arrays import Floats
 from worlds.errors import InputError
+from worlds.loading import Changes
 from worlds.world import Events
 
 Step = tuple[

@@ -19,8 +19,7 @@ from worlds.animat.scene.teams import ANIMAT
 from worlds.animat.tasks.task import Task
 from worlds.animat.teams import TeamView
 from worlds.errors import InputError, suggest
-from worlds.loading import Changes as Changes
-from worlds.loading import load_scene, make_world
+from worlds.loading import Changes, load_scene, make_world
 from worlds.settings import Scene
 from worlds.spec import Spec
 from worlds.world import World

@@ -78,7 +78,10 @@ class EvolutionTraining(Training[Evolution]):
 def find_evolution(
     label: str, setup: WorldSetup, seed: int, steps: int | None, start_from: Model | None
 ) -> EvolutionTraining:
-    """Settings in `label` beat the shape of `start_from`, which beats the task's recipe."""
+    """Resolve an evolutionary learner, and check it against the world.
+
+    Settings in `label` beat the shape of `start_from`, which beats the task's recipe.
+    """
     choice, recipe = Choice.parse(label), recipe_of(setup.scene)
     settings = {**recipe.evolution, **recipe.settings.get(choice.name, {})}
     interface, known = interface_of(setup.spec), None

@@ -31,7 +31,7 @@ ENTRANTS = 3  # in a validation, at most: the best member, a favourite and the m
 
 
 class Generation(NamedTuple):
-    """With the run's `network` and `world_seed`, this is enough to play it again."""
+    """The members of a generation and their results: enough for its run to play it again."""
 
     number: int
     weights: Floats  # (population, weights)
@@ -45,7 +45,7 @@ class Candidate(NamedTuple):
 
 
 class Evolution:
-    """Between generations it can be pickled, and goes on just as it would have."""
+    """One run. Between generations it can be pickled, and goes on just as it would have."""
 
     def __init__(
         self,

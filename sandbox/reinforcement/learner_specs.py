@@ -33,7 +33,10 @@ class OnlineLearnerSpec:
 def find_online_learner(
     label: str, setup: WorldSetup, start_from: Model | None = None
 ) -> OnlineLearnerSpec:
-    """Settings in `label` beat those of `start_from`, which beat the task's."""
+    """Resolve an online learner, and check it against the world.
+
+    Settings in `label` beat those of `start_from`, which beat the task's.
+    """
     choice, spec = Choice.parse(label), setup.spec
     if choice.name not in ONLINE:
         raise InputError(

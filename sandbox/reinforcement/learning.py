@@ -8,12 +8,13 @@ from controllers.learned.recipes import recipe_of
 from learners.evolution.catalogue import EVOLUTION
 from learners.online.catalogue import ONLINE
 from sandbox.names.choices import Choice
-from sandbox.names.worlds import Changes, WorldLike, WorldSetup, find_world
+from sandbox.names.worlds import WorldLike, WorldSetup, find_world
 from sandbox.reinforcement.evolution import find_evolution
 from sandbox.reinforcement.online import find_online
 from sandbox.reinforcement.training import BALANCED, MAX_STEPS, Training, require_reward
 from sandbox.storage.models import Model
 from worlds.errors import InputError, check_count, suggest
+from worlds.loading import Changes
 
 FINDERS = dict.fromkeys(ONLINE, find_online) | dict.fromkeys(EVOLUTION, find_evolution)
 
@@ -25,7 +26,7 @@ def find_training(
     steps: int | None = None,
     start_from: Model | None = None,
 ) -> Training[Any]:
-    """Check everything before any work is done. Without `steps`, the budget is the recipe's."""
+    """Resolve any learner from reward. Without `steps`, the budget is the recipe's."""
     name = Choice.parse(label).name
     if name not in FINDERS:
         raise InputError(

@@ -39,7 +39,7 @@ def check_batch(label: str, spec: Spec, members: int, episodes: int) -> None:
 def population_rollout(
     world: World[Any], controller: Controller, members: int, episodes: Sequence[int]
 ) -> Rollout:
-    """Arena m × len(episodes) + e is that of member m and `episodes[e]`."""
+    """The loop, with member m on `episodes[e]` in arena m × len(episodes) + e."""
     return Rollout(world, controller, [(episode,) for episode in episodes] * members)
 
 

@@ -17,7 +17,7 @@ from sandbox.drawing.viewport import bounds, extent, fitted
 from sandbox.names.worlds import WorldSetup
 from sandbox.report.charts import chart, legend_below
 from sandbox.simulation.factories import ControllerFactory
-from sandbox.simulation.rollout import Rollout, deal
+from sandbox.simulation.rollout import Rollout, deal, scoring_seed
 from sandbox.simulation.trails import Tracer, marked_events
 from worlds.arrays import Floats
 from worlds.frame import Frame
@@ -61,7 +61,7 @@ def trajectories(
 
 def first_episode(setup: WorldSetup, factory: ControllerFactory, seed: int) -> Episode | None:
     """The first episode that `evaluate` scores, if the world has anything to draw."""
-    (episode,) = _play(setup.build(1, derive_seed(seed, "testing")), factory)
+    (episode,) = _play(setup.build(1, scoring_seed(seed)), factory)
     return episode if episode.frames[0].focus else None
 
 

@@ -11,8 +11,6 @@ from sandbox.results.tables import Table, tables_html, tabulate
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["Results", "Row"]
-
 
 class Results:
     """A table whose `rows` each hold a controller's score on a metric, with its interval."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from controllers.controller import Controller
 from worlds.arrays import Bools, Floats
+from worlds.randomness import derive_seed
 from worlds.world import Batch, Outcome, Percept, World
 
 
@@ -67,6 +68,11 @@ class Rollout(Iterator[Cycle]):
         if max(following) >= 0:
             self.world.start(batch.take(ended))
         self.percept = self.world.sense(batch)
+
+
+def scoring_seed(seed: int) -> int:
+    """The seed of the worlds in which controllers are scored, and in which none is trained."""
+    return derive_seed(seed, "testing")
 
 
 def deal(episodes: range, arenas: int) -> list[range]:

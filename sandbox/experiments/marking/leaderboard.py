@@ -10,7 +10,8 @@ from typing import Any
 from sandbox.experiments.marking.scoring import Scored
 from sandbox.report.page import Section, write_report
 from sandbox.report.trajectories import gallery
-from sandbox.results.rows import Results, Row
+from sandbox.results.row import Row
+from sandbox.results.rows import Results
 from sandbox.results.tables import Table, number, tables_html, with_interval
 from sandbox.storage.files import write_csv
 from worlds.spec import HIGH, Spec

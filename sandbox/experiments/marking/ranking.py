@@ -22,8 +22,9 @@ from sandbox.jobs.folders import NewFolder, check_unused, open_folder
 from sandbox.jobs.isolation import Limits, Stopped, isolated
 from sandbox.jobs.workers import Progress
 from sandbox.names.labels import label_of, listed, readable
-from sandbox.names.worlds import Changes, WorldLike, find_world
+from sandbox.names.worlds import WorldLike, find_world
 from worlds.errors import InputError, check_count
+from worlds.loading import Changes
 
 
 def rank(

@@ -9,13 +9,12 @@ from pydantic import Field
 from sandbox.experiments.controllers import find_controller
 from sandbox.names.worlds import WorldSetup, find_world
 from sandbox.results.intervals import mean, median, share
-from sandbox.results.rows import Row
+from sandbox.results.row import Row
 from sandbox.simulation.factories import ControllerFactory
-from sandbox.simulation.rollout import Rollout
+from sandbox.simulation.rollout import Rollout, scoring_seed
 from sandbox.studies.aggregation import figures
 from sandbox.studies.study import Findings, Request, Study
 from worlds.animat.scene.robots import MAX_ROBOTS
-from worlds.randomness import derive_seed
 from worlds.settings import Settings
 
 CYCLE = 0.1  # seconds
@@ -39,7 +38,7 @@ def _protocol(request: Request[AggregationSettings]) -> Findings:
         groups.append(("random", sizes[0]))
     factories = {name: find_controller(name, usual, request.seed) for name in {*labels, "random"}}
 
-    rows, records, seed = [], [], derive_seed(request.seed, "testing")
+    rows, records, seed = [], [], scoring_seed(request.seed)
     for label, size in groups:
         setup = _swarm(size, settings)
         calls = [(setup, factories[label], seed, run) for run in range(request.runs)]

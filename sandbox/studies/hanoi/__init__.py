@@ -14,7 +14,8 @@ from sandbox.names.worlds import WorldSetup, find_world
 from sandbox.reinforcement.learner_specs import find_online_learner
 from sandbox.reinforcement.trials import Score, estimates
 from sandbox.results.intervals import POSITIVE, Estimate, mean, share
-from sandbox.results.rows import Row
+from sandbox.results.row import Row
+from sandbox.simulation.rollout import scoring_seed
 from sandbox.studies.hanoi import figures, statements
 from sandbox.studies.run_groups import (
     LEVEL,
@@ -30,7 +31,6 @@ from sandbox.studies.run_groups import (
 )
 from sandbox.studies.statements import count_verdicts, statements_section
 from sandbox.studies.study import Findings, Request, Study
-from worlds.randomness import derive_seed
 from worlds.settings import Settings
 
 TABLES = {ONE_LAYER: "7.2", TWO_LAYERS: "7.3"}
@@ -122,9 +122,7 @@ def _rows(group: RunGroup, table: str, disks: int) -> list[Row]:
 
 def _baseline(name: str, world: str, setup: WorldSetup, request: Request[HanoiSettings]) -> Row:
     episodes = range(BASELINE_EPISODES * request.runs)
-    tally = play(
-        setup, find_controller(name, setup), episodes, derive_seed(request.seed, "testing")
-    )
+    tally = play(setup, find_controller(name, setup), episodes, scoring_seed(request.seed))
     estimate = _mean_moves(tally.totals["cycle"], request.settings.disks)
     return Row(world, name, "steps", *estimate, table="baselines")
 

@@ -13,7 +13,7 @@ from sandbox.names.worlds import WorldSetup, find_world
 from sandbox.reinforcement.evolution import EvolutionTraining, find_evolution
 from sandbox.reinforcement.training import BALANCED, MAX_STEPS
 from sandbox.results.intervals import mean, median
-from sandbox.results.rows import Row
+from sandbox.results.row import Row
 from sandbox.simulation.factories import ControllerFactory
 from sandbox.studies.evolved_runs import Record, evolutionary, evolve, success, success_in_words
 from sandbox.studies.harder_poles import figures

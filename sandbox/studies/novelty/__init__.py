@@ -8,7 +8,7 @@ from pydantic import Field
 from sandbox.names.worlds import find_world
 from sandbox.reinforcement.evolution import EvolutionTraining, find_evolution
 from sandbox.reinforcement.training import MAX_STEPS
-from sandbox.results.rows import Row
+from sandbox.results.row import Row
 from sandbox.studies.evolved_runs import evolutionary, evolve, success, success_in_words
 from sandbox.studies.novelty import figures
 from sandbox.studies.study import Findings, Request, Study

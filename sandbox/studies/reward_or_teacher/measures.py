@@ -7,7 +7,7 @@ import numpy as np
 
 from sandbox.experiments.summary import HAND, RANDOM, ComparisonResults, Record
 from sandbox.results.intervals import median, share
-from sandbox.results.rows import Row
+from sandbox.results.row import Row
 from worlds.arrays import Floats
 
 APPROACH, EVOLVER, EVOLVED = "conditional-approach", "cma-es", "evolved"

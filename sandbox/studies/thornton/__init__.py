@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from sandbox.experiments.comparison import run_all
-from sandbox.results.rows import Row
+from sandbox.results.row import Row
 from sandbox.studies.study import Findings, Request, Study
 from sandbox.studies.thornton import comparisons, report
 from sandbox.studies.thornton.comparisons import PAPER_TABLES, ThorntonSettings

@@ -12,7 +12,7 @@ import pygame
 
 from sandbox.drawing.canvas import blank
 from sandbox.experiments.controllers import Teams
-from sandbox.names.worlds import Changes, WorldLike
+from sandbox.names.worlds import WorldLike
 from sandbox.storage.files import atomic_write, check_writable
 from sandbox.viewer.display import Size, check_size
 from sandbox.viewer.export.figure import figure
@@ -24,6 +24,7 @@ from sandbox.viewer.session.config import Controllers, SessionConfig, has_keyboa
 from sandbox.viewer.session.playback import INTERVAL, check_time
 from sandbox.viewer.session.session import Session
 from worlds.errors import InputError
+from worlds.loading import Changes
 
 FPS = 25  # about; a picture always shows a whole number of cycles
 SECONDS = 12  # of play, unless `cycles` is given

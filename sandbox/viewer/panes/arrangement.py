@@ -95,10 +95,5 @@ def _divide(card: Rect, place: str, aspect: float, unit: float, need: float) -> 
     height = int(min(max(free - body.width / aspect, least), most))
     arena = Rect(body.left, counts.bottom, body.width, free - height)
     gap = pad if place == "below" else pad // 2
-    return Pane(
-        card,
-        title,
-        counts,
-        arena,
-        Rect(body.left, arena.bottom + gap, body.width, height - pad // 2),
-    )
+    below = Rect(body.left, arena.bottom + gap, body.width, height - pad // 2)
+    return Pane(card, title, counts, arena, below)

@@ -36,7 +36,7 @@ def run_colour(index: int) -> str:
 
 
 def unit_of(size: tuple[int, int], session: Session) -> float:
-    """As large as the number of panes allows, so that a hall can read it."""
+    """The canvas's unit: as large as the number of panes allows, so that a hall can read it."""
     panes = len(session.runs)
     return unit_for(size, ENLARGEMENTS[panes - 1] if panes <= len(ENLARGEMENTS) else 1)
 
@@ -164,7 +164,7 @@ def _count(metric: Metric, shot: Snapshot, robots: int) -> Count:
 
 
 def _paint_counts(canvas: Canvas, rect: Rect, shown: list[Count], flush_right: bool) -> None:
-    """Each as wide as it needs: smaller if that makes them all fit, and else as many as do."""
+    """Paint counts in a row, in smaller type if that makes them fit, and else as many as do."""
     indent, gap = canvas.px(12), canvas.px(8)
     for small, large in ((LABEL, 17), (LABEL - 1, 14)):
         widths = [

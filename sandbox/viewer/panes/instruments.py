@@ -35,7 +35,7 @@ def paint_instruments(canvas: Canvas, rect: Rect, run: Run, shot: Snapshot, colo
 
 
 def _widths(width: float, run: Run, shot: Snapshot) -> list[float]:
-    """Of the meters, the why and any plot, side by side. Many senses crowd out the plot."""
+    """The widths of the meters, the reasons and any plot. Many senses crowd out the plot."""
     meters = min(sum(panel_widths(shot.spec)), width * (0.4 if run.learns else 0.74))
     rest = width - meters
     if run.learns:
@@ -44,7 +44,7 @@ def _widths(width: float, run: Run, shot: Snapshot) -> list[float]:
 
 
 def _heights(width: float, height: float, run: Run, shot: Snapshot) -> list[float]:
-    """Of the meters, the why and any plot. The why takes what it has needed, and no more."""
+    """The heights of the same. The reasons take what they have needed so far, and no more."""
     rows = rows_of_meters(shot.spec, width)
     why = 2 * LINE * 1.2 + LINE * 1.1 * max(run.longest_why, 1)
     meters = min(rows * ROW[1], max(height - why, height / 2.4, ROW[0]))
@@ -86,7 +86,7 @@ def _paint_units(canvas: Canvas, rect: Rect, layer: Sequence[float], colour: str
 
 
 def _paint_reasons(canvas: Canvas, rect: Rect, why: Explanation) -> None:
-    """The last line is the verdict, so it is bold, and the last to be cut."""
+    """Paint the lines of an explanation. The last is its verdict: bold, and the last to be cut."""
     if not why.lines:
         canvas.text("It does not say.", rect.topleft, 13, style.GREY, anchor="topleft")
         return

@@ -17,14 +17,15 @@ from sandbox.experiments.controllers import (
 )
 from sandbox.names.choices import Choice
 from sandbox.names.labels import by_label, label_of, listed
-from sandbox.names.worlds import Changes, WorldLike, WorldSetup, find_world
+from sandbox.names.worlds import WorldLike, WorldSetup, find_world
 from sandbox.reinforcement.online import find_online
 from sandbox.simulation.factories import ControllerFactory
+from sandbox.simulation.rollout import scoring_seed
 from sandbox.simulation.trails import TRAIL
 from sandbox.viewer.session.run import Run
 from sandbox.viewer.session.session import EVERY_EPISODE, Session
 from worlds.errors import InputError
-from worlds.randomness import derive_seed
+from worlds.loading import Changes
 from worlds.settings import Scene
 from worlds.world import World
 
@@ -60,9 +61,7 @@ class SessionConfig:
         factories = [
             replace(_factory(given, setup, seed), label=name) for name, given in named.items()
         ]
-        return cls(
-            label_of(world), setup, factories, derive_seed(seed, "testing")
-        )  # as `evaluate` does
+        return cls(label_of(world), setup, factories, scoring_seed(seed))
 
     def session(self, episode: int = 0, trail: int = TRAIL) -> Session:
         runs = [

@@ -22,7 +22,7 @@ class Report(NamedTuple):
 
 
 class Evolving:
-    """`latest` is the run as last heard of. Its first generation is made at once."""
+    """Has a worker make generations. `latest` is the run as last heard of, from its first on."""
 
     def __init__(self, run: Evolution) -> None:
         self.latest = _go_on(run, 0)

@@ -14,13 +14,13 @@ from learners.explanation import Explanation
 from sandbox.experiments.controllers import with_teams
 from sandbox.names.worlds import WorldLike, WorldSetup, find_world
 from sandbox.simulation.factories import ControllerFactory
+from sandbox.simulation.rollout import scoring_seed
 from sandbox.simulation.trajectories import Layout, notes_path
 from sandbox.simulation.trajectory_file import Notes, TrajectoryFile, read_notes
 from sandbox.viewer.session.config import MAX_RUNS, SessionConfig
 from worlds.arrays import Floats
 from worlds.catalogue import WORLDS
 from worlds.errors import InputError, suggest
-from worlds.randomness import derive_seed
 from worlds.settings import check
 from worlds.world import Percept, World
 
@@ -97,7 +97,7 @@ def read_replay(
     if seed is None:
         seed = notes.seed if notes else 0
     title = f"{setup.scene.task}, from {path.name}"
-    config = SessionConfig(title, setup, factories, derive_seed(seed, "testing"), shared)
+    config = SessionConfig(title, setup, factories, scoring_seed(seed), shared)
     return config, {n: max(file.lengths[label][n] for label in labels) for n in shared}
 
 

@@ -21,7 +21,7 @@ class Moment(NamedTuple):
 
 
 class Session:
-    """Runs begin each episode together, unless one is learning: it cannot wait for the rest."""
+    """Runs that begin each episode together, unless one is learning and cannot wait."""
 
     def __init__(
         self,

@@ -24,12 +24,8 @@ class Bar(NamedTuple):
 def paint_bar(canvas: Canvas, playback: Playback) -> Bar:
     gap, height = canvas.px(GAP), canvas.px(FOOTER - 8)
     bar = Rect(gap, canvas.rect.bottom - canvas.px(FOOTER + 1), canvas.rect.width - 2 * gap, height)
-    speed = playback.speed
-    rate = (
-        "top" if playback.at_top_speed else f"×{speed:g}" if speed >= 1 else f"×1/{1 / speed:.3g}"
-    )
     faces = {",": "◂❙", "space": "▶" if playback.paused else "❚❚", ".": "❙▸"}
-    faces |= {"[": "−", "t": rate, "]": "+", "n": "next", "h": "help"}
+    faces |= {"[": "−", "t": _speed_label(playback), "]": "+", "n": "next", "h": "help"}
     buttons, left = {}, bar.left
     for key, face in faces.items():
         rect = Rect(left, bar.top, canvas.px(54 if key in ("t", "n", "h") else 32), height)
@@ -51,6 +47,12 @@ def paint_bar(canvas: Canvas, playback: Playback) -> Bar:
     canvas.box(track, style.BLUE, 3)
     canvas.symbol("o", track.midright, 6.5 * canvas.unit, style.BLUE, edge=style.WHITE)
     return Bar(buttons, timeline)
+
+
+def _speed_label(playback: Playback) -> str:
+    if playback.at_top_speed:
+        return "top"
+    return f"×{playback.speed:g}" if playback.speed >= 1 else f"×1/{1 / playback.speed:.3g}"
 
 
 def paint_help(canvas: Canvas, kinds: Sequence[str]) -> None:

@@ -9,11 +9,12 @@ from sandbox.viewer.window.mouse import Mouse
 
 
 class Controlled(Protocol):
-    """What the keys need of a window."""
+    """What the keys and the mouse need of a window."""
 
     playback: Playback
     camera: Camera
     mouse: Mouse
+    shows_help: bool
 
     def previous_episode(self) -> None: ...
     def restart(self) -> None: ...

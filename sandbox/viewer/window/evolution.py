@@ -9,6 +9,7 @@ from sandbox.drawing.canvas import Canvas
 from sandbox.names.worlds import WorldSetup
 from sandbox.reinforcement.evolution import EvolutionTraining
 from sandbox.simulation.factories import ControllerFactory
+from sandbox.simulation.rollout import scoring_seed
 from sandbox.storage.models import Model
 from sandbox.viewer.display import is_visible
 from sandbox.viewer.panes.population import paint_evolution
@@ -17,7 +18,6 @@ from sandbox.viewer.session.evolving import Evolving
 from sandbox.viewer.window import chrome
 from sandbox.viewer.window.window import Window
 from worlds.errors import InputError
-from worlds.randomness import derive_seed
 
 SHARE = 0.38  # of the width, for the population
 TURN = 6  # seconds for which a network drives before a better one takes over, or the window closes
@@ -32,7 +32,7 @@ class EvolutionWindow(Window):
         self._arena = training.setup.build(1, run.world_seed)  # to draw the paths on
         self._side: Canvas | None = None  # as last painted
         self._driving, self._driven = run.merit, 0.0  # the driver's reward, and its seconds
-        seed = derive_seed(training.seed, "testing")
+        seed = scoring_seed(training.seed)
         super().__init__(SessionConfig(title, setup, [self._best()], seed))
         self.say("It is evolving. Press T for top speed.")
 

@@ -6,7 +6,7 @@ from typing import cast
 from controllers.learned.recipes import recipe_of
 from sandbox.experiments.controllers import Teams, with_teams
 from sandbox.names.labels import label_of
-from sandbox.names.worlds import Changes, WorldLike, find_world
+from sandbox.names.worlds import WorldLike, find_world
 from sandbox.reinforcement.evolution import EvolutionTraining
 from sandbox.reinforcement.learning import default_learner, find_training, setup_to_learn_in
 from sandbox.reinforcement.online import LearningController, OnlineTraining
@@ -17,6 +17,7 @@ from sandbox.viewer.session.config import SessionConfig
 from sandbox.viewer.session.session import Session
 from sandbox.viewer.window.evolution import EvolutionWindow
 from sandbox.viewer.window.window import Window
+from worlds.loading import Changes
 
 
 def watch_learning(
@@ -46,7 +47,7 @@ def watch_learning(
 
 
 class OnlineWindow(Window):
-    """The robot on show is the one that learns."""
+    """A window in which the robot on show is the one that learns."""
 
     def __init__(self, title: str, training: OnlineTraining) -> None:
         self._training = training

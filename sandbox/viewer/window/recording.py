@@ -7,7 +7,7 @@ import numpy as np
 from controllers.catalogue import KEYBOARD
 from sandbox.experiments.controllers import Teams, with_teams
 from sandbox.names.labels import label_of
-from sandbox.names.worlds import Changes, WorldLike, find_world
+from sandbox.names.worlds import WorldLike, find_world
 from sandbox.storage.datasets import Dataset, check_dataset_path
 from sandbox.storage.files import save_or_rescue
 from sandbox.storage.table_files import MAX_ROWS
@@ -17,6 +17,7 @@ from sandbox.viewer.session.playback import after
 from sandbox.viewer.window.window import Window
 from worlds.arrays import Floats
 from worlds.errors import InputError, check_count
+from worlds.loading import Changes
 from worlds.randomness import derive_seed
 from worlds.world import Percept
 

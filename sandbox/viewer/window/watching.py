@@ -4,12 +4,13 @@ from functools import partial
 from pathlib import Path
 
 from sandbox.experiments.controllers import Teams
-from sandbox.names.worlds import Changes, WorldLike, find_world
+from sandbox.names.worlds import WorldLike, find_world
 from sandbox.viewer.display import Size, check_size, display
 from sandbox.viewer.export.films import film
 from sandbox.viewer.session.config import Controllers, SessionConfig, has_keyboard
 from sandbox.viewer.session.playback import after, check_time
 from sandbox.viewer.window.window import Window
+from worlds.loading import Changes
 
 
 def watch(

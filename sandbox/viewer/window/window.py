@@ -1,4 +1,4 @@
-"""The window: it reads keys and the mouse, lets time pass, and paints."""
+"""The window: it lets time pass, paints, and carries out commands."""
 
 import math
 import time
@@ -7,7 +7,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 import pygame
-from pygame.event import Event
 
 from sandbox import style
 from sandbox.drawing.canvas import Canvas
@@ -18,7 +17,7 @@ from sandbox.viewer.panes.cards import paint_session, pill, unit_of
 from sandbox.viewer.session.config import SessionConfig
 from sandbox.viewer.session.playback import Finish, Playback
 from sandbox.viewer.window import chrome
-from sandbox.viewer.window.controls import BY_KEY
+from sandbox.viewer.window.events import EventHandler
 from sandbox.viewer.window.mouse import Mouse
 from worlds.documents import write_document
 from worlds.errors import InputError
@@ -47,14 +46,12 @@ class Window:
         self.playback: Playback = Playback(config.session(episode), speed, until)
         self.camera: Camera = Camera()
         self.mouse: Mouse = Mouse(self.playback, self.camera, self.say)
-        self.status: Callable[[], str] = lambda: (
-            ""
-        )  # a standing message, such as a recording's length
-        self._panels, self._help, self._open, self._scrubbing = True, False, True, False
+        self.status: Callable[[], str] = lambda: ""  # a message that stays on show
+        self.shows_help: bool = False
+        self._panels = self._open = True
         self._full_screen, self._text_sizes = False, deque(TEXT_SIZES)
         self._notice, self._notice_ends = "", 0.0
-        self._down: set[int] = set()
-        self._bar = chrome.Bar({}, pygame.Rect())
+        self._events = EventHandler(self)
         title = f"{ascii(config.title)[1:-1]} - Animat Sandbox"
         self._window = pygame.Window(title, size or usual_size(), resizable=True)
         self._window.minimum_size = SMALLEST
@@ -82,9 +79,9 @@ class Window:
     def tick(self, seconds: float) -> None:
         events = pygame.event.get()
         for event in events:
-            self._handle(event)
+            self._events.handle(event)
         playback, shown, failure = self.playback, self.playback.moment, self.playback.failure
-        if not self._help:
+        if not self.shows_help:
             playback.pass_time(seconds)
         self.mouse.carry(moved=any(event.type == pygame.MOUSEMOTION for event in events))
         changed = playback.moment is not shown or playback.failure is not failure
@@ -94,9 +91,8 @@ class Window:
     def paint(self, seconds: float) -> None:
         canvas, playback = self._paint_session(seconds), self.playback
         keyboard = playback.session.keyboard if playback.session.awaits_keys else None
-        standing = "    ·    ".join(
-            filter(None, [self.status(), keyboard.hint if keyboard else ""])
-        )
+        hint = keyboard.hint if keyboard else ""
+        standing = "    ·    ".join(filter(None, [self.status(), hint]))
         if time.monotonic() > self._notice_ends:
             self._notice = ""
         if words := self._notice or standing:
@@ -104,7 +100,7 @@ class Window:
         if playback.failure and not playback.behind:
             advice = "Mend it, then press R to reload." if self._reread else "Press Q to finish."
             chrome.paint_error(canvas, str(playback.failure), advice)
-        if self._help:
+        if self.shows_help:
             chrome.paint_help(canvas, playback.session.runs[0].world.editor.kinds)
         self._window.flip()
 
@@ -116,7 +112,7 @@ class Window:
 
     def escape(self) -> None:
         """Leave the help, or else full screen, or else the program."""
-        if self._help:
+        if self.shows_help:
             self.toggle_help()
         elif self._full_screen:
             self.toggle_full_screen()
@@ -128,7 +124,7 @@ class Window:
         self.say(f"Text at {self._text_sizes[0]:.0%}")
 
     def toggle_help(self) -> None:
-        self._help = not self._help
+        self.shows_help = not self.shows_help
 
     def toggle_panels(self) -> None:
         self._panels = not self._panels
@@ -175,9 +171,8 @@ class Window:
         if self.playback.behind:
             self.say("Only the present can be saved. Press End.")
             return
-        text = write_document(
-            self.playback.session.runs[self.mouse.last_pane].world.editor.layout(0)
-        )
+        run = self.playback.session.runs[self.mouse.last_pane]
+        text = write_document(run.world.editor.layout(0))
         self._save("layout", ".yaml", lambda path: path.write_text(text, encoding="utf-8"))
 
     def _save(self, stem: str, suffix: str, write: Callable[[Path], object]) -> None:
@@ -224,7 +219,7 @@ class Window:
             self._panels,
             held,
         )
-        self._bar = chrome.paint_bar(canvas, playback)
+        self._events.bar = chrome.paint_bar(canvas, playback)
         return canvas
 
     def _unit(self, room: pygame.Surface) -> float:
@@ -233,60 +228,3 @@ class Window:
     def _room_for_session(self, canvas: Canvas) -> pygame.Surface:
         """A window with more to show paints it here, and returns what is left at the top left."""
         return canvas.surface
-
-    def _handle(self, event: Event) -> None:
-        match event.type:
-            case pygame.QUIT | pygame.WINDOWCLOSE:
-                self.close()
-            case pygame.KEYDOWN | pygame.KEYUP:
-                self._handle_key(event)
-            case pygame.MOUSEBUTTONDOWN if event.button <= pygame.BUTTON_RIGHT:
-                self._handle_press(event.pos, event.button == pygame.BUTTON_LEFT)
-            case pygame.MOUSEBUTTONUP if event.button <= pygame.BUTTON_RIGHT:
-                self._scrubbing = False
-                self.mouse.release(pokes=event.button == pygame.BUTTON_LEFT)
-            case pygame.MOUSEMOTION:
-                self.mouse.move(event.pos)
-                self._scrub(event.pos)
-            case pygame.MOUSEWHEEL:  # On a Mac, Shift turns the wheel sideways.
-                shift = bool(pygame.key.get_mods() & pygame.KMOD_SHIFT)
-                self.mouse.wheel(event.y or event.x, turns=shift)
-
-    def _handle_key(self, event: Event) -> None:
-        name, keyboard = pygame.key.name(event.key), self.playback.session.keyboard
-        repeated, pressed = event.key in self._down, event.type == pygame.KEYDOWN
-        self._down = self._down | {event.key} if pressed else self._down - {event.key}
-        if keyboard and name in keyboard.keys:
-            if not pressed:
-                for each in self.playback.session.keyboards:
-                    each.release(name)
-            elif not repeated:
-                for each in self.playback.session.keyboards:
-                    each.press(name)
-                self.playback.paused, self.playback.behind, self._help = False, 0, False
-        elif pressed:
-            self._command(event.unicode if event.unicode in BY_KEY else name, repeated)
-
-    def _handle_press(self, at: tuple[int, int], main_button: bool) -> None:
-        keys = [key for key, rect in self._bar.buttons.items() if rect.collidepoint(at)]
-        if self._help:
-            self._help = False
-        elif keys:
-            self._command(keys[0])
-        elif self._bar.timeline.inflate(20, 0).collidepoint(at):
-            self._scrubbing = True
-            self._scrub(at)
-        else:
-            self.mouse.press(at, grabs=main_button)
-
-    def _scrub(self, at: tuple[int, int]) -> None:
-        if self._scrubbing:
-            self.playback.scrub((at[0] - self._bar.timeline.left) / self._bar.timeline.width)
-
-    def _command(self, key: str, repeated: bool = False) -> None:
-        control = BY_KEY.get(key)
-        if control and control.do and (control.repeats or not repeated):
-            try:
-                control.do(self)
-            except InputError as error:
-                self.playback.failure, self.playback.behind = error, 0

@@ -7,6 +7,7 @@ import numpy as np
 from worlds.animat.bounds import ABSENT
 from worlds.animat.placement import Placement
 from worlds.animat.robots import Robots, Team
+from worlds.animat.sources import reached
 from worlds.animat.tasks.task import Task
 from worlds.arrays import Ints
 from worlds.spec import BAD, GOOD, HIGH, Metric
@@ -32,17 +33,10 @@ class Feeding(Task):
         self._placement = Placement(self.state)
 
     def events(self, robots: Robots) -> Events:
-        state, objects = self.state, self.state.objects
+        state = self.state
         meals, nips = np.zeros((2, len(robots)))
-        starts = robots.previous_poses[:, :2].copy()
-        moves = state.bounds.shortest(robots.positions - starts)
-        radius = self.team.settings.length / 2
-        rows, indices, poses, gaps = objects.sweep(
-            starts, moves, robots.arenas, self._edible, radius
-        )
+        rows, indices = reached(robots, self._edible)
         if len(rows):
-            reached = state.are_in_sight(poses, robots.arenas[rows], gaps)
-            rows, indices = rows[reached], indices[reached]
             # Of the robots that reach one thing, the first has it.
             firsts = np.unique(indices * state.size + robots.arenas[rows], return_index=True)[1]
             rows, indices = rows[firsts], indices[firsts]
