@@ -50,7 +50,7 @@ def test_both_kinds_are_compared_tested_elsewhere_and_resumed(animat, monkeypatc
 
 
 def test_a_world_without_a_teacher_is_compared_from_reward():
-    world = f"{Path(__file__).parents[2] / 'examples' / 'own_task.py'}:Herding,cycles=10"
+    world = f"{Path(__file__).parents[3] / 'examples' / 'own_task.py'}:Herding,cycles=10"
     results = sandbox.compare(world, {"mine": TINY}, steps=1, runs=2, episodes=2, jobs=1)
     assert {"reward", "cycles"} < {row.metric for row in results if row.controller == "mine"}
 

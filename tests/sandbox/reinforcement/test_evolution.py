@@ -16,7 +16,7 @@ from sandbox.simulation.factories import ControllerFactory
 from sandbox.simulation.rollout import Rollout
 from worlds.catalogue import WORLDS
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 SHORT = "pursuit,cycles=40"
 TINY = "population=6,episodes=2,validation=3"
 
