@@ -1,6 +1,6 @@
 """The main job: for each world, learner and run, train and then drive on fresh starts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from sandbox.experiments.controllers import find_controller, has_hand, with_teams
-from sandbox.experiments.evaluation import play
 from sandbox.experiments.plans import Plan
+from sandbox.experiments.side_by_side import play_each
 from sandbox.experiments.summary import ComparisonResults, Record, RewardRun
 from sandbox.experiments.transfer import OtherScene, TransferResults, other_scene, same_channels
-from sandbox.experiments.unseen import error, unseen_examples
+from sandbox.experiments.unseen import error_rate, unseen_examples
 from sandbox.imitation.sampler import sample
 from sandbox.imitation.teaching import dagger, teach
 from sandbox.imitation.training import LearnerChoice, Method, find_learner
@@ -46,28 +46,16 @@ class WorldComparison:
 
     def run(self, run: int) -> list[Record]:
         """One record for each controller, and for each learner from examples and size, by scene."""
-        plan, setup, seed = self.plan, self.setup, self._seed(run)
-        records = [self._score(factory, None, run) for factory in self.factories]
+        records = self._scores(self.factories, run)
         for other in self.others:
-            records += [self._score(factory, None, run, other) for factory in other.factories]
-        if not self.learners:
-            return records
-        fresh = cache(partial(unseen_examples, setup, self.teacher, plan.sampling, seed))
-        shared = cache(partial(sample, setup, self.teacher))
-        for learner in self.learners:
-            history = learner.method.history
-            for size in sorted(plan.examples):
-                data = (
-                    dagger(setup, learner, self.teacher, size, seed)
-                    if learner.method.dagger
-                    else shared(size, plan.sampling, seed, history=history)
-                )
-                model = learner.fit(data, seed)
-                pupil = model_factory(learner.label, model, setup)
-                wrong = error(model, fresh(history), data.senses, setup.spec).value
-                consumed = {"labels": len(data.senses)} if self.trainings else {}
-                records.append({**self._score(pupil, size, run), "error": wrong, **consumed})
-                records += [self._score(pupil, size, run, other) for other in self.others]
+            records += self._scores(other.factories, run, other)
+        trained = list(self._train(self._seed(run)))
+        pupils = [pupil for pupil, _ in trained]
+        elsewhere = [self._scores(pupils, run, other) for other in self.others]
+        for (_, facts), home, *away in zip(
+            trained, self._scores(pupils, run), *elsewhere, strict=True
+        ):
+            records += [home | facts, *(each | {"examples": facts["examples"]} for each in away)]
         return records
 
     def learn(self, label: str, runs: range) -> list[RewardRun]:
@@ -77,13 +65,13 @@ class WorldComparison:
         curves: dict[int, list[Record]] = {number: [] for number in runs}
         for stage in training.stages(runs, budgets):
             for number, run in zip(runs, stage, strict=True):
-                scores = self._score(self._driver(label, run, number), None, number)
+                (scores,) = self._scores([self._driver(label, run, number)], number)
                 curves[number].append({**scores, "cycles": run.cycles})
         found = []
         for number, run in zip(runs, stage, strict=True):
             driver = self._driver(label, run, number)
             elsewhere = [
-                {**self._score(driver, None, number, other), "cycles": run.cycles}
+                {**self._scores([driver], number, other)[0], "cycles": run.cycles}
                 for other in self.others
             ]
             found.append(RewardRun(curves[number], elsewhere, run.policy.to_arrays()))
@@ -109,24 +97,41 @@ class WorldComparison:
     def _seed(self, run: int) -> int:
         return derive_seed(self.plan.seed, "run", run)
 
-    def _score(
-        self,
-        factory: ControllerFactory,
-        examples: int | None,
-        run: int,
-        other: OtherScene | None = None,
-    ) -> Record:
+    def _train(self, seed: int) -> Iterator[tuple[ControllerFactory, Record]]:
+        """A model for each learner and size, with what its record says of its training."""
+        plan, setup = self.plan, self.setup
+        fresh = cache(partial(unseen_examples, setup, self.teacher, plan.sampling, seed))
+        shared = cache(partial(sample, setup, self.teacher))
+        for learner in self.learners:
+            history = learner.method.history
+            for size in sorted(plan.examples):
+                data = (
+                    dagger(setup, learner, self.teacher, size, seed)
+                    if learner.method.dagger
+                    else shared(size, plan.sampling, seed, history=history)
+                )
+                model = learner.fit(data, seed)
+                pupil = model_factory(learner.label, model, setup)
+                wrong = error_rate(model, fresh(history), data.senses, setup.spec)
+                consumed = {"labels": len(data.senses)} if self.trainings else {}
+                yield pupil, {"examples": size, "error": wrong, **consumed}
+
+    def _scores(
+        self, factories: Sequence[ControllerFactory], run: int, other: OtherScene | None = None
+    ) -> list[Record]:
         setup = other.setup if other else self.setup
         spec, seed = setup.spec, derive_seed(self._seed(run), "testing")
-        episodes = self.plan.episodes or spec.test_episodes
-        totals = play(setup, factory, range(episodes), seed).sums()
-        names = {"world": self.world, "controller": factory.label, "examples": examples, "run": run}
-        if self.plan.test_in:
-            names["tested_in"] = other.label if other else self.world
-        scores = {metric.name: float(metric.measure(totals)) for metric in spec.metrics}
-        if self.trainings:
-            scores.setdefault(REWARD.name, float(spec.rewards(totals)) / episodes)
-        return {**names, "episodes": episodes, **scores}
+        episodes, records = self.plan.episodes or spec.test_episodes, []
+        played = play_each(setup, factories, episodes, seed)
+        for factory, totals in zip(factories, played, strict=True):
+            names = {"world": self.world, "controller": factory.label, "examples": None, "run": run}
+            if self.plan.test_in:
+                names["tested_in"] = other.label if other else self.world
+            scores = {metric.name: float(metric.measure(totals)) for metric in spec.metrics}
+            if self.trainings:
+                scores.setdefault(REWARD.name, float(spec.rewards(totals)) / episodes)
+            records.append({**names, "episodes": episodes, **scores})
+        return records
 
 
 def make_comparisons(plan: Plan, objects: dict[str, Any]) -> list[WorldComparison]:

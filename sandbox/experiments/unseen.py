@@ -12,7 +12,7 @@ from sandbox.results.intervals import Estimate, draw
 from sandbox.simulation.factories import ControllerFactory
 from sandbox.simulation.metrics import ERROR, mistakes
 from sandbox.storage.datasets import Dataset
-from worlds.arrays import Floats
+from worlds.arrays import Bools, Floats
 from worlds.errors import InputError
 from worlds.randomness import derive_seed
 from worlds.settings import check
@@ -33,15 +33,17 @@ def unseen_examples(
 
 def error(model: "Model", fresh: Dataset, seen: Floats, spec: Spec) -> Estimate:
     """The share of wrong answers to the fresh examples, but for the states `seen` in training."""
-    counted = np.ones(len(fresh.senses), dtype=bool)
-    if _repeats_states(fresh, spec):
-        known = {row.tobytes() for row in seen}
-        counted = np.array([row.tobytes() not in known for row in fresh.senses])
-    wrong = mistakes(model.predict(fresh.senses), fresh.actions, spec) & counted
+    wrong, counted = _marked(model, fresh, seen, spec)
     # The cycles of one episode are alike, so only whole episodes are independent samples.
     episodes = np.unique_inverse(fresh.bookkeeping["episode"]).inverse_indices
     amounts, per = np.bincount(episodes, wrong), np.bincount(episodes, counted)
     return draw(amounts, ERROR.limits, per=per).estimate()._replace(n=int(counted.sum()))
+
+
+def error_rate(model: "Model", fresh: Dataset, seen: Floats, spec: Spec) -> float:
+    """The value of `error` alone, since its interval is slow to draw."""
+    wrong, counted = _marked(model, fresh, seen, spec)
+    return float(wrong.sum() / counted.sum()) if counted.any() else np.nan
 
 
 def training_senses(model: "Model", setup: WorldSetup, teacher: ControllerFactory) -> Floats:
@@ -59,6 +61,15 @@ def training_senses(model: "Model", setup: WorldSetup, teacher: ControllerFactor
     except (KeyError, TypeError, InputError):
         data = examples_of(setup, teacher, FRESH, "random", 0)
     return data.senses
+
+
+def _marked(model: "Model", fresh: Dataset, seen: Floats, spec: Spec) -> tuple[Bools, Bools]:
+    """Which fresh examples count as wrong, and which count at all."""
+    counted = np.ones(len(fresh.senses), dtype=bool)
+    if _repeats_states(fresh, spec):
+        known = {row.tobytes() for row in seen}
+        counted = np.array([row.tobytes() not in known for row in fresh.senses])
+    return mistakes(model.predict(fresh.senses), fresh.actions, spec) & counted, counted
 
 
 def _repeats_states(fresh: Dataset, spec: Spec) -> bool:

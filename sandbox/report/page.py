@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 TEMPLATES = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True)
-# Vector formats, each with its date left out, so that a rerun gives the same bytes.
-VECTOR_FORMATS = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
 @dataclass(frozen=True)
@@ -33,7 +31,7 @@ class Section:
 
 
 def write_report(path: Path, title: str, lead: str, sections: Sequence[Section]) -> None:
-    """Write the page, and its charts as vector files in a folder beside it."""
+    """Write the page, and its charts as PDFs in a folder beside it."""
     page = TEMPLATES.get_template("page.html")
     tools = {"style": style, "png": _png, "tables_html": tables_html}
     write_text(path, page.render(title=title, lead=lead, sections=sections, **tools))
@@ -43,15 +41,14 @@ def write_report(path: Path, title: str, lead: str, sections: Sequence[Section])
 def _write_charts(folder: Path, sections: Sequence[Section]) -> None:
     from sandbox.report.charts import save_chart  # matplotlib is slow to import
 
-    for suffix in VECTOR_FORMATS:
-        for outdated in folder.glob(f"[0-9][0-9]-*.{suffix}"):
-            outdated.unlink()
+    for outdated in folder.glob("[0-9][0-9]-*.pdf"):
+        outdated.unlink()
     charts = [(section.title, section.figure) for section in sections if section.figure]
     for number, (title, figure) in enumerate(charts, start=1):
         name = "-".join(re.findall("[a-z0-9]+", title.lower()))[:60]
-        for suffix, metadata in VECTOR_FORMATS.items():
-            with atomic_write(folder / f"{number:02}-{name}.{suffix}") as draft:
-                save_chart(figure, draft, dpi=320, metadata=metadata)
+        with atomic_write(folder / f"{number:02}-{name}.pdf") as draft:
+            # Without a date, a rerun gives the same bytes.
+            save_chart(figure, draft, dpi=320, metadata={"CreationDate": None})
 
 
 def _png(figure: "Figure") -> str:

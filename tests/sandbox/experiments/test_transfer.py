@@ -2,7 +2,6 @@
 
 import csv
 from pathlib import Path
-from xml.etree import ElementTree
 
 import pytest
 from sklearn.tree import DecisionTreeRegressor
@@ -58,10 +57,10 @@ def test_a_plan_sweeps_the_scenes_and_its_folder_resumes_with_vector_charts(anim
     assert [row["tested_in"] for row in summary] == [row["tested_in"] for row in rows]
 
     charts = {path.name: path.read_bytes() for path in Path("out/report-charts").iterdir()}
-    assert len(charts) == 2 * Path("out/report.html").read_text("utf-8").count("<img")
+    assert len(charts) == Path("out/report.html").read_text("utf-8").count("<img")
     chart = "02-trained-in-pursuit-tested-elsewhere"
     assert charts[f"{chart}.pdf"].startswith(b"%PDF")
-    assert ElementTree.fromstring(charts[f"{chart}.svg"]).find(".//{*}image") is None
+    assert b"/Subtype /Image" not in charts[f"{chart}.pdf"]
 
     assert "cannot be resumed" in animat(*command, "--resume", "--test-in", "pursuit", code=2).err
     assert animat(*command, "--resume").rows == rows
