@@ -17,6 +17,7 @@ from worlds.pymunk_batch import MOTION, Fields, Spaces
 
 SUBSTEP = 0.01  # seconds at most, for a pole of a metre or more
 GROOVE = 1e4  # metres either way, beyond any limit
+SPARES = 0.25  # rigs that are kept for reuse, for each one in use
 MANY = 6  # arenas, from which arrays are quicker than each body's attributes
 
 
@@ -37,6 +38,9 @@ class Bodies:
         space.iterations = min(10 + math.ceil(10 * load / scene.cart.mass), 10_000)
 
         self._rigs: dict[int, Rig] = {}  # by arena
+        self._dropped: list[Rig] = []  # since the last push
+        self._spares: list[Rig] = []  # loosened, and left in the space
+        self._spare_share = 0 if scene.drift.mass or scene.drift.length else SPARES
         self._present: list[Rig] = []  # those in the space, in its order
         self._arranged_for: bytes | None = None  # the arenas of the last push
         self._arrays: tuple[Spaces, Ints] | None = None  # with each arena's cart among the bodies
@@ -44,7 +48,8 @@ class Bodies:
     def forget(self, arenas: Ints) -> None:
         """Drop the rigs of arenas whose states were set from outside: joints remember the past."""
         for arena in arenas.tolist():
-            self._rigs.pop(arena, None)
+            if rig := self._rigs.pop(arena, None):
+                self._dropped.append(rig)
         self._arranged_for = None
 
     def push(self, arenas: Ints, forces: Floats, winds: Floats) -> None:
@@ -77,9 +82,14 @@ class Bodies:
         _read_rigs(self._states, arenas, spaces.read(MOTION)[0], carts, self._dt)
 
     def _arrange(self, arenas: Ints) -> None:
-        """Leave in the space the rigs of these arenas, and no others."""
-        wanted = [self._rig(arena) for arena in arenas.tolist()]
-        present, staying = self._present, set(wanted)
+        """Leave in the space the rigs of these arenas, and a few spares: building one is slow."""
+        wanted = [self._rigs.get(arena) or self._new_rig(arena) for arena in arenas.tolist()]
+        present, room = self._present, int(self._spare_share * len(wanted))
+        self._spares = [*self._spares, *self._dropped][:room]
+        for rig in self._dropped[:room]:
+            rig.loosen()
+        self._dropped.clear()
+        staying = {*wanted, *self._spares}
         for place in reversed(range(len(present))):
             if present[place] not in staying:
                 # pymunk fills each gap with its last item. Taken backwards, a rig is replaced by
@@ -88,7 +98,7 @@ class Bodies:
                 present[place] = present[-1]
                 present.pop()
         places = {rig: place for place, rig in enumerate(present)}
-        for rig in wanted:
+        for rig in (*wanted, *self._spares):
             if rig not in places:
                 self._space.add(*rig.parts)
                 places[rig] = len(present)
@@ -99,40 +109,28 @@ class Bodies:
             carts = np.array([places[rig] for rig in wanted]) * (1 + len(self._scene.poles))
             self._arrays = Spaces([self._space]), carts
 
-    def _rig(self, arena: int) -> "Rig":
-        if arena not in self._rigs:
-            state, constants = self._states[arena].tolist(), self._constants[arena].tolist()
-            self._rigs[arena] = Rig(
-                self._scene, self._space.static_body, state, constants, self._dt
-            )
-        return self._rigs[arena]
+    def _new_rig(self, arena: int) -> "Rig":
+        if self._spares:
+            rig = self._spares.pop()
+            rig.tighten()
+        else:
+            rig = Rig(self._scene, self._space.static_body, self._constants[arena].tolist())
+        rig.place(self._states[arena].tolist(), self._dt)
+        self._rigs[arena] = rig
+        return rig
 
 
 class Rig:
     """One cart with its poles. `parts` lists the bodies and then the joints."""
 
-    def __init__(
-        self,
-        scene: CartPoleScene,
-        ground: pymunk.Body,
-        state: list[float],
-        constants: list[float],
-        dt: float,
-    ) -> None:
-        x, x_dot = state[:2]
+    def __init__(self, scene: CartPoleScene, ground: pymunk.Body, constants: list[float]) -> None:
         self.cart = cart = pymunk.Body(constants[0], math.inf)
-        cart.position, cart.velocity = (x - x_dot * dt / 2, 0), (x_dot, 0)
         self.poles: list[pymunk.Body] = []
+        self._lengths = constants[2::2]
         joints: list[pymunk.Constraint] = []
 
-        for settings, mass, length, theta, theta_dot in zip(
-            scene.poles, constants[1::2], constants[2::2], state[2::2], state[3::2], strict=True
-        ):
+        for settings, mass, length in zip(scene.poles, constants[1::2], self._lengths, strict=True):
             pole = pymunk.Body(mass, mass * length**2 / 12)
-            pole.angle, pole.angular_velocity = theta_dot * dt / 2 - theta, -theta_dot
-            arm = pymunk.Vec2d(0, length / 2).rotated(pole.angle)
-            pole.position = cart.position + arm
-            pole.velocity = cart.velocity - arm.perpendicular() * theta_dot
             hinge = pymunk.PivotJoint(cart, pole, (0, 0), (0, -length / 2))
             if scene.max_lean > THESIS_RANGES[2]:
                 # A step along the tangent opens the hinge. Closing it slowly, as pymunk would,
@@ -149,6 +147,27 @@ class Rig:
         if damping := scene.cart.damping:
             joints.append(pymunk.DampedSpring(ground, cart, (-GROOVE, 0), (0, 0), 0, 0, damping))
         self.parts: list[pymunk.Body | pymunk.Constraint] = [cart, *self.poles, *joints]
+        self._strengths = [(joint, joint.max_force) for joint in joints]
+
+    def place(self, state: list[float], dt: float) -> None:
+        x, x_dot = state[:2]
+        centre, velocity = pymunk.Vec2d(x - x_dot * dt / 2, 0), pymunk.Vec2d(x_dot, 0)
+        self.cart.position, self.cart.velocity = centre, velocity
+        for pole, length, theta, theta_dot in zip(
+            self.poles, self._lengths, state[2::2], state[3::2], strict=True
+        ):
+            pole.angle, pole.angular_velocity = theta_dot * dt / 2 - theta, -theta_dot
+            arm = pymunk.Vec2d(0, length / 2).rotated(pole.angle)
+            pole.position, pole.velocity = centre + arm, velocity - arm.perpendicular() * theta_dot
+
+    def loosen(self) -> None:
+        """Let the joints give no force. After a step of that, they remember none, like new ones."""
+        for joint, _ in self._strengths:
+            joint.max_force = 0
+
+    def tighten(self) -> None:
+        for joint, force in self._strengths:
+            joint.max_force = force
 
     def state(self, dt: float) -> list[float]:
         x_dot = self.cart.velocity.x

@@ -5,6 +5,7 @@ import pytest
 from scipy.integrate import solve_ivp
 
 from controllers.catalogue import make_controller
+from controllers.rules.random_actions import Random
 from sandbox.simulation.rollout import Rollout, deal
 from worlds.errors import InputError
 from worlds.loading import load_scene, make_world
@@ -208,3 +209,16 @@ def test_adaline_learns_to_balance_from_a_recording(animat):
     animat("train", "adaline", "pole.csv", "-o", "pole.npz")
     done = animat("evaluate", "cart-pole", "-c", "pole.npz", "--episodes", 3, "--json")
     assert done.value("pole.npz", "steps") == 3000
+
+
+def test_a_reused_rig_remembers_nothing_of_its_last_episode():
+    scene = load_scene("cart-pole", {"cart.damping": 0.5, "cart.friction": 0.3})
+
+    def last_states(arenas):
+        world, states = make_world(scene, arenas, 0), {}
+        for cycle in Rollout(world, Random(world), deal(range(60), arenas)):
+            after = cycle.outcome.percept
+            states |= zip(after.batch.episodes.tolist(), after.values.tolist(), strict=True)
+        return states
+
+    assert last_states(12) == last_states(60)
