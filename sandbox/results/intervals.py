@@ -100,7 +100,7 @@ def draw(
             end = np.sign(limit) * max(4 * abs(rates).max(), 2)
             # Counts and lengths have long tails: the larger their mean, the more it scatters.
             means += shifts**2 / (2 * (value - floor)) if value != floor else 0
-        weights = np.random.default_rng(1).gamma(_rarity(rates, floor, limit) / 2, size=RESAMPLES)
+        weights = np.random.default_rng(1).gamma(_rarity(rates, floor) / 2, size=RESAMPLES)
         weights *= sizes[counted].mean() / pooled
         return np.asarray(np.clip(means + (end - means) * weights / (total + weights), *limits))
 
@@ -141,11 +141,9 @@ def share(successes: ArrayLike, level: float = 0.95) -> Estimate:
     return Estimate(_finite(p), _finite(lowest(p)), _finite(1 - lowest(1 - p)), n)
 
 
-def _rarity(samples: Floats, floor: float, limit: float) -> float:
+def _rarity(samples: Floats, floor: float) -> float:
     """From 0 to 1: how nearly the samples are all equal, or all at `floor`, but for a few."""
-    # With no limit in sight, equal samples are likely to be at one, unless they are zeros.
-    equal = np.unique_counts(samples).counts.max() if np.isfinite(limit) else np.sum(samples == 0)
-    tied = max(equal - 1, 0) / (len(samples) - 1)
+    tied = (np.unique_counts(samples).counts.max() - 1) / (len(samples) - 1)
     at_floor = 0.0
     if np.isfinite(floor) and samples.std() > 0:
         # For 0s and 1s this is about the share of 0s. It also sees bursts over a faint background.

@@ -97,3 +97,8 @@ def test_median_of_runs_that_never_finish_has_no_upper_end():
 def test_too_few_samples_give_no_interval():
     assert mean([3]) == (3, None, None, 1)
     assert median([1, 2, 3, 4, 5]) == (3, None, None, 5)
+
+
+def test_counts_that_happen_to_be_equal_leave_room_above_them():
+    estimate = mean([3, 3], POSITIVE)
+    assert estimate.low < 3 < estimate.high
