@@ -108,7 +108,7 @@ def test_a_report_needs_neither_a_hand_nor_a_goal(better, metric):
     ]
     results = ComparisonResults(records, specs)
     assert report._common_scale(results, 20).figure is None
-    (axes,) = report._learning_curves(results).figure.axes
+    (axes,) = report.learning_curves(results).figure.axes
     assert axes.get_ylabel() == metric
     assert axes.lines[0].get_ydata() == pytest.approx([2 / 9 if better else 0.1] * 2)
 
