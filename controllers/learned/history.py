@@ -44,27 +44,30 @@ class History:
 
     def __init__(self, world: World[Any], length: int) -> None:
         slots, self._senses = world.size * world.spec.robots, len(world.spec.senses)
+        self._length = length
         self._readings = np.zeros((slots, length * self._senses))
         self._cycles = np.full(slots, -2)  # when each slot was last added to
 
     def with_past(self, percept: Percept) -> Floats:
         """The readings (n, length * senses), those of `percept` first. This changes nothing."""
+        if self._length == 1:
+            return percept.values
         rows, now = percept.rows, percept.values
         kept = self._readings[rows.slots]
-        if kept.shape == now.shape:
-            return now
         passed = np.where(rows.cycles > 0, rows.cycles - self._cycles[rows.slots], -1)[:, None]
         past = np.select(
             [passed == 1, passed == 0],
             [kept[:, : -self._senses], kept[:, self._senses :]],
-            np.tile(now, kept.shape[1] // self._senses - 1),
+            np.tile(now, self._length - 1),
         )
         return np.hstack([now, past])
 
     def add(self, percept: Percept) -> Floats:
         """As `with_past`, and remember it."""
-        rows, readings = percept.rows, self.with_past(percept)
-        self._readings[rows.slots], self._cycles[rows.slots] = readings, rows.cycles
+        readings = self.with_past(percept)
+        if self._length > 1:
+            rows = percept.rows
+            self._readings[rows.slots], self._cycles[rows.slots] = readings, rows.cycles
         return readings
 
 

@@ -15,7 +15,7 @@ from sandbox.simulation.factories import ControllerFactory
 from sandbox.simulation.rollout import Cycle, Rollout, deal
 from sandbox.storage.datasets import Dataset
 from sandbox.storage.table_files import MAX_ROWS, check_size
-from worlds.arrays import Bools, Floats, Ints
+from worlds.arrays import Floats, Ints
 from worlds.errors import InputError, check_count, suggest
 from worlds.randomness import RandomStream, derive_seed
 from worlds.world import World
@@ -41,8 +41,8 @@ class Block(NamedTuple):
     senses: Floats
     actions: Floats
 
-    def take(self, rows: Ints | Bools) -> "Block":
-        return Block._make(column[rows] for column in self)
+    def take(self, rows: Ints) -> "Block":
+        return Block._make(column.take(rows, axis=0) for column in self)
 
 
 def sample(
@@ -167,7 +167,7 @@ def _keep(pool: list[Block], rows: Ints) -> None:
     wanted = np.zeros(ends[-1], dtype=bool)
     wanted[rows] = True
     for number, mask in enumerate(np.split(wanted, ends[:-1])):
-        pool[number] = pool[number].take(mask)
+        pool[number] = pool[number].take(np.flatnonzero(mask))
 
 
 def _kinds(world: World[Any], pool: list[Block]) -> Ints | None:
