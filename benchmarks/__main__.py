@@ -18,11 +18,11 @@ PARTS = {
     "compiling": "The first run",
     "scaling": "Workers and large jobs",
 }
-USUAL = [part for part in PARTS if part != "scaling"]  # which alone takes longer than the rest
+USUAL = [part for part in PARTS if part not in ("compiling", "scaling")]  # These take minutes.
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
 parser.add_argument(
-    "parts", nargs="*", help=f"any of {', '.join(PARTS)}; by default all but the last"
+    "parts", nargs="*", help=f"any of {', '.join(PARTS)}; by default all but the last two"
 )
 parts = parser.parse_args().parts or USUAL
 if unknown := set(parts) - set(PARTS):

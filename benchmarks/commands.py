@@ -1,4 +1,4 @@
-"""Each is run once in a new process, with its kernels already compiled by a first, small run.
+"""Each is run once in a new process, after the other parts have compiled the kernels.
 
 Memory is the peak of all its processes together, with shared libraries counted once.
 """
@@ -28,8 +28,8 @@ JOBS = {
     "replay": {"paths.csv --cycles 20 --save run.gif": 3, "paths.csv --save run.gif": 10},
     "rank": {"obstacle-avoidance class/0.py": 5, "obstacle-avoidance class": 20},
     "learn": {"cart-pole --steps 1000": 3, "obstacle-avoidance -l cma-es --steps 2000000": 10},
-    "compare": {"--runs 1": 10, "--jobs 1": 25, "--jobs 2": 10},
-    "reproduce": {"hanoi --runs 1": 10, "hanoi --runs 4": 30},
+    "compare": {"--runs 1": 10, "--jobs 1": 20},
+    "reproduce": {"hanoi --runs 1": 10},
 }
 COMMANDS = [each.name or each.callback.__name__ for each in app.registered_commands]
 
@@ -41,11 +41,9 @@ def measure() -> Iterator[Figure]:
             Path(folder, "class", f"{number}.py").write_text(STEER.format(0.7 + number / 50))
         yield Figure("`animat`", "`--help`", "Seconds", cost("--help", folder).seconds, most=0.5)
         for command in sorted(COMMANDS, key=list(JOBS).index):  # A new one must be given a job.
-            for number, (arguments, most) in enumerate(JOBS[command].items()):
+            for arguments, most in JOBS[command].items():
                 line = f"{command} {arguments}".strip()
                 force = " --force" if re.search("-o |--save|--trajectories", line) else ""
-                if number == 0:
-                    cost(line + force, folder)
                 spent, figure = cost(line + force, folder), partial(Figure, "`animat`", f"`{line}`")
                 yield figure("Seconds", spent.seconds, most=most)
                 yield figure("Megabytes", spent.megabytes, most=1000)

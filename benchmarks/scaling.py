@@ -15,11 +15,11 @@ def measure() -> Iterator[Figure]:
         run = partial(cost, folder=folder)
         run("compare --runs 1")  # compiles whatever is not cached yet
         for command in ("compare", "evaluate obstacle-avoidance --episodes 204800"):
-            gain = median(
-                run(f"{command} --jobs 1").seconds / run(f"{command} --jobs 2").seconds
-                for _ in range(TURNS)
-            )
-            yield Figure("`animat`", f"`{command}`", "Two workers, × the speed of one", gain, 1.7)
+            turns = [[run(f"{command} --jobs {n}").seconds for n in (1, 2)] for _ in range(TURNS)]
+            gain, seconds = median(one / two for one, two in turns), median(two for _, two in turns)
+            figure = partial(Figure, "`animat`", f"`{command}`")
+            yield figure("Seconds with two workers", seconds, most=10)
+            yield figure("Two workers, × the speed of one", gain, 1.7)
 
         for what, command, small in (
             ("episodes", "evaluate obstacle-avoidance --jobs 1 --episodes", 8192),

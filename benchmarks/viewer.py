@@ -33,7 +33,7 @@ def _window(
         window.destroy()
 
 
-def frames_per_second(world: str, controllers: Sequence[str] = FOUR, frames: int = 120) -> float:
+def frames_per_second(world: str, controllers: Sequence[str] = FOUR, frames: int = 60) -> float:
     """At 1280 × 720, with a cycle played for every other frame, as at usual speed."""
     with _window(world, (1280, 720), controllers) as window:
         for frame in range(-20, frames):
