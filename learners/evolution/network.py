@@ -5,7 +5,7 @@ s / (1 + |s|). An output from −1 to 1 spans its action's range. Where there ar
 each has an output, and the largest legal one wins.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -89,12 +89,6 @@ class EvolvedPolicy:
 
     network: Network
     weights: Floats
-
-    # The rest of what any model's policy offers. It keeps no losses and no rules.
-    loss_curve = None
-
-    def rules(self, senses: Sequence[str], actions: Sequence[str]) -> list[str]:
-        return []
 
     @property
     def n_inputs(self) -> int:

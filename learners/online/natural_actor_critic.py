@@ -76,7 +76,7 @@ class NaturalLearner(OnlineLearner[NaturalActorCritic]):
     def learn(self, observation: Observation, decision: Decision, transition: Transition) -> None:
         rule, sums, fisher = self.rule, self.weights["sums"], self.weights["fisher"]
         state = sums, fisher, self._traces, self._scale, rule.discount, rule.trace_decay
-        _record(*state, observation.runs, observation.cycles, decision, transition)
+        _add_to_sums(*state, observation.runs, observation.cycles, decision, transition)
         for row in transition.ended.nonzero()[0].tolist():
             self._improve(observation.runs[row])
 
@@ -129,7 +129,7 @@ def _decide(
 
 
 @njit(cache=True)
-def _record(
+def _add_to_sums(
     sums: Floats,
     fisher: Floats,
     traces: Floats,

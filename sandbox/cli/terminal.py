@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import TYPE_CHECKING
 
+from sandbox.jobs.interrupts import is_interrupt
+
 if TYPE_CHECKING:
     from sandbox.analysis.findings import Analysis
     from sandbox.jobs.workers import Progress
@@ -117,9 +119,11 @@ def progress_bars(resumable: bool = False) -> Iterator["Progress"]:
     try:
         with output_aside():
             yield report
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, SystemError) as error:
+        if not is_interrupt(error):
+            raise
         note("Stopped. " + ("Add --resume to go on." if resumable else "Nothing was written."))
-        raise
+        raise KeyboardInterrupt from error
     finally:
         if tasks:
             bars.stop()

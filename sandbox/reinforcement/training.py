@@ -8,6 +8,7 @@ from typing import ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
 from learners.evolution.network import EvolvedPolicy
 from learners.online.policy import Policy
+from sandbox.jobs.interrupts import is_interrupt
 from sandbox.jobs.workers import Workers
 from sandbox.names.worlds import WorldSetup
 from sandbox.results.intervals import Estimate
@@ -102,7 +103,7 @@ class Training(ABC, Generic[RunT]):
         try:
             yield
         except (KeyboardInterrupt, SystemError) as error:
-            if not (_is_interrupt(error) and (runs := so_far())):
+            if not (is_interrupt(error) and (runs := so_far())):
                 raise
             raise Interrupted(self.best_model(runs)) from None
 
@@ -110,10 +111,3 @@ class Training(ABC, Generic[RunT]):
 def require_reward(setup: WorldSetup) -> None:
     if not setup.spec.reward:
         raise InputError(f"{setup.scene.task}: has no reward to learn from. Give it one.")
-
-
-def _is_interrupt(error: BaseException | None) -> bool:
-    """Ctrl-C on the way out of a compiled kernel arrives as the cause of a SystemError."""
-    while isinstance(error, SystemError):
-        error = error.__cause__
-    return isinstance(error, KeyboardInterrupt)
