@@ -46,8 +46,14 @@ RECIPES = {
         },
     ),
     "foraging": Recipe(
-        evolution_steps=5_000_000,
-        evolution={"symmetric": True, "population": 48, "episodes": 2, "validation": 30},
+        evolution_steps=20_000_000,
+        evolution={
+            "symmetric": True,
+            "recurrent": True,
+            "population": 48,
+            "episodes": 2,
+            "validation": 30,
+        },
     ),
     "phototaxis": Recipe(evolution_steps=2_000_000),
     "line-following": Recipe(evolution_steps=1_000_000),
