@@ -100,7 +100,7 @@ def draw(
             end = np.sign(limit) * max(4 * abs(rates).max(), 2)
             # Counts and lengths have long tails: the larger their mean, the more it scatters.
             means += shifts**2 / (2 * (value - floor)) if value != floor else 0
-        weights = np.random.default_rng(1).gamma(_rarity(rates, floor) / 2, size=RESAMPLES)
+        weights = np.random.default_rng(1).gamma(_rarity(rates, floor, limit) / 2, size=RESAMPLES)
         weights *= sizes[counted].mean() / pooled
         return np.asarray(np.clip(means + (end - means) * weights / (total + weights), *limits))
 
@@ -141,9 +141,12 @@ def share(successes: ArrayLike, level: float = 0.95) -> Estimate:
     return Estimate(_finite(p), _finite(lowest(p)), _finite(1 - lowest(1 - p)), n)
 
 
-def _rarity(samples: Floats, floor: float) -> float:
+def _rarity(samples: Floats, floor: float, limit: float) -> float:
     """From 0 to 1: how nearly the samples are all equal, or all at `floor`, but for a few."""
-    tied = (np.unique_counts(samples).counts.max() - 1) / (len(samples) - 1)
+    equal = np.unique_counts(samples).counts.max()
+    if np.isinf(limit) and equal < len(samples):
+        equal = np.sum(samples == 0)  # With no limit in sight, ties among counts are no sign of it.
+    tied = max(equal - 1, 0) / (len(samples) - 1)
     at_floor = 0.0
     if np.isfinite(floor) and samples.std() > 0:
         # For 0s and 1s this is about the share of 0s. It also sees bursts over a faint background.

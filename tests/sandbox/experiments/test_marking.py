@@ -29,7 +29,10 @@ BROKEN = {
     "ségfault": ("ctypes.string_at(0)", "line 3: crashed Python (Segmentation fault"),
     "loops": ("sum(range(10**15))", "line 3: passed the time limit"),
     "dawdles": ("time.sleep(0.05); return 1, 1", "line 3: passed the time limit"),
-    "hogs": ("hoard = b'x' * 10**8; time.sleep(9)", "line 3: took more than 50 MB"),
+    "hogs": (
+        "hoard = mmap.mmap(-1, 10**8); hoard.write(b'x' * 10**8); time.sleep(9)",
+        "line 3: took more than 50 MB",
+    ),
     "floods": ("while True: print('x' * 1000)", "line 3: printed more than 1 MB"),
     "asks": ("input()", "line 3: EOFError: nobody is there"),
     "answers": ("return 'left'", "line 2: returned 'left'"),
@@ -70,7 +73,7 @@ def test_a_fault_costs_only_its_author(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     small = partial(Limits, memory_megabytes=50, output_megabytes=1)
     monkeypatch.setattr("sandbox.experiments.marking.ranking.Limits", small)
-    head = "import ctypes, os, sys, time\ndef steer(senses):\n"
+    head = "import ctypes, mmap, os, sys, time\ndef steer(senses):\n"
     hand_in({f"{name}.py": f"{head}    {body}\n" for name, (body, _) in BROKEN.items()})
     hand_in({"sound.py": AVOID})
     rows = sandbox.rank(WORLD, ".", episodes=2, time_limit=1, jobs=2).rows

@@ -1,10 +1,12 @@
+import mmap
 import time
 
 from sandbox.jobs import isolation
 
 
 def hoard_at_once(count):
-    hoard = b"x" * 10**8
+    hoard = mmap.mmap(-1, 10**8)  # Plain bytes could reuse what earlier tests have freed.
+    hoard.write(b"x" * 10**8)
     time.sleep(3)
     return len(hoard)
 
