@@ -69,6 +69,12 @@ def mean(samples: ArrayLike, limits: Limits = ANY, level: float = 0.95) -> Estim
     return draw(samples, limits, level).estimate()
 
 
+def consumption(amounts: ArrayLike) -> Estimate:
+    """The mean of what runs used up. If all used the same, that is a budget and has no interval."""
+    estimate = mean(amounts, POSITIVE)
+    return estimate if np.ptp(amounts) else estimate._replace(low=None, high=None)
+
+
 def draw(
     amounts: ArrayLike,
     limits: Limits,

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sandbox.results.intervals import POSITIVE, draw, mean, median, share
+from sandbox.results.intervals import POSITIVE, consumption, draw, mean, median, share
 
 TRIALS = 200
 SHARE = (0.0, 1.0)
@@ -102,3 +102,8 @@ def test_too_few_samples_give_no_interval():
 def test_counts_that_happen_to_be_equal_leave_room_above_them():
     estimate = mean([3, 3], POSITIVE)
     assert estimate.low < 3 < estimate.high
+
+
+def test_a_budget_that_every_run_used_up_has_no_interval():
+    assert consumption([500, 500, 500]) == (500, None, None, 3)
+    assert consumption([400, 500, 600]).high > 500
