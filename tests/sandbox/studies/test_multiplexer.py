@@ -169,5 +169,6 @@ def test_table_4_11_reproduces_and_the_families_keep_their_order() -> None:
     assert rows["guided-random"].value == pytest.approx(108_500, abs=2500)
     for table in ("4.11", "beyond"):
         ranked = sorted(mu(results, table).values(), key=lambda row: row.value or 0)
-        families = dict.fromkeys(RULES[row.controller].family for row in ranked)
-        assert list(families) == ["error propagation", "reinforcement", "direct search"]
+        modules = (RULES[row.controller].load().__module__ for row in ranked)
+        families = dict.fromkeys(module.rpartition(".")[2] for module in modules)
+        assert list(families) == ["error_propagation", "reinforcement", "direct_search"]
