@@ -24,6 +24,7 @@ from sandbox.reinforcement.learning import find_training, learns_from_reward, se
 from sandbox.reinforcement.training import Run, Training
 from sandbox.simulation.factories import ControllerFactory, model_factory
 from sandbox.simulation.metrics import REWARD
+from sandbox.simulation.rollout import scoring_seed
 from sandbox.storage.models import Model
 from worlds.errors import InputError
 from worlds.randomness import derive_seed
@@ -120,7 +121,7 @@ class WorldComparison:
         self, factories: Sequence[ControllerFactory], run: int, other: OtherScene | None = None
     ) -> list[Record]:
         setup = other.setup if other else self.setup
-        spec, seed = setup.spec, derive_seed(self._seed(run), "testing")
+        spec, seed = setup.spec, scoring_seed(self._seed(run))
         episodes, records = self.plan.episodes or spec.test_episodes, []
         played = play_each(setup, factories, episodes, seed)
         for factory, totals in zip(factories, played, strict=True):

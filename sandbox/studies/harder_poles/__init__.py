@@ -15,11 +15,11 @@ from sandbox.reinforcement.training import BALANCED, MAX_STEPS
 from sandbox.results.intervals import mean, median
 from sandbox.results.row import Row
 from sandbox.simulation.factories import ControllerFactory
+from sandbox.simulation.rollout import scoring_seed
 from sandbox.studies.evolved_runs import Record, evolutionary, evolve, success, success_in_words
 from sandbox.studies.harder_poles import figures
 from sandbox.studies.study import Findings, Request, Study
 from worlds.arrays import Floats
-from worlds.randomness import derive_seed
 from worlds.settings import Settings
 
 TASKS = {  # their numbers of poles, and whether velocities are hidden
@@ -125,7 +125,7 @@ def _rewards(factory: ControllerFactory, episodes: int, seed: int) -> dict[str, 
     rewards = {}
     for engine in ENGINES:
         setup = find_world(SWING, {"engine": engine})
-        tally = play(setup, factory, range(episodes), derive_seed(seed, "testing"))
+        tally = play(setup, factory, range(episodes), scoring_seed(seed))
         rewards[engine] = setup.spec.rewards(tally.totals)
     return rewards
 

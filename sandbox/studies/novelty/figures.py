@@ -10,7 +10,7 @@ from sandbox.drawing.canvas import blank
 from sandbox.drawing.journey import without_senses
 from sandbox.drawing.viewport import extent, fitted
 from sandbox.names.worlds import WorldSetup
-from sandbox.report.charts import DASHES, chart, colour
+from sandbox.report.charts import chart, colour, dashed_style
 from sandbox.report.page import Section
 from sandbox.studies.evolved_runs import Record, evaluations_to_solve
 from worlds.arrays import Floats
@@ -49,7 +49,7 @@ def solving(groups: Mapping[str, Sequence[Record]], limit: int) -> Section:
             counts = evaluations_to_solve(runs)
             steps = np.unique([0, *counts[np.isfinite(counts)], limit])
             shares = (counts <= steps[:, None]).mean(axis=1)
-            look = {"color": colour(number), "linestyle": DASHES[number % len(DASHES)]}
+            look = dashed_style(number)
             axes.step(steps, shares, where="post", label=label, **look)
         axes.set(xlabel="evaluations", ylabel="share of runs solved", ylim=(-0.03, 1.03))
         axes.xaxis.set_major_formatter("{x:,.0f}")
