@@ -36,12 +36,13 @@ def run_epoch(
 ) -> float:
     """Show the examples in `order`, and give the share of mistakes."""
     strength, right = rules.strength, 0
-    matches = np.empty(len(strength), np.bool_)
+    matches, offers = np.empty(len(strength), np.bool_), np.empty(len(strength))
     chain, bids = np.empty(CHAIN, np.int64), np.empty(CHAIN)
     for example in order:
         message = example
         for link in range(CHAIN):
-            winner = _auction(rules, _match(rules, X, message, link, matches), matches, rng)
+            count = _match(rules, X, message, link, matches)
+            winner = _auction(rules, count, matches, offers, rng)
             if winner < 0:
                 break
             chain[link], bids[link] = winner, rules.stake[winner] * strength[winner]
@@ -66,13 +67,15 @@ def examine(rules: Population, X: Bytes, labels: Ints) -> tuple[int, Bools]:
     """Without noise or payments: how many examples are answered rightly, and which rules win."""
     bids, right = rules.stake * rules.strength, 0
     used, matches = np.zeros(len(bids), np.bool_), np.empty(len(bids), np.bool_)
+    ranked = np.argsort(-bids, kind="mergesort")  # stable: the earlier of two equal bids wins
     for example in range(len(X)):
         message = example
         for link in range(CHAIN):
-            winner, highest = -1, 0.0
-            for rule in range(_match(rules, X, message, link, matches)):
-                if bids[rule] * matches[rule] > highest:
-                    winner, highest = rule, bids[rule]
+            winner, count = -1, _match(rules, X, message, link, matches)
+            for rule in ranked:
+                if matches[rule] and rule < count:
+                    winner = rule
+                    break
             if winner < 0:
                 break
             used[winner], message = True, rules.example[winner]
@@ -95,15 +98,18 @@ def _match(rules: Population, X: Bytes, message: int, link: int, matches: Bools)
 
 
 @njit(cache=True, inline="always")
-def _auction(rules: Population, count: int, matches: Bools, rng: np.random.Generator) -> int:
+def _auction(
+    rules: Population, count: int, matches: Bools, offers: Floats, rng: np.random.Generator
+) -> int:
     """Tax the bidders and give the one with the highest noisy bid, or −1 if there is none."""
     stake, strength = rules.stake, rules.strength
     for rule in range(count):
         strength[rule] *= 1.0 - BID_TAX * matches[rule]
-    winner, highest = -1, -1.0
+        offers[rule] = (stake[rule] * strength[rule] + BID_NOISE) * matches[rule]
+    winner, highest = -1, 0.0
     for rule in range(count):
         # Drawing the noise is slow, so it is drawn only for a bid that it could lift to the top.
-        if (stake[rule] * strength[rule] + BID_NOISE) * matches[rule] > max(highest, 0.0):
+        if offers[rule] > highest:
             bid = stake[rule] * strength[rule] + BID_NOISE * rng.random()
             if bid > highest:
                 winner, highest = rule, bid

@@ -6,7 +6,7 @@ from scipy.special import expit
 from learners.supervised.networks.backprop import Backprop
 from learners.supervised.networks.cascade_correlation import CascadeCorrelation, covariance
 from learners.supervised.networks.conjugate_gradient import ConjugateGradient
-from learners.supervised.networks.layers import Layers
+from learners.supervised.networks.layers import Layers, _tabulated_logistic
 from learners.supervised.networks.quickprop import Quickprop, QuickpropOptimiser
 
 CORNERS = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]])
@@ -140,3 +140,9 @@ def test_data_within_the_unit_range_are_used_as_they_are():
 def test_weights_that_blow_up_name_the_cause(network):
     with pytest.raises(ValueError, match=r"blew up.*Lower the rate"):
         network.set_params(random_state=0).fit(CORNERS, XOR)
+
+
+def test_the_tabulated_logistic_is_right_to_ten_places():
+    nets = np.append(np.random.default_rng(0).uniform(-45, 45, 5000), [-np.inf, np.inf])
+    assert list(map(_tabulated_logistic, nets)) == pytest.approx(expit(nets), abs=5e-11)
+    assert 0 <= _tabulated_logistic(np.nan) <= 1
