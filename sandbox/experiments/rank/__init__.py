@@ -1,32 +1,28 @@
 """`rank`: from files, folders and zips to a leaderboard and its result folder."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from controllers.running import timing
-from sandbox.experiments.rank.entries import find_entries
-from sandbox.experiments.rank.feedback import watch_command, write_feedback
+from sandbox.experiments.rank.contest import Files, find_contest
+from sandbox.experiments.rank.feedback import write_feedback
 from sandbox.experiments.rank.leaderboard import Leaderboard
 from sandbox.experiments.rank.marks import Starts, score_entry, score_reference
 from sandbox.experiments.rank.order import Order
 from sandbox.experiments.rank.players import Player
 from sandbox.jobs.folders import FEEDBACK, NewFolder, check_unused, open_folder
-from sandbox.jobs.isolation import ProcessLimits
 from sandbox.jobs.workers import Progress, Workers
 from sandbox.names.controllers import find_controller, has_hand
-from sandbox.names.labels import label_of, readable
-from sandbox.names.worlds import Teams, WorldLike, find_world
-from sandbox.scoring.scores import KEPT, require_metrics
-from worlds.arrays import listed
-from worlds.errors import InputError, check_count
+from sandbox.names.worlds import Teams, WorldLike
+from sandbox.scoring.scores import KEPT
+from worlds.errors import check_count
 from worlds.loading import Changes
 from worlds.world import ANIMAT
 
 
 def rank(
     world: WorldLike,
-    files: str | Path | Sequence[str | Path],
+    files: Files,
     *,
     function: str = "steer",
     time_limit: float = timing.SECONDS,
@@ -59,26 +55,17 @@ def rank(
         jobs: The number of worker processes; by default, one for each core.
         progress: Is called with a label, the jobs done and the jobs in all.
     """
-    limits = ProcessLimits(timing.time_limit(time_limit))
+    contest = find_contest(world, files, function, time_limit, seed, changes, teams, of)
+    setup, entries = contest.setup, contest.hand_ins.entries
     if jobs is not None:
         check_count("jobs", jobs, 10**4)
-    given = listed(files) if isinstance(files, str | Path) else files
-    hand_ins = find_entries(map(Path, given), function)
-    setup, name = find_world(world, changes, teams, of, seed), readable(label_of(world))
-    require_metrics(setup)
-    if not setup.spec.goals:
-        raise InputError(f"{name}: has nothing to rank by. Give a Metric better=HIGH or LOW.")
     episodes = setup.spec.evaluated_episodes if episodes is None else episodes
     check_count("episodes", episodes, KEPT)
     if output and not (force or isinstance(output, NewFolder)):
         check_unused(Path(output), "Add --force to replace it, or choose another folder.")
 
-    request = {
-        "settings": {"function": function, "episodes": episodes, "seed": seed},
-        "scenes": {name: setup.scene.model_dump(mode="json")},
-        "teams": {team: each.label for team, each in setup.others.items()},
-        "of": of,
-    }
+    others = {team: each.label for team, each in setup.others.items()}
+    request = contest.settings(episodes) | {"teams": others, "of": of}
     with open_folder(output, request, force=force) as folder:
         starts = Starts(setup, episodes, seed, are_drawn=bool(folder))
         names = ("hand", "random") if has_hand(setup) else ("random",)
@@ -86,15 +73,15 @@ def rank(
         references = [scored for scored, _ in played.values()]
         order = Order.between(setup.spec.goals, {each.label: each.values for each in references})
         with TemporaryDirectory(prefix="animat-", ignore_cleanup_errors=True) as scratch:
-            players = (Player(entry, function, limits, scratch) for entry in hand_ins.entries)
+            players = (Player(entry, function, contest.limits, scratch) for entry in entries)
             calls = [(player, starts, order, played["random"][1]) for player in players]
             workers = Workers(jobs, progress=progress)
             scores = list(workers.stream(score_entry, calls, "entries", ordered=True))
-        board = Leaderboard(name, setup, order, hand_ins, scores, references)
+        board = Leaderboard(contest, order, scores, references)
         if folder:
             folder.begin()
             conditions = f"Every entry met the same {episodes:,} starts, from seed {seed}."
             board.write(folder.path, conditions)
-            watch = watch_command(name, setup, changes, seed)
+            watch = contest.watch_command(others)
             write_feedback(folder.path / FEEDBACK, board, conditions, watch)
     return board

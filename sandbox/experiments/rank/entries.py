@@ -211,6 +211,7 @@ class _Finder:
                 " ".join(faults) or f"{label}: has no .py file or notebook. Only zips are opened."
             )
             self.entries.append(Submission(student, label, notes=notes, fault=fault))
+            self.used.add(label)  # The fault names it, if it is one file.
             return
 
         main = self._main(tree, codes)

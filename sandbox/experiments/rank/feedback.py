@@ -1,6 +1,5 @@
 """A page for each student, which shows nothing of the others but the class's spread."""
 
-import json
 import re
 import shlex
 from collections import defaultdict
@@ -16,25 +15,12 @@ from sandbox.experiments.rank.marks import Scored
 from sandbox.report.page import Section, write_page
 from sandbox.report.trajectories import gallery
 from sandbox.results.tables import Table, number
-from sandbox.simulation.setup import WorldSetup
-from worlds.loading import Changes
-from worlds.world import ANIMAT
 
 SUFFIX = ".feedback.html"
 QUARTILES = {"lower quartile": 0.25, "median": 0.5, "upper quartile": 0.75}
 FEWEST_FOR_SPREAD = 5  # The quartiles of fewer students would give their scores away.
 MAX_FAULTS = 10
 WHEN = re.compile(r" \([^()]*cycle \d+ of episode \d+\)$")
-
-
-def watch_command(world: str, setup: WorldSetup, changes: Changes, seed: int) -> list[str]:
-    """The command that shows the scored episodes, but for the controller and the episode."""
-    words = ["animat", "watch", world, "--seed", str(seed)]
-    for key, value in (changes or {}).items():
-        words += ["--set", f"{key}={value if isinstance(value, str) else _as_yaml(value)}"]
-    for team, factory in setup.others.items():
-        words += ["--team", f"{team}={factory.label}"]
-    return words if setup.team == ANIMAT else [*words, "--of", setup.team]
 
 
 def write_feedback(folder: Path, board: Leaderboard, conditions: str, watch: list[str]) -> None:
@@ -110,7 +96,3 @@ def _file_name(student: str, taken: set[str]) -> str:
     name = next(name for name in names if name.casefold() not in taken)
     taken.add(name.casefold())
     return name + SUFFIX
-
-
-def _as_yaml(value: object) -> str:
-    return json.dumps(value, default=lambda other: np.asarray(other).tolist())

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sandbox.experiments.rank.entries import HandIns, Submission
+from sandbox.experiments.rank.contest import Contest
+from sandbox.experiments.rank.entries import Submission
 from sandbox.experiments.rank.marks import Scored
 from sandbox.experiments.rank.order import Order, ranks
 from sandbox.report.page import Section, write_report
@@ -14,7 +15,6 @@ from sandbox.report.trajectories import gallery
 from sandbox.results.results import Results
 from sandbox.results.rows import Row, whose
 from sandbox.results.tables import Table, number, with_interval
-from sandbox.simulation.setup import WorldSetup
 from sandbox.storage.files import write_csv
 
 PICTURES = 20  # in one figure
@@ -45,14 +45,9 @@ class Leaderboard(Results):
     """The entries from best to worst, with the references among them and the unranked last."""
 
     def __init__(
-        self,
-        world: str,
-        setup: WorldSetup,
-        order: Order,
-        hand_ins: HandIns,
-        scores: Sequence[Scored],
-        references: Sequence[Scored],
+        self, contest: Contest, order: Order, scores: Sequence[Scored], references: Sequence[Scored]
     ) -> None:
+        world, setup, hand_ins = contest.world, contest.setup, contest.hand_ins
         self.world, self.spec, self.team, self.order = world, setup.spec, setup.team, order
         self.title = world + whose(setup.team)
         self.passed_over = hand_ins.passed_over
@@ -127,12 +122,7 @@ class Leaderboard(Results):
         standings, *remarks = self.tables()
         reading = "Brackets hold 95% intervals. Equal scores share a rank; references have none."
         sections = [Section("Leaderboard", [f"{self.rule} {reading}"], tables=[standings])]
-        if remarks:
-            sections.append(Section("Faults and notes", tables=remarks))
-        if self.passed_over:
-            files = Table("", ["file"], [[name] for name in self.passed_over])
-            unused = "No entry runs, imports or names these files."
-            sections.append(Section("Passed over", [unused], tables=[files]))
+        sections += remark_sections(remarks, self.passed_over)
         drawn = [
             (f"{each.rank}. {each.name}" if each.rank else each.name, each.scored.drawn[0])
             for each in self.standings
@@ -175,6 +165,16 @@ class Leaderboard(Results):
             names = ", ".join(twins[:NAMED_TWINS])
             notes.append(f"{entry.main.name} is identical to the file of {names}{more}.")
         return " ".join(notes)
+
+
+def remark_sections(remarks: Sequence[Table], passed_over: Sequence[str]) -> list[Section]:
+    """What a report tells the marker beside the standings, if anything."""
+    sections = [Section("Faults and notes", tables=remarks)] if remarks else []
+    if passed_over:
+        files = Table("", ["file"], [[name] for name in passed_over])
+        unused = "No entry runs, imports or names these files."
+        sections.append(Section("Passed over", [unused], tables=[files]))
+    return sections
 
 
 def _telling_digits(values: Iterable[float | None]) -> int:

@@ -9,6 +9,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn, TypeVar
@@ -26,7 +27,7 @@ from sandbox.experiments.rank.entries import Submission
 from sandbox.jobs.isolation import Isolated, ProcessLimits, Stopped
 from sandbox.names.labels import readable
 from sandbox.simulation.setup import ControllerFactory
-from worlds.arrays import Floats
+from worlds.arrays import Floats, Ints
 from worlds.errors import InputError
 from worlds.spec import Spec
 from worlds.world import Context, Percept
@@ -208,6 +209,7 @@ class _Host:
         percept, arenas = request
         spec, faults = self.context.spec, {}
         actions = _at_rest(spec, percept)
+        self._forget(percept.batch.arenas[percept.batch.cycles == 0])
         for arena in [0] if arenas is None else arenas:
             note_place(arena)
             asked = percept if arenas is None else percept.take(slice(arena, arena + 1))
@@ -232,6 +234,13 @@ class _Host:
         except BaseException as error:
             return self.function, 1, self._describe(error)
         return script.attribute, self._controller.max_robots, ""
+
+    def _forget(self, arenas: Ints) -> None:
+        """End the programs of past episodes. Those are scored, so a fault here costs nothing."""
+        for _ in range(len(arenas) * self.context.spec.robots):
+            with suppress(BaseException):  # The program that failed is gone, and the rest follow.
+                self._controller.forget(arenas)
+                return
 
     def _describe(self, error: BaseException) -> str:
         return (

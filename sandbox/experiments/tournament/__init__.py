@@ -1,21 +1,16 @@
 """`tournament`: from hand-ins to a round robin, its table and its result folder."""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from controllers.running import timing
-from sandbox.experiments.rank.entries import find_entries
-from sandbox.experiments.rank.feedback import watch_command
+from sandbox.experiments.rank.contest import Files, find_contest
 from sandbox.experiments.tournament.league import League
 from sandbox.experiments.tournament.matches import Half, Referee, TryOut
 from sandbox.jobs.folders import open_folder
-from sandbox.jobs.isolation import ProcessLimits
 from sandbox.jobs.workers import Progress, Workers
-from sandbox.names.labels import digest_of, label_of, readable
-from sandbox.names.worlds import Teams, WorldLike, find_world, task_digest
-from worlds.arrays import listed
+from sandbox.names.labels import digest_of
+from sandbox.names.worlds import Teams, WorldLike, task_digest
 from worlds.errors import InputError, check_count
 from worlds.loading import Changes
 
@@ -26,7 +21,7 @@ MAX_EPISODES, MAX_ENTRIES = 10_000, 200
 
 def tournament(
     world: WorldLike,
-    files: str | Path | Sequence[str | Path],
+    files: Files,
     *,
     function: str = "steer",
     time_limit: float = timing.SECONDS,
@@ -59,9 +54,9 @@ def tournament(
         jobs: The number of worker processes; by default, one for each core.
         progress: Is called with a label, the jobs done and the jobs in all.
     """
-    limits = ProcessLimits(timing.time_limit(time_limit))
     check_count("episodes", episodes, MAX_EPISODES)
-    setup, name = find_world(world, changes, teams, seed=seed), readable(label_of(world))
+    contest = find_contest(world, files, function, time_limit, seed, changes, teams)
+    name, setup, entries = contest.world, contest.setup, contest.hand_ins.entries
     free = [team for team in setup.others if team not in (teams or {})]
     if len(free) != 1:
         fix = "Drive all but one with --team." if free else "Try football or predator-prey."
@@ -69,17 +64,11 @@ def tournament(
             f"{name}: a tournament needs one team beside the animats, and here there are "
             f"{len(free)}. {fix}"
         )
-    if not setup.spec.goals:
-        raise InputError(f"{name}: has nothing to win by. Give a Metric better=HIGH or LOW.")
-    hand_ins = find_entries(map(Path, listed(files)), function)
-    entries = hand_ins.entries
     if not 2 <= len(entries) <= MAX_ENTRIES:
         raise InputError(f"A tournament takes from 2 to {MAX_ENTRIES} entries, not {len(entries)}.")
 
     fixed = {team: each for team, each in setup.others.items() if team not in free}
-    request = {
-        "settings": {"function": function, "episodes": episodes, "seed": seed},
-        "scenes": {name: setup.scene.model_dump(mode="json")},
+    request = contest.settings(episodes) | {
         "teams": {team: [each.label, digest_of(each.source)] for team, each in fixed.items()},
         "entries": [[entry.student, entry.fingerprint()] for entry in entries],
         "code": task_digest(setup),
@@ -88,7 +77,7 @@ def tournament(
         open_folder(output, request, resume=resume, force=force) as folder,
         TemporaryDirectory(prefix="animat-", ignore_cleanup_errors=True) as scratch,
     ):
-        referee = Referee(setup, free[0], episodes, seed, function, limits, scratch)
+        referee = Referee(setup, free[0], episodes, seed, function, contest.limits, scratch)
         workers = Workers(jobs, progress=progress, folder=folder)
         tried = workers.map("entries", referee.try_out, [(entry,) for entry in entries])
         try_outs = [TryOut(*each) for each in tried]
@@ -100,10 +89,9 @@ def tournament(
             for (homes, away), results in played
             for home, half in zip(homes, results, strict=True)
         }
-        league = League(name, referee, hand_ins, try_outs, halves)
+        league = League(name, referee, contest.hand_ins, try_outs, halves)
         if folder:
-            watch = watch_command(name, replace(setup, factories=fixed), changes, seed)
-            league.write(folder.path, watch)
+            league.write(folder.path, contest.watch_command(fixed))
     return league
 
 

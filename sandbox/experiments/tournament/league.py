@@ -11,7 +11,7 @@ import numpy as np
 
 from sandbox import style
 from sandbox.experiments.rank.entries import HandIns
-from sandbox.experiments.rank.leaderboard import RankedRow
+from sandbox.experiments.rank.leaderboard import RankedRow, remark_sections
 from sandbox.experiments.rank.order import ranks
 from sandbox.experiments.tournament.matches import Half, Referee, TryOut
 from sandbox.jobs.folders import ENTRIES
@@ -121,8 +121,7 @@ class League(Results):
         if lines:
             text = "This shows the two best entries. matches.csv has the command for every match."
             sections.append(Section("Watch a match", [text], command=lines[0]["watch"]))
-        if remarks:
-            sections.append(Section("Faults and notes", tables=remarks))
+        sections += remark_sections(remarks, self.passed_over)
         lead = f"{len(self._entries)} entries, from seed {self._referee.seed}."
         write_report(folder / "report.html", f"Tournament: {self.world}", lead, sections)
 

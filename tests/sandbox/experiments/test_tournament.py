@@ -95,3 +95,12 @@ def test_each_side_may_have_its_own_function_and_a_world_needs_two(animat):
     assert league.matrix().iloc[0, 1] == pytest.approx(0.3 * 9 * 0.02, rel=0.1)
     assert Path(league.rows[0].student).stem == "a"
     assert "one team beside the animats" in animat("tournament", "pursuit", "class", code=2).err
+
+
+@pytest.mark.parametrize("contest", [sandbox.rank, sandbox.tournament])
+def test_it_takes_what_rank_takes_and_reports_what_is_passed_over(animat, contest):
+    hand_in(a=AT(1), b=AT(0.5))
+    Path("class/notes.txt").write_text("")
+    world = "predator-prey,cycles=5"
+    contest(world, Path().glob("class"), episodes=1, jobs=1, output="out")
+    assert "notes.txt" in Path("out/report.html").read_text("utf-8")

@@ -60,7 +60,7 @@ def test_in_a_flat_folder_nobody_vanishes_or_gets_anothers_files(hand_in):
     assert set(entries) == {"ann", "random", "json", "np", "fay", "jo", "eve", "hal", "gus"}
     assert files(entries["ann"]) == files(find("class/ann.py")[0]["ann"]) == ["ann.py", "w/1.txt"]
     assert [name for name, entry in entries.items() if entry.fault] == ["gus"]
-    assert passed_over == ["class/README.md", "class/gus.rar"]
+    assert passed_over == ["class/README.md"]
 
 
 def test_moodle_export_has_one_entry_for_each_student(hand_in):
@@ -101,7 +101,8 @@ def test_canvas_files_get_their_names_back_and_the_last_upload_counts(hand_in):
         assert entries["ann"].label.endswith("10000_robot-1.py")
         assert entries["ann"].notes == ["Repeated: the last upload of robot.py counts."]
         assert entries["bo"].notes == ["Late."]
-        assert sorted(passed_over) == ["class/ann_101_9999_robot.py", "class/cy_103_text.html"]
+        assert passed_over == ["class/ann_101_9999_robot.py"]
+        assert "cy_103_text.html" in entries["cy"].fault
 
 
 def test_of_several_files_the_newest_is_marked_and_the_rest_are_named(hand_in):

@@ -47,3 +47,20 @@ def test_a_fault_is_laid_at_the_right_door(hand_in):
     with pytest.raises(Disqualified) as disqualified:
         play_with([ann, cy], lambda: meet(ann.factory, cy.factory))
     assert disqualified.value.entry is cy.entry
+
+
+def test_a_programs_tidying_up_cannot_spoil_the_next_episode_in_its_arena(hand_in):
+    program = "def steer(robot):\n    try:\n        robot.wait(99)\n    finally:\n        1 / 0\n"
+    hand_in({"ann.py": "import sandbox\n@sandbox.program\n" + program})
+    (ann,), setup = players(), find_world("aggregation,cycles=3,animat.count=2")
+    play_with([ann], lambda: play(setup, [ann.factory], range(6), seed=0, batch=4))
+    assert not ann.faults
+
+
+def test_memory_lasts_for_one_episode(hand_in):
+    robot = "seen = []\ndef steer(senses):\n    seen.append(1)\n    return 1, 1 / len(seen)\n"
+    hand_in({"ann.py": robot})
+    (ann,), setup = players(), find_world("pursuit,cycles=5")
+    (in_turn,) = play_with([ann], lambda: play(setup, [ann.factory], range(4), seed=0, batch=1))
+    (apart,) = play(setup, [find_controller("ann.py:steer", setup)], range(4), seed=0)
+    assert in_turn["distance"].tolist() == apart["distance"].tolist()

@@ -91,7 +91,7 @@ def test_sound_files_score_as_they_do_alone(animat, hand_in):
 def test_a_fault_costs_only_its_author(hand_in, monkeypatch):
     monkeypatch.setattr("sandbox.experiments.rank.players.MAX_STOPS", 1)
     small = partial(ProcessLimits, memory_megabytes=50, output_megabytes=1)
-    monkeypatch.setattr("sandbox.experiments.rank.ProcessLimits", small)
+    monkeypatch.setattr("sandbox.experiments.rank.contest.ProcessLimits", small)
     head = "import ctypes, mmap, os, sys, time\ndef steer(senses):\n"
     hand_in({f"{name}.py": f"{head}    {body}\n" for name, (body, _) in BROKEN.items()})
     hand_in({"sound.py": AVOID})
