@@ -1,10 +1,15 @@
 """The labs of the course, in order. Each has a folder in `starters/`, and a page in the manual."""
 
+import re
 from pathlib import Path
 
 from worlds.errors import InputError, suggest
 
 STARTERS = Path(__file__).with_name("starters")
+INSTALLED_PAGES = Path(__file__).with_name("pages")  # where setup.py puts them in a wheel
+CHECKOUT_PAGES = Path(__file__).parents[2] / "docs/labs"
+PICTURE = re.compile(r"^!\[.*\n(<!--.*-->\n)?\n", re.MULTILINE)  # with the command that draws it
+LINK = re.compile(r"\[([^][]+)\]\([^():]+\)")
 LABS = {
     "braitenberg": "How much behaviour do four wires give?",
     "pid": "What does a delay do to feedback?",
@@ -25,14 +30,21 @@ def copy_starter(lab: str, folder: Path) -> dict[str, bool]:
     """Copy those of a lab's files that `folder` lacks. Returns whether each name was copied."""
     if lab not in LABS:
         raise InputError(f"There is no lab '{lab}'. {suggest(lab, LABS)}")
-    files = sorted(path for path in (STARTERS / lab).iterdir() if path.is_file())
-    return {file.name: _copy_if_new(file, folder / file.name) for file in files}
+    starters = sorted(path for path in (STARTERS / lab).iterdir() if path.is_file())
+    files = {path.name: path.read_bytes() for path in starters} | {f"{lab}.md": _page(lab).encode()}
+    return {name: _write_if_new(folder / name, content) for name, content in files.items()}
 
 
-def _copy_if_new(source: Path, target: Path) -> bool:
+def _page(lab: str) -> str:
+    """Its instructions, without the pictures and links that need the rest of the manual."""
+    folder = INSTALLED_PAGES if INSTALLED_PAGES.is_dir() else CHECKOUT_PAGES
+    return LINK.sub(r"\1", PICTURE.sub("", (folder / f"{lab}.md").read_text("utf-8")))
+
+
+def _write_if_new(path: Path, content: bytes) -> bool:
     try:
-        with target.open("xb") as copy:
-            copy.write(source.read_bytes())
+        with path.open("xb") as file:
+            file.write(content)
     except FileExistsError:
         return False
     return True

@@ -141,3 +141,12 @@ def test_list_and_the_course_page_have_every_lab_in_order(animat):
     linked = re.findall(r"\(labs/(.*)\.md\)", (ROOT / "docs/labs.md").read_text("utf-8"))
     assert listed == linked
     assert sorted(listed) == sorted(folder.name for folder in STARTERS.iterdir())
+
+
+@pytest.mark.parametrize("lab", LABS)
+def test_new_gives_the_instructions_with_no_dead_links(animat, lab):
+    assert f"steps are in {lab}.md" in animat("new", lab).out
+    text = Path(f"{lab}.md").read_text("utf-8")
+    start, steps, marking = page(lab)
+    assert commands(text) == [*start, *steps, marking]
+    assert "](" not in text
