@@ -7,7 +7,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numba
 import pytest
+
+import sandbox
+from worlds.errors import InputError
 
 ROOT = Path(__file__).parents[1]
 
@@ -66,5 +70,18 @@ def test_read_only_install_runs_the_main_job_outside_the_checkout(tmp_path, vers
     assert run.returncode == 0, run.stderr
     assert len({row["world"] for row in json.loads(run.stdout)}) == 3
     assert (work / "results/compare/report.html").exists()
+    subprocess.run([venv / "bin/animat", "new", "pid"], cwd=work, check=True)
+    assert "## Steps" in (work / "pid.md").read_text("utf-8")
     assert not list(venv.rglob("*.nbi"))
     shutil.rmtree(venv)
+
+
+@pytest.mark.parametrize("command", ["analyse", "watch", "replay", "check"])
+@pytest.mark.parametrize("at_terminal", [True, False])
+def test_someone_at_a_terminal_is_told_of_compiling(animat, monkeypatch, command, at_terminal):
+    def compile_twice(*_, **__):
+        raise InputError(numba.njit(lambda: 1)() + numba.njit(lambda: 2)())
+
+    monkeypatch.setitem(vars(sandbox), command, compile_twice)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: at_terminal)
+    assert animat(command, "anything", code=2).err.count("Compiling") == at_terminal

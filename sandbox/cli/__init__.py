@@ -9,7 +9,7 @@ import sys
 import typer
 
 from sandbox.cli import analysis, browse, data, experiments, learning, marking, watching
-from sandbox.cli.terminal import print_error
+from sandbox.cli.terminal import noting_compiling, print_error
 from worlds.errors import InputError
 
 app = typer.Typer(
@@ -23,19 +23,22 @@ app = typer.Typer(
 )
 app.command("list")(browse.list_names)
 app.command()(browse.new)
-app.command()(browse.show)
-app.command()(browse.check)
-app.command()(watching.watch)
-app.command()(watching.replay)
-app.command()(data.record)
-app.command()(data.train)
-app.command()(experiments.evaluate)
-app.command()(experiments.compare)
-app.command()(marking.rank)
-app.command()(marking.tournament)
-app.command()(learning.learn)
-app.command()(analysis.analyse)
-app.command()(experiments.reproduce)
+for command in (
+    browse.show,
+    browse.check,
+    watching.watch,
+    watching.replay,
+    data.record,
+    data.train,
+    experiments.evaluate,
+    experiments.compare,
+    marking.rank,
+    marking.tournament,
+    learning.learn,
+    analysis.analyse,
+    experiments.reproduce,
+):
+    app.command()(noting_compiling()(command))  # Any of these may be the first to need a kernel.
 
 
 def main() -> None:

@@ -9,7 +9,7 @@ import typer
 
 import sandbox
 from sandbox.cli import options
-from sandbox.cli.terminal import noting_compiling, output_aside, say
+from sandbox.cli.terminal import output_aside, say
 from sandbox.labs import LABS, copy_starter
 
 # What else may stand where a catalogue's name does.
@@ -71,10 +71,10 @@ def list_names(as_json: options.Json = False) -> None:
 def new(
     lab: Annotated[str, typer.Argument(metavar="LAB", help=f"One of {', '.join(LABS)}.")],
 ) -> None:
-    """Copy a lab's starter files into this folder. No file is ever replaced."""
+    """Copy a lab's instructions and starter files into this folder. No file is ever replaced."""
     for name, is_new in copy_starter(lab, Path()).items():
         say(f"Wrote {name}." if is_new else f"Kept {name}, which was already here.")
-    say(f"The top of {lab}.py says how to run it. The steps are in the manual: docs/labs/{lab}.md")
+    say(f"The steps are in {lab}.md, and the top of {lab}.py says how to run it.")
 
 
 def show(world: options.World, assignments: options.Set = None) -> None:
@@ -89,5 +89,4 @@ def show(world: options.World, assignments: options.Set = None) -> None:
 
 def check(world: options.World, assignments: options.Set = None) -> None:
     """Test that a world, such as your own task, gives results that can be repeated."""
-    with noting_compiling():
-        say("\n".join(sandbox.check(world, options.changes(assignments))))
+    say("\n".join(sandbox.check(world, options.changes(assignments))))

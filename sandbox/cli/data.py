@@ -8,7 +8,7 @@ from typer import Argument, Option
 import sandbox
 from controllers.catalogue import KEYBOARD
 from sandbox.cli import options
-from sandbox.cli.terminal import note, noting_compiling, output_aside, say, show_analysis
+from sandbox.cli.terminal import note, output_aside, say, show_analysis
 from worlds.errors import InputError
 
 
@@ -46,8 +46,7 @@ def record(
             raise InputError("Driving by hand records the animats. Leave out --of.")
         data = record_keyboard(world, output, seed=seed, changes=changes, force=force, **given)
     else:
-        with noting_compiling():
-            data = sandbox.record(world, controller, seed=seed, changes=changes, **given)
+        data = sandbox.record(world, controller, seed=seed, changes=changes, **given)
         save_or_rescue(data.save, output, force)
     say(f"Wrote {len(data)} examples ({data.origin['sampling']} sampling) to {output}.")
     if team := data.origin.get("team"):
@@ -91,7 +90,7 @@ def train(
     data = sandbox.Dataset.load(dataset, targets or (), inputs=inputs or (), ignore=ignore or ())
     if output:
         check_savable(learner, choice.estimator(seed), len(data))
-    with output_aside(), noting_compiling():
+    with output_aside():
         model = choice.fit(data, seed)
     if output:
         save_or_rescue(model.save, output, force)

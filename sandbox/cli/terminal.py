@@ -99,10 +99,13 @@ def output_aside() -> Iterator[None]:
 @contextmanager
 def noting_compiling() -> Iterator[None]:
     """Tell someone at a terminal why the first use of a world or a learner takes longer."""
+    if not sys.stderr.isatty():
+        yield
+        return
     from numba.core import event
 
     class Compiling(event.Listener):
-        is_noted = not sys.stderr.isatty()
+        is_noted = False
 
         def on_start(self, _: event.Event) -> None:
             if not self.is_noted:
@@ -141,7 +144,7 @@ def progress_bars(resumable: bool = False) -> Iterator["Progress"]:
             bars.update(tasks[label], completed=done)
 
     try:
-        with output_aside(), noting_compiling(), clipping.counting_clips() as clips:
+        with output_aside(), clipping.counting_clips() as clips:
             yield report
         clipping.report(clips)
     except (KeyboardInterrupt, SystemError) as error:
