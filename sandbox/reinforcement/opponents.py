@@ -32,7 +32,10 @@ class OpponentPool:
 
 
 class Opponents(Controller):
-    """Drives each arena by the generation that its episode has drawn."""
+    """Drives each arena by the generation that its episode has drawn.
+
+    None of them is a user's code, so none has anything to `forget` or a limit on its robots.
+    """
 
     def __init__(self, pool: OpponentPool, first: Controller, context: Context) -> None:
         self._pool, self._context = pool, context
@@ -46,10 +49,8 @@ class Opponents(Controller):
         generations = self._generations[batch.arenas]
         actions = np.empty((len(percept.values), len(spec.actions)))
         for generation in np.unique(generations).tolist():
-            rows = (arenas := generations == generation).repeat(spec.robots)
-            legal = None if percept.legal is None else percept.legal[rows]
-            own = Percept(batch.take(arenas), percept.values[rows], legal, layouts=percept.layouts)
-            actions[rows] = self._controller(generation).act(own)
+            arenas, controller = generations == generation, self._controller(generation)
+            actions[arenas.repeat(spec.robots)] = controller.act(percept.take(arenas))
         return actions
 
     def _controller(self, generation: int) -> Controller:

@@ -71,7 +71,9 @@ def _by_metric(title: str, rows: list[Row]) -> Table:
     lines: dict[tuple[str, ...], dict[str, str]] = {}
     for row in rows:
         line = lines.setdefault(_key_cells(row, keys), {})
-        line[row.metric] = with_interval(row.value, row.low, row.high)
+        # One sample is no mean, so a count such as a lone run's evaluations stays whole.
+        is_alone = row.n == 1 and row.low is None
+        line[row.metric] = number(row.value, trim=True) if is_alone else _measured(row)
     cells = [[*key, *(line.get(metric, "") for metric in metrics)] for key, line in lines.items()]
     return Table(title, [*keys, *metrics], cells)
 
@@ -83,12 +85,16 @@ def _beside_published(title: str, rows: list[Row]) -> Table:
             *_key_cells(row, keys),
             row.metric,
             _published(row),
-            with_interval(row.value, row.low, row.high),
+            _measured(row),
             row.verdict or "",
         ]
         for row in rows
     ]
     return Table(title, [*keys, "metric", "published", "measured", "verdict"], cells)
+
+
+def _measured(row: Row) -> str:
+    return with_interval(row.value, row.low, row.high)
 
 
 def _published(row: Row) -> str:

@@ -190,3 +190,10 @@ def test_an_archive_of_senses_is_drawn_too(animat):
     learner = f"map-elites,symmetric=true,{TINY}"
     animat("learn", "cart-pole,cycles=20", "-l", learner, "--steps", 1, "--archive", "a.svg")
     assert "elites" in Path("a.svg").read_text()
+
+
+def test_a_lone_runs_counts_are_printed_whole():
+    learner = "random-search,population=4,episodes=1,validation=1"
+    learned = sandbox.learn("pursuit,cycles=5", learner, steps=1, jobs=1)
+    (table,) = learned.tables()
+    assert table.rows[0][table.header.index("evaluations")] == "5"

@@ -11,8 +11,9 @@ import pytest
 import sandbox
 from sandbox.experiments.learn.together import find_joint_trainer
 from sandbox.names.worlds import find_world
-from sandbox.reinforcement.opponents import OpponentPool
+from sandbox.reinforcement.opponents import OpponentPool, Opponents
 from sandbox.reinforcement.training import Training
+from sandbox.simulation.rollout import deal
 
 TINY = "cma-es,population=4,episodes=2,validation=2,hidden=0"
 PPO = "ppo,robots=6,stretch=7,hidden=4,recurrent=true"
@@ -165,3 +166,23 @@ def test_ctrl_c_keeps_both_models_and_resuming_gives_those_of_an_unbroken_run(an
 )
 def test_mistakes_are_explained(animat, arguments, message):
     assert message in animat(*JOB, *arguments.split(), code=2).err
+
+
+def test_an_opponents_memory_does_not_outlast_its_episode():
+    world = "predator-prey,cycles=6"
+    policy = sandbox.learn(world, PPO, of="prey", steps=42, jobs=1).model.policy
+    setup, pool = find_world(world, teams={"prey": "random"}), OpponentPool(seed=0)
+    pool.add(policy, unfinished=())
+
+    def actions(arenas):
+        rollout = setup.rollout(setup.factories["animat"], deal(range(8), arenas), seed=0)
+        first, context = rollout.controllers["prey"], rollout.world.context("prey")
+        rollout.controllers["prey"] = Opponents(pool, first, context)
+        found = {}
+        for cycle in rollout:
+            batch, prey = cycle.percept.batch, rollout.cycles["prey"].actions
+            moments = zip(batch.episodes, batch.cycles, strict=True)
+            found |= zip(moments, np.split(prey, len(batch.arenas)), strict=True)
+        return np.array([found[moment] for moment in sorted(found)])
+
+    assert actions(arenas=2) == pytest.approx(actions(arenas=8), abs=1e-6)
