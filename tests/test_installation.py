@@ -85,3 +85,10 @@ def test_someone_at_a_terminal_is_told_of_compiling(animat, monkeypatch, command
     monkeypatch.setitem(vars(sandbox), command, compile_twice)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: at_terminal)
     assert animat(command, "anything", code=2).err.count("Compiling") == at_terminal
+
+
+def test_training_on_a_table_loads_no_world(tmp_path):
+    (table := tmp_path / "table.csv").write_text("a,class\n1,x\n2,y\n3,x\n5,y\n")
+    run = python("-X", "importtime", ROOT / "run.py", "train", "tree", table)
+    assert "Trained tree" in run.stdout
+    assert "worlds.loading" not in run.stderr and "pymunk" not in run.stderr

@@ -16,7 +16,6 @@ import cloudpickle
 from controllers.running.scripts import Script
 from worlds.documents import is_written_out
 from worlds.errors import InputError
-from worlds.loading import WRITTEN_OUT
 
 BEFORE_SETTING = r",(?=\s*[\w.-]+\s*=)"  # Other commas are parts of names and values.
 NAME = re.compile(r"\s*name\s*=(.*)", re.DOTALL)
@@ -26,6 +25,8 @@ CLASS_ID = re.compile(rb"(?<=\x8c\x20)[0-9a-f]{32}(?=\x94Nt)")
 
 def label_of(thing: Any) -> str:
     if is_written_out(thing):
+        from worlds.loading import WRITTEN_OUT  # It imports every world, and `train` needs none.
+
         return WRITTEN_OUT
     if isinstance(thing, str | Path):
         return str(thing)
