@@ -34,7 +34,6 @@ class Examples:
     columns: dict[str, Floats | list[str]]  # the inputs, as numbers or as words
     names: list[str]  # of the columns of `inputs`
     inputs: Floats  # with a column of 0 and 1 for each word
-    targets: list[str]
     outcome: Variable  # all the targets together
     groups: Ints  # each row's episode, or else its stretch of the file
     by_episode: bool
@@ -50,7 +49,6 @@ def as_examples(data: Dataset, source: str) -> Examples:
         _columns(data, data.sense_names, data.senses),
         [f"({name})" if isinstance(name, WordInput) else name for name in names],
         words.spread(data.senses),
-        list(outputs),
         _outcome(outputs, source),
         np.arange(n) * min(n, STRETCHES) // n if data.episodes is None else data.episodes,
         data.episodes is not None,

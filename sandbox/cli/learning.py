@@ -82,10 +82,6 @@ def learn(
     from sandbox.reinforcement.trainer import Interrupted
 
     known = sandbox.Model.load(start_from) if start_from else None
-    if known and known.imitates:
-        raise InputError(
-            f"--from {start_from}: was trained on examples. Give one that learn saved."
-        )
     of = of or ["animat"]
     together = len(of) > 1
     shared: dict[str, Any] = {"steps": steps, "seed": seed, "of": of if together else of[0]}

@@ -14,7 +14,7 @@ from sandbox.names.labels import label_of
 from sandbox.names.worlds import Teams, WorldLike, find_world
 from sandbox.results.intervals import Estimate
 from sandbox.results.results import Results
-from sandbox.results.rows import Row
+from sandbox.results.rows import Row, rows_of
 from sandbox.results.tables import Table, tabulate
 from sandbox.scoring.play import BATCH, play
 from sandbox.scoring.scores import BLOCKS, KEPT, Scores, copies_note, require_metrics
@@ -155,7 +155,7 @@ def evaluate(
             chunks = _event_totals(setup, factory, episodes, seed, workers, batch, writer)
             scores[factory.label] = own = Scores.by_episode(setup, factory, chunks)
             found = own.estimates() | _error(setup, factory, given_teacher, seed)
-            rows += [Row(name, factory.label, key, *each, team=of) for key, each in found.items()]
+            rows += rows_of(name, factory.label, found, team=of)
     results = EvaluationResults(name, rows, scores, path)
     results.is_sweep = bool(sweep)
     return results

@@ -18,12 +18,12 @@ from sandbox.names.worlds import Teams, WorldLike, find_world
 from sandbox.reinforcement.trainer import MAX_STEPS
 from sandbox.reinforcement.training import Training
 from sandbox.reinforcement.tuning import Tuned, Tuning
-from sandbox.results.rows import Row
+from sandbox.results.rows import rows_of
 from sandbox.scoring.play import play
 from sandbox.scoring.scores import Scores, with_reward
 from sandbox.simulation.rollout import scoring_seed
 from sandbox.simulation.setup import ControllerFactory, WorldSetup
-from worlds.errors import InputError, check_count, suggest
+from worlds.errors import InputError, check_count
 from worlds.loading import Changes
 from worlds.world import ANIMAT
 
@@ -90,9 +90,7 @@ def tune(
     text = untuned.parameters.changed(values).text
     scores = {text: _scores(setup, tuned, seed), "untuned": _scores(setup, untuned, seed)}
     rows = [
-        Row(name, label, metric, *estimate, team=of)
-        for label, own in scores.items()
-        for metric, estimate in own.estimates().items()
+        row for key, own in scores.items() for row in rows_of(name, key, own.estimates(), team=of)
     ]
     results = TuningResults(name, rows, scores, None)
     results.parameters, results.controller = values, text
@@ -105,16 +103,12 @@ def tune(
 
 
 def _learner(label: str, setup: WorldSetup, seed: int, origin: Tuned) -> LearnerSetup:
-    choice, searches = Choice.parse(label), members_of(EVOLUTION)
-    if choice.name not in searches:
-        raise InputError(
-            f"--tune needs an evolutionary learner, not '{choice.name}'. "
-            + suggest(choice.name, searches)
-        )
+    choice = Choice.parse(label)
+    search = choice.pick(members_of(EVOLUTION), "an evolutionary learner, which --tune needs")
     if unused := [key for key in choice.written if key in (*Topology.model_fields, "symmetric")]:
         raise InputError(f"{label}: {unused[0]} is for a network, and --tune has none. Drop it.")
     defaults = Tuning.defaults(choice.name, setup.context, origin)
-    rule = choice.checked(searches[choice.name].load(), defaults)
+    rule = choice.checked(search.load(), defaults)
     return LearnerSetup(label, choice.name, rule, seed, origin)
 
 

@@ -6,16 +6,18 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from controllers.parameters import as_text
 from sandbox.names.labels import BEFORE_SETTING, split_name
 from worlds.documents import parse_value, unclear_comma
-from worlds.errors import InputError
+from worlds.errors import InputError, suggest
 from worlds.settings import ModelT, check
 
 WORDS = {"true": True, "false": False, "none": None, "null": None}
 MAX_VARIANTS = 1000
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,12 @@ class Choice:
     def settings(self) -> dict[str, Any]:
         """The settings as Python values, for an estimator, which does not declare their types."""
         return {key: _as_python(value) for key, value in self.written.items()}
+
+    def pick(self, known: Mapping[str, T], kind: str) -> T:
+        """What its name stands for among the `known`, each of which is such a `kind`."""
+        if self.name not in known:
+            raise InputError(f"'{self.name}' is not {kind}. {suggest(self.name, known)}")
+        return known[self.name]
 
     def checked(self, kind: type[ModelT], defaults: Mapping[str, Any] | None = None) -> ModelT:
         """These settings, over the `defaults`, as a checked `kind`."""

@@ -10,7 +10,7 @@ from sandbox.names.choices import Choice
 from sandbox.reinforcement.trainer import MAX_STEPS, Trainer
 from sandbox.simulation.setup import WorldSetup
 from sandbox.storage.models import Model
-from worlds.errors import InputError, check_count, suggest
+from worlds.errors import InputError, check_count
 
 
 def find_trainer(
@@ -21,17 +21,18 @@ def find_trainer(
     start_from: Model | None = None,
 ) -> Trainer:
     """Resolve a learner, and check it against the world. Without `steps`, it picks its budget."""
+    if start_from and start_from.imitates:
+        raise InputError("--from: the model was trained on examples. Give one that learn saved.")
     choice = Choice.parse(label)
-    if choice.name not in REWARD_LEARNERS:
-        raise InputError(
-            f"'{choice.name}' is not an online learner or an evolutionary one (train and compare "
-            f"take those that learn from examples). {suggest(choice.name, REWARD_LEARNERS)}"
-        )
+    entry = choice.pick(
+        REWARD_LEARNERS,
+        "an online learner or an evolutionary one (train and compare take those that learn from "
+        "examples)",
+    )
     if steps is not None:
         check_count("steps", steps, MAX_STEPS)
     require_reward(setup)
-    entry, context, origin = REWARD_LEARNERS[choice.name], setup.context, None
-    kind = entry.family.load()
+    kind, context, origin = entry.family.load(), setup.context, None
     if start_from:
         if not isinstance(origin := start_from.policy, kind.policy_type):
             raise InputError(

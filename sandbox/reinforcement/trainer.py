@@ -8,8 +8,6 @@ from dataclasses import dataclass, replace
 from threading import Event, Thread
 from typing import Any, Protocol
 
-import joblib
-
 from controllers.learned.policy import Policy
 from controllers.learned.reward_learner import LearnerSetup, LearningRun, RewardLearner, Update
 from sandbox.jobs.interrupts import is_interrupt
@@ -92,12 +90,11 @@ class Trainer:
 
     def train(self, count: int, workers: Workers, checkpoint: Checkpoint) -> Runs:
         """Make runs 0 to `count` − 1, going on from whatever the checkpoint holds."""
-        jobs = workers.jobs or joblib.cpu_count()
-        size = checkpoint.batch_size(min(math.ceil(count / jobs), self.together))
+        size = checkpoint.batch_size(min(math.ceil(count / workers.count), self.together))
         batches = [range(count)[first : first + size] for first in range(0, count, size)]
         done = self._saved(batches, checkpoint, unfinished=False)
         pending = [batch for batch in batches if batch.start not in done]
-        is_here = min(jobs, len(pending)) <= 1 and not workers.scheduler
+        is_here = min(workers.count, len(pending)) <= 1 and not workers.scheduler
 
         def report() -> None:
             if workers.progress:

@@ -1,7 +1,10 @@
 """One result: a metric of a controller in a world."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
+from sandbox.results.intervals import Estimate
 from worlds.world import ANIMAT
 
 
@@ -23,6 +26,11 @@ class Row:
     margin: float = 0.0  # of the published value
     tested_in: str | None = None  # the scene of the score, where `world` is that of the training
     team: str = ANIMAT  # that was scored
+
+
+def rows_of(world: str, controller: str, found: Mapping[str, Estimate], **more: Any) -> list[Row]:
+    """A row for each metric that was `found`."""
+    return [Row(world, controller, metric, *each, **more) for metric, each in found.items()]
 
 
 def whose(team: str) -> str:

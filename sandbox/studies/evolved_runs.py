@@ -12,19 +12,14 @@ from sandbox.names.choices import Choice
 from sandbox.reinforcement.training import Training
 from sandbox.results.intervals import POSITIVE, Estimate, mean, median, share
 from worlds.arrays import Floats
-from worlds.errors import InputError, suggest
 
 Record = Mapping[str, Any]
 
 
-def evolutionary(choices: Sequence[Choice], usual: Sequence[str]) -> list[Choice]:
-    """The learners that were asked for, or else the `usual` ones."""
+def evolutionary(choices: list[Choice]) -> list[Choice]:
     for choice in choices:
-        if choice.name not in (known := members_of(EVOLUTION)):
-            raise InputError(
-                f"'{choice.name}' is not an evolutionary learner. {suggest(choice.name, known)}"
-            )
-    return list(choices) or [Choice.parse(label) for label in usual]
+        choice.pick(members_of(EVOLUTION), "an evolutionary learner")
+    return choices
 
 
 def evolve(

@@ -34,7 +34,7 @@ def reproduce(
     *,
     runs: int | None = None,
     seed: int = 0,
-    learners: Sequence[str] = (),
+    learners: str | Sequence[str] = (),
     changes: Mapping[str, Any] | None = None,
     output: str | Path | None = None,
     resume: bool = False,
@@ -67,9 +67,10 @@ def reproduce(
     check_count("runs", runs, MAX_RUNS)
     if isinstance(learners, Mapping):
         raise InputError("learners: published rows go by a learner's own name. Give a list.")
-    choices = [Choice.parse(label) for label in dict.fromkeys(learners)]
+    labels = [learners] if isinstance(learners, str) else list(learners)
+    choices = [Choice.parse(label) for label in dict.fromkeys(labels)]
 
-    asked = {"study": name, "runs": runs, "seed": seed, "learners": list(learners)}
+    asked = {"study": name, "runs": runs, "seed": seed, "learners": labels}
     asked["settings"] = settings.model_dump(mode="json")
     asked["code"] = {c.name: Script.read(c.name).digest for c in choices if names_script(c.name)}
     with open_folder(output, asked, resume=resume, force=force) as folder:

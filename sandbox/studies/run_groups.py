@@ -20,9 +20,8 @@ from sandbox.results.intervals import Estimate
 from sandbox.results.rows import Row
 from sandbox.simulation.setup import WorldSetup
 from sandbox.studies.published import Key, Published, printed_values, read_tables
-from sandbox.studies.study import Request
+from sandbox.studies.study import Request, run_records
 from worlds.arrays import Floats, Ints
-from worlds.errors import InputError, suggest
 from worlds.trials import Score, Trials
 
 LEVEL = 0.99  # of every interval, as elsewhere in the thesis
@@ -67,17 +66,11 @@ class RunGroup:
         return [Row(self.world, self.label, name, *found[name], table=table) for name in metrics]
 
     def records(self) -> list[dict[str, Any]]:
-        return [
-            {
-                "world": self.world,
-                "controller": self.label,
-                "run": run,
-                "trials": score.trials,
-                "steps": _blank_if_endless(score.steps),
-                "failures": _blank_if_endless(score.failures),
-            }
-            for run, score in enumerate(self.scores)
-        ]
+        counts = (
+            {key: None if count == math.inf else count for key, count in score._asdict().items()}
+            for score in self.scores
+        )
+        return run_records(counts, world=self.world, controller=self.label)
 
     def curve(self, trials: int) -> tuple[Floats, Floats]:
         """Mean trial length against trial number, in bins that widen.
@@ -113,10 +106,6 @@ def count_runs(groups: Sequence[RunGroup], succeeded: Callable[[Score], bool]) -
         f"{sum(map(succeeded, group.scores))} of {len(group.runs)} for {group.label}"
         for group in groups
     )
-
-
-def _blank_if_endless(count: float | None) -> float | None:
-    return None if count == math.inf else count
 
 
 def train_groups(
@@ -160,8 +149,7 @@ def _run(record: Mapping[str, Any], first: OnlinePolicy, setup: WorldSetup) -> G
 
 def fresh_policies(label: str, setup: WorldSetup, seed: int, runs: range) -> list[OnlinePolicy]:
     """What each of the `runs` of an online learner knows at its start."""
-    if (name := Choice.parse(label).name) not in (known := members_of(ONLINE)):
-        raise InputError(f"'{name}' is not an online learner. {suggest(name, known)}")
+    Choice.parse(label).pick(members_of(ONLINE), "an online learner")
     learner = find_trainer(label, setup, seed).learner
     return [first_policy(learner, setup.context, run) for run in runs]
 

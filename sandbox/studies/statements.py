@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from sandbox.results.intervals import share
 from sandbox.results.tables import Table, number
 from sandbox.studies.reproduction import LEAST_RUNS
 from sandbox.studies.run_groups import LEVEL, GroupRun, RunGroup
+from sandbox.studies.study import Findings
 
 YES, NO, UNCLEAR = "yes", "no", "not shown"
 
@@ -54,28 +56,27 @@ def in_most_runs(text: str, holds: ArrayLike, detail: str = "") -> Statement:
     return Statement(text, found.strip(), verdict)
 
 
-def statements_section(statements: Sequence[Statement], runs: int) -> Section:
+def with_statements(found: Findings, statements: Sequence[Statement], runs: int) -> Findings:
+    """With a first section that judges any `statements`, and their count in the conclusion."""
     title = "What the thesis says without figures"
+    if not statements:
+        return found
     if runs < LEAST_RUNS:
-        return Section(title, ["There are too few runs to judge the thesis's statements."])
+        section = Section(title, ["There are too few runs to judge the thesis's statements."])
+        return replace(found, sections=[section, *found.sections])
     text = (
         f"Two groups of runs are compared by Mann and Whitney's rank test, at {1 - LEVEL:.0%}. "
         "What the thesis saw in one run holds if it is so in most of ours, judged by a "
         f"{LEVEL:.0%} interval. Where the runs settle neither way, it is {UNCLEAR}."
     )
     table = Table("Statements", ["the thesis", "here", "holds"], statements)
-    return Section(title, [text], tables=[table])
-
-
-def count_verdicts(statements: Sequence[Statement], runs: int) -> list[str]:
-    """A paragraph for a report's conclusion, if anything was judged."""
-    if not statements or runs < LEAST_RUNS:
-        return []
     counts = Counter(statement.verdict for statement in statements)
-    return [
+    count = (
         f"Of the statements that the thesis makes without figures, the runs bear out "
         f"{counts[YES]}, go against {counts[NO]} and leave {counts[UNCLEAR]} open."
-    ]
+    )
+    sections = [Section(title, [text], tables=[table]), *found.sections]
+    return replace(found, sections=sections, conclusion=[*found.conclusion, count])
 
 
 def _median(values: Sequence[float]) -> str:

@@ -1,7 +1,7 @@
 """What a study is: a protocol, its published values and its figures. The rest is shared."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Generic
 
 from sandbox.jobs.workers import Workers
@@ -22,6 +22,10 @@ class Request(Generic[SettingsT]):
     learners: Sequence[Choice]  # from -l and --sweep; empty for the study's own list
     workers: Workers
 
+    def learners_or(self, usual: Iterable[str]) -> list[Choice]:
+        """The learners that were asked for, or else the study's `usual` ones."""
+        return list(self.learners or map(Choice.parse, usual))
+
 
 @dataclass(frozen=True)
 class Findings:
@@ -38,4 +42,15 @@ class Study(Generic[SettingsT]):
     runs: int
     settings: type[SettingsT]
     protocol: Callable[[Request[SettingsT]], Findings]
-    published: Mapping[Key, Published]  # for display and verdicts, never read by a protocol
+    # For display and verdicts. No protocol reads them.
+    published: Mapping[Key, Published] = field(default_factory=dict)
+
+
+def run_records(
+    runs: Iterable[Mapping[str, Any]], without: str = "", **shared: Any
+) -> list[dict[str, Any]]:
+    """Some runs, numbered, for runs.csv. It is `without` a key that only a figure needs."""
+    return [
+        {**shared, "run": number, **{key: run[key] for key in run if key != without}}
+        for number, run in enumerate(runs)
+    ]

@@ -12,7 +12,7 @@ from sandbox.names.trainers import default_learner, find_trainer, setup_to_learn
 from sandbox.names.worlds import Teams, WorldLike, find_world
 from sandbox.reinforcement.trainer import Runs, Trainer, best_of, estimates
 from sandbox.results.intervals import Estimate
-from sandbox.results.rows import Row
+from sandbox.results.rows import rows_of
 from sandbox.scoring.play import play
 from sandbox.scoring.scores import Scores, measure_run, with_reward
 from sandbox.simulation.rollout import scoring_seed
@@ -113,9 +113,7 @@ def learn(
                 "one sample, and says nothing of starts that it has not met."
             )
         found |= estimates([run.measures for run in done.values()])
-        rows += [
-            Row(label_of(world), label, name, *each, team=team) for name, each in found.items()
-        ]
+        rows += rows_of(label_of(world), label, found, team=team)
         histories[label], models[label] = list(done.values()), trainer.best_model(done)
         saves = files.saves(label, done)
         if learners is None and (advice := trainer.learner_type.advice(trainer.learner)):

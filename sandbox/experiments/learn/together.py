@@ -16,7 +16,7 @@ from sandbox.names.trainers import default_learner, find_trainer, setup_to_learn
 from sandbox.reinforcement.joint import JointRun, JointTrainer
 from sandbox.reinforcement.trainer import Runs
 from sandbox.report.generations import Matrix, write_matrix, write_matrix_page
-from sandbox.results.rows import Row
+from sandbox.results.rows import Row, rows_of
 from sandbox.scoring.play import play
 from sandbox.scoring.scores import Scores, measure_run, with_reward
 from sandbox.scoring.tally import REWARD
@@ -131,12 +131,11 @@ def _test(
     episodes = range(setup.spec.evaluated_episodes)
     calls = [(each, [own], episodes, scoring_seed(seed)) for _, each, own in matches]
     played = workers.stream(play, calls, "tested", ordered=True)
-    return [
-        Row(world, label, name, *estimate, team=each.team)
-        for (label, each, own), totals in zip(matches, played, strict=True)
-        for scores in [Scores.by_episode(each, own, totals, with_reward(each.spec))]
-        for name, estimate in scores.estimates().items()
-    ]
+    rows = []
+    for (label, each, own), totals in zip(matches, played, strict=True):
+        scores = Scores.by_episode(each, own, totals, with_reward(each.spec))
+        rows += rows_of(world, label, scores.estimates(), team=each.team)
+    return rows
 
 
 def _matrix(

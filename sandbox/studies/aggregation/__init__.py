@@ -9,11 +9,11 @@ from pydantic import Field
 from sandbox.names.controllers import find_controller
 from sandbox.names.worlds import find_world
 from sandbox.results.intervals import mean, median, share
-from sandbox.results.rows import Row
+from sandbox.results.rows import Row, rows_of
 from sandbox.simulation.rollout import scoring_seed
 from sandbox.simulation.setup import ControllerFactory, WorldSetup
 from sandbox.studies.aggregation import figures
-from sandbox.studies.study import Findings, Request, Study
+from sandbox.studies.study import Findings, Request, Study, run_records
 from worlds.animat.scene.robots import MAX_ROBOTS
 from worlds.settings import Settings
 
@@ -32,7 +32,7 @@ class AggregationSettings(Settings):
 def _protocol(request: Request[AggregationSettings]) -> Findings:
     settings, usual = request.settings, find_world("aggregation")
     sizes = sorted(set(settings.sizes))
-    labels = [choice.label for choice in request.learners] or ["hand"]
+    labels = [choice.label for choice in request.learners_or(["hand"])]
     groups = [(label, size) for label in labels for size in sizes]
     if "random" not in labels:
         groups.append(("random", sizes[0]))
@@ -44,10 +44,7 @@ def _protocol(request: Request[AggregationSettings]) -> Findings:
         calls = [(setup, factories[label], seed, run) for run in range(request.runs)]
         runs = request.workers.map(f"{label}, {size} robots", _gather, calls)
         rows += _rows(f"{size:,} robots", label, runs)
-        records += [
-            {"controller": label, "robots": size, "run": number, **run}
-            for number, run in enumerate(runs)
-        ]
+        records += run_records(runs, controller=label, robots=size)
     sections = [figures.gathering(records, NOTED * CYCLE)]
     flat = [{key: value for key, value in run.items() if key != "curve"} for run in records]
     return Findings(rows, flat, sections, _conclusion(rows))
@@ -78,7 +75,7 @@ def _rows(world: str, label: str, runs: list[dict[str, Any]]) -> list[Row]:
         "gathered": share(np.isfinite(seconds)),
         "cluster": mean([run["cluster"] for run in runs], (0, 1)),
     }
-    return [Row(world, label, name, *each, table="swarms") for name, each in estimates.items()]
+    return rows_of(world, label, estimates, table="swarms")
 
 
 def _conclusion(rows: list[Row]) -> list[str]:
@@ -108,5 +105,4 @@ STUDY = Study(
     runs=6,
     settings=AggregationSettings,
     protocol=_protocol,
-    published={},
 )

@@ -1,16 +1,18 @@
 """The thesis's tables, kept in a study's `published.yaml`, and the rows that they speak about."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple, TypeVar
 
 from learners.settings import Parameters
 from sandbox.names.choices import Choice
 from sandbox.results.rows import Row
-from sandbox.studies.error_counts.learners import make_learners
 from sandbox.studies.published import Key, Published, printed_values, read_tables
 from sandbox.studies.reproduction import judge
 
+SWEEP = "sweep"  # the table of learners whose settings were changed
 LAST_DIGIT = 0.005  # what a printed "± 0.00" may hide
+
+LearnerT = TypeVar("LearnerT", bound=Parameters)
 
 
 class Claim(NamedTuple):
@@ -29,10 +31,10 @@ class Matches(dict[tuple[str, str, str], Claim]):
         return self.get((row.world, row.controller, row.metric))
 
     def beside(self, row: Row) -> Row:
-        """The row with its published value and verdict, if it has them."""
-        claim = self.about(row)
-        key = (row.table or "", row.world, row.controller, row.metric)
-        return judge(row, {key: claim.published}) if claim else row
+        """A sweep's row with its published value and verdict, if it has them."""
+        if row.table != SWEEP or not (claim := self.about(row)):
+            return row
+        return judge(row, {(SWEEP, row.world, row.controller, row.metric): claim.published})
 
 
 class Claims:
@@ -63,6 +65,13 @@ class Claims:
             for label, learner in learners.items()
             if steps.get(claim.world) == claim.steps and self._learners[claim.label] == learner
         )
+
+
+def make_learners(
+    choices: Iterable[Choice], kinds: Mapping[str, type[LearnerT]]
+) -> dict[str, LearnerT]:
+    """The learners by label, checked before any work is done."""
+    return {each.label: each.checked(each.pick(kinds, "a rule here")) for each in choices}
 
 
 def _with_margin(value: float, margin: float) -> Published:

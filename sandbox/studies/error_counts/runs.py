@@ -1,6 +1,6 @@
 """Anderson's two measures (section 2.1.4) and his learning curves, over a learner's runs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -9,7 +9,8 @@ import numpy as np
 from sandbox.names.choices import Choice
 from sandbox.results.intervals import POSITIVE, Estimate, mean
 from sandbox.results.rows import Row
-from sandbox.studies.study import Request
+from sandbox.results.tables import with_interval
+from sandbox.studies.study import Request, run_records
 from worlds.arrays import Floats, Ints
 
 BINS = 100
@@ -88,8 +89,11 @@ class ErrorCounts:
         ]
 
     def records(self) -> list[dict[str, Any]]:
-        keys = {"world": self.world, "controller": self.label, "steps": self.steps}
-        return [
-            {**keys, "run": run, "mu": float(mu), "nu": float(nu)}
-            for run, (mu, nu) in enumerate(zip(self.mu, self.nu, strict=True))
-        ]
+        runs = ({"mu": mu, "nu": nu} for mu, nu in np.column_stack([self.mu, self.nu]).tolist())
+        return run_records(runs, world=self.world, controller=self.label, steps=self.steps)
+
+
+def lowest_first(named: Iterable[tuple[str, ErrorCounts]]) -> str:
+    """Each name with its μ and the interval, from the fewest errors."""
+    ranked = sorted(named, key=lambda pair: pair[1].mu.mean())
+    return "; ".join(f"{name}, {with_interval(*runs.estimate('mu')[:3])}" for name, runs in ranked)

@@ -8,12 +8,9 @@ import numpy as np
 
 from learners.hidden_units.single_layer import Perceptron, RewardPenaltyLayer, SingleLayerRule
 from learners.hidden_units.training_set import TrainingSet, shuffled_blocks
-from sandbox.names.choices import Choice
 from sandbox.results.rows import Row
-from sandbox.studies.conclusions import lowest_first
-from sandbox.studies.error_counts.claims import Claims
-from sandbox.studies.error_counts.learners import make_learners
-from sandbox.studies.error_counts.runs import Counts, ErrorCounts, repeat, score
+from sandbox.studies.error_counts.claims import SWEEP, Claims, make_learners
+from sandbox.studies.error_counts.runs import Counts, ErrorCounts, lowest_first, repeat, score
 from sandbox.studies.error_counts.sweeps import sweep_sections
 from sandbox.studies.features.figures import learning_curves
 from sandbox.studies.features.problems import FeatureProblem, FeatureSettings, Phase, problems
@@ -26,7 +23,7 @@ JOB_SIZE = 10**6  # steps of each phase, for a job of about half a second
 
 
 def _protocol(request: Request[FeatureSettings]) -> Findings:
-    choices = request.learners or [Choice.parse(name) for name in KINDS]
+    choices = request.learners_or(KINDS)
     layers = make_learners(choices, KINDS)
     rows: list[Row] = []
     records: list[dict[str, Any]] = []
@@ -37,21 +34,21 @@ def _protocol(request: Request[FeatureSettings]) -> Findings:
             continue
         results = _measure(problem, chosen, request)
         for runs in chain.from_iterable(results):
-            rows += runs.rows(problem.table if runs.plain else "sweep", problem.metrics)
+            rows += runs.rows(problem.table if runs.plain else SWEEP, problem.metrics)
             records += runs.records()
             steps[runs.world] = runs.steps
         best = min(results, key=lambda phases: sum(runs.mu.mean() for runs in phases))
         curves.append(learning_curves(problem, best))
         conclusion.append(_finding(problem, best))
     claims = CLAIMS.matching(layers, steps)
-    rows = [claims.beside(row) if row.table == "sweep" else row for row in rows]
+    rows = list(map(claims.beside, rows))
     return Findings(rows, records, [*sweep_sections(layers, rows, claims), *curves], conclusion)
 
 
 def _finding(problem: FeatureProblem, phases: list[ErrorCounts]) -> str:
     """How the representations rank, for one learner. They differ only after a first phase."""
     named = [
-        (phase.representation, runs.rows(problem.table)[0])
+        (phase.representation, runs)
         for phase, runs in zip(problem.phases, phases, strict=True)
         if phase.number != 1
     ]

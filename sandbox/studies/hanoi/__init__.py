@@ -30,7 +30,7 @@ from sandbox.studies.run_groups import (
     train_groups,
     with_weights,
 )
-from sandbox.studies.statements import count_verdicts, statements_section
+from sandbox.studies.statements import with_statements
 from sandbox.studies.study import Findings, Request, Study
 from worlds.settings import Settings
 from worlds.trials import Score
@@ -49,7 +49,7 @@ class HanoiSettings(Settings):
 def _protocol(request: Request[HanoiSettings]) -> Findings:
     settings = request.settings
     world, setup = _puzzle(settings.disks)
-    labels = [choice.label for choice in request.learners] or list(TABLES)
+    labels = [choice.label for choice in request.learners_or(TABLES)]
     experiments = [
         Experiment(world, setup, {label: _fresh(label, setup, request, 0)}) for label in labels
     ]
@@ -78,12 +78,10 @@ def _protocol(request: Request[HanoiSettings]) -> Findings:
             rows += [row for group in puzzle for row in _rows(group, "transfer", disks)]
         sections.append(figures.transfer(puzzles, sizes))
         said += statements.about_transfer(*puzzles)
-    if said:
-        sections.insert(0, statements_section(said, request.runs))
     records = [record for group in groups + moved for record in group.records()]
     successes = count_runs(groups, lambda score: _is_optimal(score, settings.disks))
     conclusion = [f"Runs that ended on the shortest solution: {successes}."]
-    return Findings(rows, records, sections, conclusion + count_verdicts(said, request.runs))
+    return with_statements(Findings(rows, records, sections, conclusion), said, request.runs)
 
 
 def _puzzle(disks: int, *changes: str) -> tuple[str, WorldSetup]:

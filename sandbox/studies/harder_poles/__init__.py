@@ -13,13 +13,13 @@ from sandbox.names.trainers import find_trainer
 from sandbox.names.worlds import find_world
 from sandbox.reinforcement.trainer import MAX_STEPS, Trainer
 from sandbox.results.intervals import mean, median
-from sandbox.results.rows import Row
+from sandbox.results.rows import Row, rows_of
 from sandbox.scoring.play import play
 from sandbox.simulation.rollout import scoring_seed
 from sandbox.simulation.setup import ControllerFactory, WorldSetup
 from sandbox.studies.evolved_runs import Record, evolutionary, evolve, success, success_in_words
 from sandbox.studies.harder_poles import figures
-from sandbox.studies.study import Findings, Request, Study
+from sandbox.studies.study import Findings, Request, Study, run_records
 from worlds.arrays import Floats
 from worlds.cartpole.balancing import BALANCED
 from worlds.settings import Settings
@@ -44,27 +44,24 @@ class HarderPolesSettings(Settings):
 
 
 def _protocol(request: Request[HarderPolesSettings]) -> Findings:
-    choices, settings = evolutionary(request.learners, LEARNERS), request.settings
+    choices, settings = evolutionary(request.learners_or(LEARNERS)), request.settings
     trainers = {
         (task, choice.label): _balancing(task, choice, request)
         for task in TASKS
         for choice in choices
     }
     swing = find_trainer(choices[0].label, find_world(SWING), request.seed, settings.swing_cycles)
-    groups = {}
+    groups, rows, records = {}, [], []
     for (task, label), trainer in trainers.items():
         calls = [(trainer, run, settings.evaluations) for run in range(request.runs)]
-        groups[task, label] = request.workers.map(f"{label}, {task}", _balance, calls)
+        groups[task, label] = runs = request.workers.map(f"{label}, {task}", _balance, calls)
+        rows += rows_of(task, label, success(runs), table="balancing")
+        records += run_records(runs, world=task, controller=label)
     calls = [(swing, run, settings.swing_episodes) for run in range(request.runs)]
     swings = request.workers.map(f"{swing.label}, {SWING}", _swing, calls)
     rule = find_controller("hand", swing.setup, request.seed)
     hand = _rewards(rule, settings.swing_episodes, request.seed)
 
-    rows = [
-        Row(task, label, name, *estimate, table="balancing")
-        for (task, label), runs in groups.items()
-        for name, estimate in success(runs).items()
-    ]
     for engine in ENGINES:
         rewards, world = [run[engine] for run in swings], f"{SWING}, {engine}"
         rows += [
@@ -72,11 +69,7 @@ def _protocol(request: Request[HarderPolesSettings]) -> Findings:
             Row(world, swing.label, "median_reward", *median(rewards), table="swinging"),
             Row(world, "hand", "reward", *mean(hand[engine]), table="swinging"),
         ]
-    records = [
-        {"world": task, "controller": label, "run": number} | _flat(run)
-        for (task, label), runs in {**groups, (SWING, swing.label): swings}.items()
-        for number, run in enumerate(runs)
-    ]
+    records += run_records(swings, without="curve", world=SWING, controller=swing.label)
     sections = [figures.balancing(groups), figures.swinging(swings, hand)]
     return Findings(rows, records, sections, _conclusion(groups, swing.label, swings))
 
@@ -130,12 +123,6 @@ def _rewards(factory: ControllerFactory, episodes: int, seed: int) -> dict[str, 
     return rewards
 
 
-def _flat(run: Record) -> dict[str, Any]:
-    """The same columns for both kinds of run."""
-    blanks = dict.fromkeys(("weights", *ENGINES))
-    return blanks | {key: value for key, value in run.items() if key != "curve"}
-
-
 def _conclusion(
     groups: dict[tuple[str, str], list[Record]], label: str, swings: list[Record]
 ) -> list[str]:
@@ -169,5 +156,4 @@ STUDY = Study(
     runs=10,
     settings=HarderPolesSettings,
     protocol=_protocol,
-    published={},
 )

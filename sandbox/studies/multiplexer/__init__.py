@@ -3,9 +3,7 @@
 from dataclasses import replace
 
 from learners.hidden_units.catalogue import RULES
-from sandbox.names.choices import Choice
-from sandbox.studies.error_counts.claims import Claims
-from sandbox.studies.error_counts.learners import make_learners
+from sandbox.studies.error_counts.claims import SWEEP, Claims, make_learners
 from sandbox.studies.error_counts.runs import ErrorCounts
 from sandbox.studies.error_counts.sweeps import sweep_sections
 from sandbox.studies.multiplexer import report
@@ -24,12 +22,12 @@ LARGER_RUNS = 10
 
 def _protocol(request: Request[MultiplexerSettings]) -> Findings:
     settings = request.settings
-    rules = make_learners(request.learners or [Choice.parse(name) for name in RULES], KINDS)
+    rules = make_learners(request.learners_or(RULES), KINDS)
     results = measure(rules, request)
-    rows = [row for runs in results for row in runs.rows("4.11" if runs.plain else "sweep")]
+    rows = [row for runs in results for row in runs.rows("4.11" if runs.plain else SWEEP)]
     steps = {settings.world: settings.steps} if settings.hidden_units == 4 else {}
     claims = CLAIMS.matching(rules, steps)
-    rows = [claims.beside(row) if row.table == "sweep" else row for row in rows]
+    rows = list(map(claims.beside, rows))
 
     sections = sweep_sections(rules, rows, claims)
     whole_table = not request.learners and settings == MultiplexerSettings()

@@ -12,8 +12,7 @@ from sandbox.report.charts import chart, colour, line_style, log_scale
 from sandbox.report.page import Section
 from sandbox.results.intervals import mean
 from sandbox.results.tables import number, with_interval
-from sandbox.studies.conclusions import lowest_first
-from sandbox.studies.error_counts.runs import LEVEL, ErrorCounts
+from sandbox.studies.error_counts.runs import LEVEL, ErrorCounts, lowest_first
 from sandbox.studies.multiplexer.protocol import MultiplexerSettings
 from sandbox.studies.published import Key, Published
 from sandbox.studies.reproduction import LEAST_RUNS, UNJUDGED, judge
@@ -50,7 +49,7 @@ def against_thesis(results: Sequence[ErrorCounts], published: Table411) -> Secti
 
 
 def leaders(results: Sequence[ErrorCounts]) -> str:
-    best = [(runs.label, runs.rows("")[0]) for runs in _ranked(results)[:3]]
+    best = [(runs.label, runs) for runs in _ranked(results)[:3]]
     return f"The fewest errors while learning (μ): {lowest_first(best)}."
 
 

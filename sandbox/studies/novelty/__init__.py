@@ -9,10 +9,10 @@ from controllers.learned.reward_learner import Update
 from sandbox.names.trainers import find_trainer
 from sandbox.names.worlds import find_world
 from sandbox.reinforcement.trainer import MAX_STEPS, Trainer
-from sandbox.results.rows import Row
+from sandbox.results.rows import rows_of
 from sandbox.studies.evolved_runs import evolutionary, evolve, success, success_in_words
 from sandbox.studies.novelty import figures
-from sandbox.studies.study import Findings, Request, Study
+from sandbox.studies.study import Findings, Request, Study, run_records
 from worlds.arrays import Floats
 from worlds.settings import Settings
 
@@ -29,26 +29,16 @@ def _protocol(request: Request[NoveltySettings]) -> Findings:
     setup, limit = find_world(WORLD), request.settings.evaluations
     trainers = [
         find_trainer(choice.label, setup, request.seed, MAX_STEPS)
-        for choice in evolutionary(request.learners, LEARNERS)
+        for choice in evolutionary(request.learners_or(LEARNERS))
     ]
-    groups, ends = {}, {}
+    groups, ends, rows, records, told = {}, {}, [], [], []
     for trainer in trainers:
-        calls = [(trainer, run, limit) for run in range(request.runs)]
-        groups[trainer.label] = runs = request.workers.map(trainer.label, _explore, calls)
-        ends[trainer.label] = np.array(runs[0]["ends"])
-    rows = [
-        Row(WORLD, label, name, *estimate, table="maze")
-        for label, runs in groups.items()
-        for name, estimate in success(runs).items()
-    ]
-    records = [
-        {"controller": label, "run": number, **{key: run[key] for key in run if key != "ends"}}
-        for label, runs in groups.items()
-        for number, run in enumerate(runs)
-    ]
-    told = [
-        f"{label} solved the maze in {success_in_words(runs)}." for label, runs in groups.items()
-    ]
+        label, calls = trainer.label, [(trainer, run, limit) for run in range(request.runs)]
+        groups[label] = runs = request.workers.map(label, _explore, calls)
+        ends[label] = np.array(runs[0]["ends"])
+        rows += rows_of(WORLD, label, success(runs), table="maze")
+        records += run_records(runs, without="ends", controller=label)
+        told.append(f"{label} solved the maze in {success_in_words(runs)}.")
     conclusion = [
         f"With a limit of {limit:,} evaluations, {' '.join(told)}",
         "By others' accounts of their paper, Lehman and Stanley's novelty search solved it in 39 "
@@ -84,5 +74,4 @@ STUDY = Study(
     runs=10,
     settings=NoveltySettings,
     protocol=_protocol,
-    published={},
 )

@@ -22,7 +22,7 @@ from sandbox.studies.run_groups import (
     train_groups,
     with_weights,
 )
-from sandbox.studies.statements import count_verdicts, statements_section
+from sandbox.studies.statements import with_statements
 from sandbox.studies.study import Findings, Request, Study
 from worlds.cartpole.balancing import BALANCED
 from worlds.settings import Settings
@@ -44,7 +44,7 @@ class PoleSettings(Settings):
 
 
 def _protocol(request: Request[PoleSettings]) -> Findings:
-    labels = [choice.label for choice in request.learners] or LEARNERS
+    labels = [choice.label for choice in request.learners_or(LEARNERS)]
     experiments = [_experiment(label, request) for label in labels]
     groups = train_groups("learners", experiments, request.settings.steps, request)
     networks = [group for group in groups if isinstance(group.runs[0].policy.rule, NETWORKS)]
@@ -71,12 +71,10 @@ def _protocol(request: Request[PoleSettings]) -> Findings:
         sections.append(figures.transfer(moved))
         for fresh, *pretrained in by_world(moved).values():
             said += statements.about_transfer(fresh, pretrained)
-    if said:
-        sections.insert(0, statements_section(said, request.runs))
     records = [record for group in groups + moved for record in group.records()]
     successes = count_runs(groups, lambda score: score.failures != math.inf)
     conclusion = [f"Runs that balanced the pole: {successes}."]
-    return Findings(rows, records, sections, conclusion + count_verdicts(said, request.runs))
+    return with_statements(Findings(rows, records, sections, conclusion), said, request.runs)
 
 
 def _experiment(label: str, request: Request[PoleSettings]) -> Experiment:

@@ -81,5 +81,4 @@ STUDY = Study(
     runs=10,
     settings=RewardSettings,
     protocol=_protocol,
-    published={},
 )

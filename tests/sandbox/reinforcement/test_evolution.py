@@ -197,3 +197,9 @@ def test_a_lone_runs_counts_are_printed_whole():
     learned = sandbox.learn("pursuit,cycles=5", learner, steps=1, jobs=1)
     (table,) = learned.tables()
     assert table.rows[0][table.header.index("evaluations")] == "5"
+
+
+def test_learning_cannot_go_on_from_a_model_of_examples():
+    model = sandbox.train("tree", sandbox.record("pursuit", examples=12, sampling="random"))
+    with pytest.raises(sandbox.InputError, match="was trained on examples"):
+        sandbox.learn("pursuit", start_from=model)

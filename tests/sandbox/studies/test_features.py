@@ -56,3 +56,7 @@ def test_hidden_unit_rule_is_refused() -> None:
 @pytest.mark.slow
 def test_tables_2_1_to_2_3_reproduce() -> None:
     assert [row.verdict for row in reproduce("features")] == ["agrees"] * 20
+
+
+def test_one_learner_needs_no_list() -> None:
+    assert {row.controller for row in reproduce("features", runs=1, learners="arp")} == {"arp"}
