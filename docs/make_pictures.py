@@ -16,6 +16,25 @@ GUIDES = [  # Each starts with an example, and a picture of what its last comman
     *("controllers", "debugging", "sensors", "actuators", "scenes"),
     *("tasks", "marking", "learners", "analyse", "comparing", "online-learning"),
 ]
+MOMENTS = {  # for the pictures that are not of a whole first episode
+    "phototaxis": "--episode 2",
+    "aggregation": "--set animat.count=60 --cycles 400",
+    "racing": "--cycles 300",
+    "collecting": "--cycles 300",
+    "football": "--team rival=random --cycles 80",
+    "cart-pole": "-c random",
+    "swing-up": "--cycles 176",
+    "double-pole": "--cycles 88",
+    "pid": "--cycles 175",
+    "particle-filter": "--cycles 5",
+    "kalman-filter": "--cycles 540",
+    "occupancy-grid": "--cycles 700",
+    "a-star": "--cycles 30",
+}
+FILMS = {
+    "race.gif": "conditional-approach -c hand -c tree -c backprop --cycles 142 --size 854x480",
+    "swarm.gif": "aggregation --set animat.count=60 --cycles 300 --speed 4 --size 640x480",
+}
 
 
 def animat(*arguments, folder):
@@ -33,6 +52,17 @@ def make_picture(command, folder):
 def shrink(path):
     """A palette takes a third of the room."""
     Image.open(path).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE).save(path)
+
+
+def picture_commands():
+    """What makes the pictures of the gallery and of the textbook page, and the films."""
+    gallery, textbook = ((DOCS / page).read_text("utf-8") for page in ("gallery.md", "textbook.md"))
+    shown = [(world, world) for world in re.findall(r"pictures/(.*)\.png", gallery)]
+    shown += re.findall(r"animat watch (.*)\n```\s+!.*pictures/(.*)\.png", textbook)
+    for arguments, name in shown:
+        yield f"watch {arguments} {MOMENTS.get(name, '')} --size 640x480 --save {name}.png"
+    for name, arguments in FILMS.items():
+        yield f"watch {arguments} --save {name}"
 
 
 def make_lab_picture(page):
@@ -73,8 +103,7 @@ def make_guide_picture(guide):
 
 
 if __name__ == "__main__":
-    pages = "".join((DOCS / page).read_text("utf-8") for page in ("gallery.md", "textbook.md"))
-    for command in re.findall(r"`animat (watch [^`]+)`", pages):
+    for command in picture_commands():
         make_picture(command, DOCS.parent)
     for lab in sorted(DOCS.glob("labs/*.md")):
         make_lab_picture(lab.read_text("utf-8"))

@@ -66,16 +66,23 @@ def test_guide_runs(run_quickly, name):
         run_quickly(shlex.join(["animat", *command]))
 
 
-def test_gallery_shows_every_world_by_commands_that_run(run_quickly):
-    commands = re.findall(r"`(animat watch [^`]+)`", (ROOT / "docs/gallery.md").read_text("utf-8"))
-    assert {command.split()[2] for command in commands} == set(WORLDS)
-    run_quickly("\n".join(commands))
-    assert all(Path(command.split()[-1]).exists() for command in commands)
+def test_evolution_page_runs(run_quickly, monkeypatch):
+    page = (ROOT / "docs/evolution.md").read_text("utf-8")
+    monkeypatch.setitem(QUICKER, "learn", f"{QUICKER['learn']} --set cycles=20")
+    commands = "\n".join(re.findall(r"animat learn [^`\n]+", page))
+    *_, tuned, hunt, football = run_quickly(re.sub("--of", "--rounds 2 --of", commands))
+    assert "Use: -c examples/pid.py:PID,kp=" in tuned.out
+    assert "played against itself" in football.out + football.err
+    assert "played against itself" not in hunt.out + hunt.err
+    assert all(Path(name).exists() for name in ("elites.png", "hunt/prey.npz", "hunt/report.html"))
 
 
-def test_textbook_page_shows_its_examples_by_commands_that_run(run_quickly):
-    page = (ROOT / "docs/textbook.md").read_text("utf-8")
-    run_quickly("\n".join(re.findall(r"`(animat watch [^`]+)`", page)))
+def test_every_world_and_textbook_example_is_pictured_by_a_command_that_runs(run_quickly):
+    commands = list(PICTURES["picture_commands"]())
+    run_quickly("".join(f"animat {command}\n" for command in commands))
+    made = {Path(command.split()[-1]) for command in commands}
+    assert {path.stem for path in made} >= {*WORLDS, *PICTURES["MOMENTS"]}
+    assert all(path.exists() for path in made)
 
 
 def test_sensors_page_predicts_the_pose_and_the_rays():
@@ -154,10 +161,12 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in anchors(target), name
 
 
-def test_index_lists_every_page():
-    index = (ROOT / "docs/index.md").read_text("utf-8")
+def test_index_or_gallery_lists_every_page():
+    index = "".join(
+        (ROOT / "docs" / page).read_text("utf-8") for page in ("index.md", "gallery.md")
+    )
     names = {page.relative_to(ROOT / "docs").as_posix() for page in PAGES[1:]}
-    unlisted = {name for name in names if f"]({name})" not in index}
+    unlisted = {name for name in names if f"]({name}" not in index}
     assert {name for name in unlisted if not name.startswith("labs/")} == {"index.md"}
 
 
