@@ -69,7 +69,7 @@ class GuidedRandom(DirectSearch):
     def search(self, shape: tuple[int, ...], rng: np.random.Generator) -> Search:
         best, fewest = np.zeros(shape), np.inf
         while True:
-            candidate = rng.logistic(best, self.spread)
+            candidate = rng.logistic(best, self.spread)  # our reading of the printed "density"
             errors = yield candidate
             if errors < fewest:
                 best, fewest = candidate, errors
@@ -92,7 +92,7 @@ class Polytope(DirectSearch):
     """
 
     vertices: int = Field(default=10, ge=2, le=1000)  # m
-    reflection: Positive = 2.0  # ρ_r
+    reflection: Positive = 2.0  # ρ_r; Table 4.11 prints these three with c for ρ
     expansion: float = Field(default=2.0, gt=1, le=1e6)  # ρ_e
     contraction: float = Field(default=0.2, gt=0, lt=1)  # ρ_c
 
@@ -117,7 +117,7 @@ class Polytope(DirectSearch):
                 outer = min(worst, reflected, key=by_errors)
                 inward = best.weights + self.contraction * (outer.weights - best.weights)
                 contracted = yield from _evaluate(inward)
-                if contracted.errors < outer.errors:
+                if contracted.errors < outer.errors:  # The thesis shrinks only if it is worse.
                     polytope[-1] = contracted
                 else:
                     for i in range(1, self.vertices):

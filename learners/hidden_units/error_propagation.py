@@ -102,6 +102,7 @@ def _rumelhart(
 
     The output unit learns first, so w_j is already corrected. That is not quite the gradient,
     but it is the thesis's order, and Tables 4.5 and 4.6 do not reproduce without it.
+    The printed y = 1 / Σ w x must mean the logistic.
     """
     hidden, direct, output = network
     last = TwoLayerNet(np.zeros_like(hidden), np.zeros_like(direct), np.zeros_like(output))

@@ -1,5 +1,6 @@
 """Reinforcement (section 4.3): hidden units fire by chance, and repeat what went well.
 
+The thesis calls the logistic the "density" of a unit's noise; we read it as the distribution.
 A unit fires (y = 1) with probability π = logistic(w·x). The output unit is a perceptron with
 rate 1, and the reinforcement r is 1 when it is right and 0 when it is wrong. Hidden units see
 the output weights as they were before the step's own correction.
@@ -42,7 +43,7 @@ class AssociativeSearch(ReinforcementRule):
     prediction_rate: Rate = 0.01  # ρ_p
 
     def _learn(self, network: TwoLayerNet, data: TrainingSet, rng: np.random.Generator) -> Floats:
-        predictor = np.zeros_like(network.direct)
+        predictor = np.zeros_like(network.direct)  # The thesis leaves out the constant input.
         errors = _search(network, predictor, data, rng, self.rate, self.prediction_rate)
         if not np.abs(predictor).max() < RUNAWAY:
             raise FloatingPointError("the predictor's weights ran away; lower prediction_rate")

@@ -54,7 +54,7 @@ class CascadeCorrelation(NetworkRegressor):
                 break
             frozen.append(self._recruit(sources, errors, rng))
             sources = np.column_stack([sources, expit(sources @ frozen[-1])])
-            outputs = np.vstack([outputs, np.zeros(Y.shape[1])])
+            outputs = np.vstack([outputs, np.zeros(Y.shape[1])])  # unlike the paper's, from zero
         padded = [np.pad(unit, (0, len(outputs) - len(unit))) for unit in frozen]
         return np.column_stack([*padded, outputs]), np.array(losses)
 

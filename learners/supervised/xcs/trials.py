@@ -1,6 +1,8 @@
 """XCS's learning cycle, after Butz and Wilson (2001), with Wilson's (2001) whole-number intervals.
 
 Their symbols are in the comments. The reward is 1 for the right class and 0 for any other.
+Unlike theirs, a trial covers only the class that it tries, parents are chosen by tournament and
+crossed uniformly, and only parents subsume.
 """
 
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Real robots as settings. The page on sensors gives the source of each figure."""
+"""Real robots as settings. docs/reference/robots.md gives the source of each figure."""
 
 import math
 from typing import Any
