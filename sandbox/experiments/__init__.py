@@ -1,1 +1,1 @@
-"""Record, evaluate and compare, and the names that users give resolved into things."""
+"""What the commands do: a file or a folder for each."""
