@@ -5,8 +5,7 @@ pymunk's Python wrappers cost more than moving twenty robots, so its C functions
 """
 
 import threading
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -19,7 +18,7 @@ from pymunk.batch import BodyFields as Fields
 
 from worlds.arrays import Floats, Ints
 
-__all__ = ["MOTION", "Fields", "Spaces", "Touches", "emptied", "forget_push_outs", "set_rates"]
+__all__ = ["MOTION", "Fields", "Spaces", "Touches", "forget_push_outs", "halt", "set_rates"]
 
 MOTION = Fields.ANGLE | Fields.POSITION | Fields.VELOCITY | Fields.ANGULAR_VELOCITY
 _TOUCH = (
@@ -98,6 +97,19 @@ class Spaces:
         for handle in self._handles:
             lib.cpSpaceEachBody(handle, _SET, record)
 
+    def restart(self, fields: Fields, values: Floats) -> None:
+        """The same with the shapes taken out, so that contacts and their order start afresh."""
+        record = self._to_write(fields, values)
+        for space, handle in zip(self._spaces, self._handles, strict=True):
+            shapes = [shape._shape for shape in space.shapes]
+            for shape in shapes:
+                lib.cpSpaceRemoveShape(handle, shape)
+            lib.cpSpaceEachBody(handle, _SET, record)
+            lib.cpSpaceSetCurrentTimeStep(handle, 0)
+            lib.cpSpaceSetShapeIDCounter(handle, 0)
+            for shape in shapes:
+                lib.cpSpaceAddShape(handle, shape)
+
     def push(self, forces: Floats, duration: float) -> Floats:
         """Write the forces, step, and read the `MOTION`, visiting each space only once."""
         given, taken = self._to_write(Fields.FORCE, forces), _requests.reading.begin(MOTION)
@@ -137,29 +149,16 @@ def forget_push_outs(bodies: Iterable[pymunk.Body]) -> None:
         lib.cpBodyUpdatePosition(body._body, 0)
 
 
+def halt(space: pymunk.Space) -> None:
+    """Bring a space's bodies to rest, with no pushes pending and no impulses in its joints."""
+    damping, space.damping = space.damping, 0
+    lib.cpSpaceStep(space._space, 1e-200)  # So short a step limits impulses to nothing.
+    space.damping = damping
+
+
 def set_rates(motors: Iterable[pymunk.SimpleMotor], rates: Iterable[float]) -> None:
     for motor, rate in zip(motors, rates, strict=True):
         lib.cpSimpleMotorSetRate(motor._constraint, rate)
-
-
-@contextmanager
-def emptied(space: pymunk.Space) -> Iterator[None]:
-    """Take a space's shapes out while its bodies are moved, and leave it with no past.
-
-    Its bodies end at rest. Its contacts, their order and its joints' impulses start afresh.
-    """
-    handle, shapes = space._space, [shape._shape for shape in space.shapes]
-    # A step of no length to speak of clears pending push-outs, and limits impulses to nothing.
-    damping, space.damping = space.damping, 0
-    lib.cpSpaceStep(handle, 1e-200)
-    space.damping = damping
-    lib.cpSpaceSetCurrentTimeStep(handle, 0)
-    for shape in shapes:
-        lib.cpSpaceRemoveShape(handle, shape)
-    yield
-    lib.cpSpaceSetShapeIDCounter(handle, 0)
-    for shape in shapes:
-        lib.cpSpaceAddShape(handle, shape)
 
 
 @cache

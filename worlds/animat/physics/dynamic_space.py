@@ -7,11 +7,17 @@ import numpy as np
 import pymunk
 
 from worlds.animat.bounds import ABSENT
-from worlds.animat.physics.space import EVERYTHING, OUT_OF_PLAY, ROBOT_FILTER, ArenaSpace
+from worlds.animat.physics.space import (
+    EVERYTHING,
+    OUT_OF_PLAY,
+    ROBOT_FILTER,
+    ArenaSpace,
+    fixed_layout,
+)
 from worlds.animat.scene.values import ends
 from worlds.animat.state import State
 from worlds.errors import InputError
-from worlds.pymunk_batch import Fields, Spaces, emptied
+from worlds.pymunk_batch import Fields, Spaces, halt
 
 FLOOR_FRICTION = 0.2  # how fast a sliding object slows, in the animat's top speeds a cycle
 # The friction of surfaces. Robots that meet nearly head on hold each other, and one whose contact
@@ -69,7 +75,7 @@ class DynamicSpace(ArenaSpace):
     def __init__(self, state: State, arena: int, materials: Materials) -> None:
         self._anchors: dict[int, pymunk.Body] = {}
         super().__init__(state, arena)
-        self._materials, self._layout = materials, self._fixed_layout()
+        self._materials, self._layout = materials, fixed_layout(state, arena)
         self._present = self._presence()
         for part in range(len(state.scenery.solids)):  # Its walls are added as they come near.
             self._anchor(state.first_scenery + part)
@@ -101,7 +107,7 @@ class DynamicSpace(ArenaSpace):
 
         The space then behaves as a new one would, and this takes a small part of the time.
         """
-        if self._fixed_layout() != self._layout:
+        if fixed_layout(self.state, self.arena) != self._layout:
             return False
         state, robots, present = self.state, len(self.state.radii), self._presence()
         for row, body in enumerate(self.movers):
@@ -114,16 +120,9 @@ class DynamicSpace(ArenaSpace):
         places = np.zeros((*self.alone.shape, 2))
         for first in range(0, len(self.movers), len(present)):
             places[0, first : first + robots] = state.by_arena(state.poses)[self.arena, :, :2]
-        with emptied(self.space):
-            self.alone.write(Fields.POSITION, places)
+        halt(self.space)
+        self.alone.restart(Fields.POSITION, places)
         return True
-
-    def _fixed_layout(self) -> bytes:
-        """What needs a new space if it changes: the solids' sizes, and where the fixed ones are."""
-        objects = self.state.objects
-        table = objects.table[self.arena].copy()
-        table[objects.movable, :3] = 0
-        return bytes(table[objects.solid].tobytes())
 
     def _presence(self) -> list[bool]:
         """Which movers are in play."""

@@ -4,21 +4,18 @@ The floor is taken to be so rough that nothing coasts: each cycle ends with ever
 """
 
 import math
-import weakref
+from weakref import WeakValueDictionary
 
 import numpy as np
-import pymunk
 from numba import njit
 
+from worlds.animat.bounds import ABSENT
 from worlds.animat.physics.shortcuts import make_sure_moves, move_among_scenery
-from worlds.animat.physics.space import JAM, ONLY_OBJECTS, ROBOT, SLOP, ArenaSpace
+from worlds.animat.physics.solver import Solver
+from worlds.animat.physics.space import SLOP, fixed_layout
 from worlds.animat.state import State
 from worlds.arrays import Bools, Floats, Ints
-from worlds.frame import Point
-from worlds.pymunk_batch import MOTION, Fields, Spaces, forget_push_outs
 from worlds.world import Batch
-
-SPEEDS, POSE = Fields.VELOCITY | Fields.ANGULAR_VELOCITY, Fields.ANGLE | Fields.POSITION
 
 
 class Kinematic:
@@ -27,7 +24,8 @@ class Kinematic:
     def __init__(self, state: State) -> None:
         animat = state.scene.animat
         self._state, self._animat = state, animat
-        self._solvers: dict[int, Solver] = {}
+        self._solvers: dict[int, Solver] = {}  # by arena
+        self._shared = WeakValueDictionary[tuple[bytes, bytes], Solver]()  # by layout
         # Whatever the body can touch lies within this much of the middle of its way.
         self._sweep = (animat.length + animat.longest_stride) / 2
         # Sliding may carry it half a stride from the middle of its way, and a stride to the side.
@@ -78,12 +76,18 @@ class Kinematic:
         state = self._state
         columns = arenas, state.previous_poses[arenas], moves, substeps
         attempts = zip(*(column.tolist() for column in columns), strict=True)
-        results = [self._solver(arena).move(*attempt) for arena, *attempt in attempts]
+        results = [self._solver(arena).move(arena, *attempt) for arena, *attempt in attempts]
         state.poses[arenas], state.crashed[arenas] = zip(*results, strict=True)
 
-    def _solver(self, arena: int) -> "Solver":
+    def _solver(self, arena: int) -> Solver:
+        """Building one takes as long as a dozen moves, so arenas that are laid out alike share it."""
         if arena not in self._solvers:
-            self._solvers[arena] = Solver(self._state, arena)
+            state = self._state
+            present = state.objects.positions[arena, self._movables, 0] < ABSENT
+            layout = fixed_layout(state, arena), present.tobytes()
+            self._solvers[arena] = self._shared.get(layout) or Solver(state, arena)
+            if not state.scenery.solids:  # Its walls would depend on where the others had been.
+                self._shared[layout] = self._solvers[arena]
         return self._solvers[arena]
 
     def _forget(self, arenas: Ints) -> None:
@@ -148,106 +152,3 @@ def _count_substeps(
             math.ceil(2 * math.hypot(changes[arena, 0], changes[arena, 1]) / thinnest - 1e-9), 1
         )
     return counts
-
-
-class Solver(ArenaSpace):
-    """Decides the moves that may touch something, in one arena."""
-
-    def __init__(self, state: State, arena: int) -> None:
-        super().__init__(state, arena)
-        self._animat, (self._body,) = state.scene.animat, self.robots
-        self._loose = {shape for shape, index in self.indices.items() if index in self.movables}
-        _ = (
-            self.space.static_body
-        )  # Walls may come later, and the number of bodies must not change.
-        self._alone, self._indices = Spaces([self.space]), np.array(list(self.movables), dtype=int)
-        self._rows = slice(1, 1 + len(self.movables))  # theirs among the bodies
-        self._touching: dict[pymunk.Shape, float] = {}  # with the angle of the contact
-        # A handler holds its space. Held strongly, used spaces pile up between full collections.
-        weakly = weakref.proxy(self.space)
-        pymunk.Space.on_collision(weakly, ROBOT, pre_solve=_note_contact, data=self._touching)
-
-    def move(self, pose: list[float], move: list[float], substeps: int) -> tuple[list[float], bool]:
-        """Try to add `move` to `pose`: the pose that results, and whether it was a crash."""
-        start, step = (pose[0], pose[1]), (move[0], move[1])
-        self._touching.clear()
-        end, crashed = self._push(start, step, substeps)
-        for shape, angle in self._touching.items():
-            self.state.contacts.add(self.arena, self.indices[shape], angle)
-        if crashed and self._animat.contact != "slide":
-            return pose, True
-        if end is not None:
-            self._store_movables()
-        return [*(end or start), pose[2] + move[2]], crashed
-
-    def _push(self, start: Point, step: Point, substeps: int) -> tuple[Point | None, bool]:
-        """Where the step ends, or None if it cannot be made; and whether it was a crash."""
-        stops, moves = self._animat.contact != "slide", step != (0, 0)
-        before = self._stand_at(start)
-        self.add_walls_near(2 * self._animat.longest_stride)
-        # Set once: setting it again for each substep would discard the solver's answer.
-        self._body.velocity = step[0] / substeps, step[1] / substeps
-        crashed = False
-        for _ in range(substeps):
-            self._alone.step(1)
-            crashed = moves and not self._loose.issuperset(self._touching)
-            if crashed and stops:
-                return None, True
-        if self._touching:
-            if not self._settle() or self._was_thrown(start, step):
-                return None, moves
-            crashed = crashed or self._is_jammed(start, step, before)
-        return self._body.position, crashed
-
-    def _stand_at(self, position: Point) -> Floats:
-        """Put every body where the arrays say, at rest. Give the objects' places (movables, 2)."""
-        bounds, rows = self.state.bounds, self.state.objects.table[self.arena, self._indices]
-        places, motion = rows[:, :2], np.zeros((*self._alone.shape, 6))
-        if bounds.wraps:  # Fixed objects are tiled, but a movable one is fetched to the animat.
-            places = bounds.shortest(places - position) + position
-        motion[0, 0, 1:3] = position
-        motion[0, self._rows, 0], motion[0, self._rows, 1:3] = rows[:, 2], places
-        forget_push_outs([self._body, *self.movables.values()])
-        self._alone.write(MOTION, motion)
-        return np.asarray(places)
-
-    def _store_movables(self) -> None:
-        if self.movables:
-            rows = self._alone.read(POSE)[0, self._rows].take([1, 2, 0], axis=1)
-            self.state.bounds.wrap(rows[:, :2])
-            self.state.objects.table[self.arena, self._indices, :3] = rows
-
-    def _settle(self) -> bool:
-        """Let the solver undo the last substep's overlap; false if the animat stays wedged."""
-        self._alone.write(SPEEDS, np.zeros((*self._alone.shape, 3)))
-        self._alone.step(1)
-        core = (0.5 - JAM) * self._animat.length
-        return self.space.point_query_nearest(self._body.position, core, ONLY_OBJECTS) is None
-
-    def _was_thrown(self, start: Point, step: Point) -> bool:
-        """Whether undoing an overlap sent the animat backwards, or beyond its stride.
-
-        That happens between two corners, whose pushes nearly cancel.
-        """
-        moved, slop = self._body.position - start, self.space.collision_slop
-        stride = math.hypot(*step)
-        return moved.length > stride + 2 * slop or moved.dot(step) < -slop * stride
-
-    def _is_jammed(self, start: Point, step: Point, before: Floats) -> bool:
-        """Whether the animat was held back by objects that did not give way.
-
-        Free objects gain the ground that it loses, since all have the same mass.
-        """
-        lost = (self._body.position - start - step).length
-        if not lost > 0.1 * math.hypot(*step) > 0:
-            return False
-        gains = self._alone.read(Fields.POSITION)[0, self._rows] - before
-        return bool(np.hypot(*gains.T).sum() < 0.1 * lost)
-
-
-def _note_contact(
-    arbiter: pymunk.Arbiter, _: pymunk.Space, touching: dict[pymunk.Shape, float]
-) -> None:
-    shape = arbiter.shapes[1]
-    if shape not in touching:
-        touching[shape] = arbiter.normal.angle

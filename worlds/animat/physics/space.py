@@ -16,11 +16,16 @@ SLIPPERY = 0.001  # the friction of fixed things, which like their bounce multip
 JAM = 0.1  # an overlap this deep, in body lengths, is more than contact
 
 
-class ArenaSpace:
-    """The bodies and shapes of one arena in one episode.
+def fixed_layout(state: State, arena: int) -> bytes:
+    """What needs a new space if it changes: the solids' sizes, and where the fixed ones are."""
+    objects = state.objects
+    table = objects.table[arena].copy()
+    table[objects.movable, :3] = 0
+    return bytes(table[objects.solid].tobytes())
 
-    No other episode uses it, since cached contacts and the order of shapes would carry over.
-    """
+
+class ArenaSpace:
+    """The bodies and shapes of one arena, as it is now."""
 
     def __init__(self, state: State, arena: int) -> None:
         self.state, self.arena = state, arena
