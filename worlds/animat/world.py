@@ -18,7 +18,7 @@ from worlds.animat.state import State
 from worlds.animat.tasks.feeding import Feeding
 from worlds.animat.tasks.task import Task
 from worlds.animat.team import Team
-from worlds.arrays import Bools, Floats, Ints
+from worlds.arrays import Bools, Floats, Ints, arena_means
 from worlds.errors import InputError
 from worlds.frame import Frame, Heatmap
 from worlds.spec import CRASH, HIGH, Channel, Metric, Spec
@@ -125,10 +125,8 @@ class AnimatWorld(World[AnimatScene]):
         return by_team, ended
 
     def _team_events(self, robots: Robots, animats: Events) -> Events:
-        count = self.team.count
-        firsts = np.arange(len(robots.batch.arenas)) * count
         shared: Events = {
-            name: (np.add.reduceat(amounts, firsts, dtype=float) / count).repeat(robots.team.count)
+            name: arena_means(amounts, self.team.count).repeat(robots.team.count)
             for name, amounts in animats.items()
         }
         return {"crash": robots.crashed} | self.task.team_events(robots, shared)

@@ -80,7 +80,7 @@ class Kinematic:
         state.poses[arenas], state.crashed[arenas] = zip(*results, strict=True)
 
     def _solver(self, arena: int) -> Solver:
-        """Building one takes as long as a dozen moves, so arenas that are laid out alike share it."""
+        """Building one costs a dozen moves, so arenas that are laid out alike share it."""
         if arena not in self._solvers:
             state = self._state
             present = state.objects.positions[arena, self._movables, 0] < ABSENT

@@ -262,3 +262,23 @@ def test_shortcuts_agree_with_stepping_pymunk_every_cycle(task, changes, control
         for event, amounts in cycle.outcome.events.items():
             np.testing.assert_allclose(outcome.events[event], amounts, atol=1e-6)
         thorough.state.poses[:] = quick.state.poses
+
+
+@pytest.mark.parametrize("pillar", [[1, 1], "random"])
+def test_pushing_is_the_same_alone_as_among_other_arenas(pillar):
+    crates = {**box(0, 0, 0.25, 0.25, movable=True, count=6), "position": "random"}
+    objects = [{**circle(0, 0, 0.1), "position": pillar}, crates]
+    scene = load_scene("obstacle-avoidance", {"objects": objects, "animat.contact": "slide"})
+
+    def pushed(episodes):
+        world = make_world(scene, len(episodes), 0)
+        percept = world.reset(np.arange(len(episodes)), np.array(episodes))
+        before = world.state.objects.table.copy()
+        for _ in range(150):
+            percept = world.step(percept, np.tile([0.97, 1.0], (len(episodes), 1))).percept
+        return world.state.objects.table - before
+
+    together = pushed(range(6))
+    assert (np.abs(together).max(axis=(1, 2)) > 0.1).sum() >= 3
+    for episode in range(6):
+        assert np.array_equal(pushed([episode])[0], together[episode])
