@@ -7,88 +7,104 @@ import numpy as np
 from controllers.controller import Controller
 from controllers.rules.senses import columns_of, floor_plan_of
 from learners.explanation import Explanation
+from worlds.angles import wrapped
 from worlds.animat.actuators.differential import WHEELS
 from worlds.animat.actuators.estimate import ESTIMATE
 from worlds.animat.body import Body
-from worlds.animat.floor_plan import FloorPlan
-from worlds.arrays import Floats
-from worlds.randomness import episode_seed
-from worlds.world import Context, Percept
+from worlds.arrays import Floats, Ints
+from worlds.randomness import RandomStream
+from worlds.world import Context, Percept, Rows
 
-KEPT, GUESSES = 100, 1000  # particles; and new ones in each cycle while it is lost
+KEPT, GUESSES = 30, 1000  # particles; and new ones in each cycle while it is lost
 # A ray that is off by this share of its reading, plus a body length, is an outlier.
 TOLERANCE = 0.1
-LOST = 0.15  # the misfit above which it searches
-SHARPNESS = 25
-
-
-class Particles:
-    """One robot's belief."""
-
-    def __init__(self, seed: int, body: Body) -> None:
-        self._random, self._body = np.random.default_rng(seed), body
-        self.poses, self.estimate, self.misfit = np.empty((0, 3)), np.zeros(3), 1.0
-
-    def move(self, left: float, right: float) -> None:
-        """Roll each particle's wheels, with errors, and blur it so that copies drift apart."""
-        body, poses = self._body, self.poses
-        errors = self._random.standard_normal((5, len(poses)))
-        lefts, rights = left * (1 + 0.1 * errors[0]), right * (1 + 0.1 * errors[1])
-        ways, turns = (lefts + rights) / 2, (rights - lefts) / body.axle
-        midway, blur = poses[:, 2] + turns / 2, 0.1 + self.misfit
-        poses[:, 0] += ways * np.cos(midway) + blur * body.radius * errors[2]
-        poses[:, 1] += ways * np.sin(midway) + blur * body.radius * errors[3]
-        poses[:, 2] += turns + blur * 0.1 * errors[4]
-
-    def sense(self, plan: FloorPlan, ranges: Floats) -> None:
-        """Weigh each particle by how well it explains the rays, and resample."""
-        poses, radius = self.poses, self._body.radius
-        if self.misfit > LOST:
-            size = plan.width, plan.height, math.tau
-            guesses = self._random.random((GUESSES, 3)) * size + (*plan.origin, 0)
-            poses = np.vstack([poses, guesses])
-        errors = (plan.cast(poses) - ranges) / (TOLERANCE * ranges + 2 * radius)
-        misfits = np.minimum(errors**2, 1).mean(axis=1) + ~plan.free(poses)
-        best = misfits.argmin()
-        weights = np.exp(SHARPNESS * (misfits[best] - misfits))
-        shares = (self._random.random() + np.arange(KEPT)) / KEPT
-        self.poses = poses[weights.cumsum().searchsorted(shares * weights.sum() * (1 - 1e-12))]
-        self.misfit = min(misfits[best], 1.0)
-
-        near = weights * (np.hypot(*(poses - poses[best])[:, :2].T) < 2 * radius)
-        heading = np.angle(near @ np.exp(1j * poses[:, 2]))
-        self.estimate = np.append(near @ poses[:, :2] / near.sum(), heading)
+LOST = 0.1  # the misfit above which it searches
+SHARPNESS = 60
+SLIP = 0.1  # the most by which a particle's wheel is off, as a share of its way
+LEAST_BLUR, BLUR = 0.02, 5  # in radii; the second is times the misfit
 
 
 class Localise(Controller):
+    """All the robots' filters run at once, so particles are arrays (robots, particles, 3)."""
+
     action_names = (*WHEELS, *ESTIMATE)
 
     def __init__(self, context: Context) -> None:
         self._rays = columns_of(context, "rays")
         self._encoders = columns_of(context, "encoders")[:2]
         self._map, self._body = floor_plan_of(context), Body.of(context.scene.animat)
-        self._seed, self._lowest = context.seed, -1 if context.scene.animat.reverse else 0
-        self._beliefs: dict[int, Particles] = {}  # by slot
+        self._lowest = -1 if context.scene.animat.reverse else 0
+        self._errors = RandomStream(context.seed, "moving particles")
+        self._guesses = RandomStream(context.seed, "guessing poses")
+        slots = context.size * context.spec.robots
+        self._particles, self._misfits = np.zeros((slots, KEPT, 3)), np.ones(slots)
 
     def act(self, percept: Percept) -> Floats:
         assert percept.layouts is not None
-        ranges, estimates = self._body.ranges(percept.values[:, self._rays]), []
-        for row, who in enumerate(np.column_stack(percept.rows).tolist()):
-            arena, episode, cycle, robot, slot = who
-            if not cycle or slot not in self._beliefs:
-                seed = episode_seed(self._seed, "particles", episode, robot)
-                self._beliefs[slot] = Particles(seed, self._body)
-            belief = self._beliefs[slot]
-            belief.move(*percept.values[row, self._encoders])
-            belief.sense(self._map.at(percept.layouts[arena]), ranges[row])
-            estimates.append(belief.estimate)
+        rows, ranges = percept.rows, self._body.ranges(percept.values[:, self._rays])
+        slots, layouts = rows.slots, percept.layouts[rows.arenas]
+        fresh = slots[rows.cycles == 0]
+        self._particles[fresh], self._misfits[fresh] = 0, 1
+        particles = self._moved(rows, percept.values[:, self._encoders])
+        estimates, lost = np.empty((len(slots), 3)), self._misfits[slots] > LOST
+        if not lost.all():
+            estimates[~lost] = self._weigh(
+                slots[~lost], particles[~lost], layouts[~lost], ranges[~lost]
+            )
+        for row in np.argwhere(lost):  # one by one, since the guesses take much memory
+            poses = np.hstack([particles[row], self._guessed(percept.only(row[0]).rows)])
+            estimates[row] = self._weigh(slots[row], poses, layouts[row], ranges[row])
         return np.hstack([self._wander(ranges), estimates])
 
     def explain(self, percept: Percept) -> Explanation:
-        belief = self._beliefs.get(int(percept.rows.slots[0]))
-        if belief is None or belief.misfit > LOST:
+        if self._misfits[percept.rows.slots[0]] > LOST:
             return Explanation(("no particle fits the rays: search the whole map",))
         return Explanation(("the rays fit the map: track the pose",))
+
+    def _moved(self, rows: Rows, rolled: Floats) -> Floats:
+        """Roll each particle's wheels, with errors, and blur it so that copies drift apart."""
+        draws = self._errors.uniform(rows.episodes, rows.cycles, 5 * KEPT, rows.robots)
+        errors = 2 * draws.reshape(-1, 5, KEPT).swapaxes(0, 1) - 1
+        lefts, rights = rolled.T[..., None] * (1 + SLIP * errors[:2])
+        ways, turns = (lefts + rights) / 2, (rights - lefts) / self._body.axle
+        poses, blur = (
+            self._particles[rows.slots],
+            LEAST_BLUR + BLUR * self._misfits[rows.slots, None],
+        )
+        midway = poses[..., 2] + turns / 2
+        poses[..., 0] += ways * np.cos(midway) + blur * self._body.radius * errors[2]
+        poses[..., 1] += ways * np.sin(midway) + blur * self._body.radius * errors[3]
+        poses[..., 2] += turns + blur * 0.1 * errors[4]
+        return poses
+
+    def _guessed(self, rows: Rows) -> Floats:
+        """Poses anywhere on the map."""
+        draws = self._guesses.uniform(rows.episodes, rows.cycles, 3 * GUESSES, rows.robots)
+        size = self._map.width, self._map.height, math.tau
+        return draws.reshape(-1, GUESSES, 3) * size + (*self._map.origin, 0)
+
+    def _weigh(self, slots: Ints, poses: Floats, layouts: Floats, ranges: Floats) -> Floats:
+        """Resample the poses by how well they explain the rays, and give each robot's estimate."""
+        plan, radius, robots = self._map.at(layouts), self._body.radius, np.arange(len(slots))
+        errors = (plan.cast(poses) - ranges[:, None]) / (TOLERANCE * ranges + 2 * radius)[:, None]
+        misfits = np.minimum(errors**2, 1).mean(axis=2) + ~plan.free(poses)
+        least, best = misfits.min(axis=1), poses[robots, misfits.argmin(axis=1)]
+        weights = np.exp(SHARPNESS * (least[:, None] - misfits))
+
+        # Evenly spaced pointers into the running total of the weights choose the survivors.
+        totals = weights.cumsum(axis=1)
+        pointers = totals[:, -1:] * (np.arange(KEPT) + 0.5) / KEPT
+        chosen = (totals[:, None] < pointers[..., None]).sum(axis=2)
+        self._particles[slots] = poses[robots[:, None], chosen]
+        self._misfits[slots] = np.minimum(least, 1)
+
+        # The estimate is the mean of those near the best, since two rooms may fit equally well.
+        offsets = poses - best[:, None]
+        offsets[..., 2] = wrapped(offsets[..., 2])
+        near = (weights * (np.hypot(offsets[..., 0], offsets[..., 1]) < 2 * radius))[..., None]
+        estimates: Floats = best + (near * offsets).sum(axis=1) / near.sum(axis=1)
+        estimates[:, 2] = wrapped(estimates[:, 2])
+        return estimates
 
     def _wander(self, ranges: Floats) -> Floats:
         """Go straight on, and turn left while something is in the way."""

@@ -2,7 +2,6 @@
 
 import heapq
 import math
-from typing import NamedTuple
 
 import numpy as np
 from numba import njit
@@ -19,13 +18,10 @@ from worlds.world import Context, Percept
 MAX_CELLS = 1500  # each way
 # Lengths in radii of the body. A step costs more the nearer it is to a wall.
 CLEARANCES, COSTS = (0.75, 1.25, 2.5), (1000, 4, 1)
+# Overrating the way still to go makes A* much quicker, and its paths hardly any longer.
+GREED = 1.3
 LOOKAHEAD, ASTRAY = 1.5, 5
 AIMED = math.radians(50)  # or else it turns on the spot
-
-
-class Route(NamedTuple):
-    layout: bytes  # that it was planned for
-    points: Floats  # those still to come
 
 
 class Navigate(Controller):
@@ -38,29 +34,40 @@ class Navigate(Controller):
         self._body = Body.of(context.scene.animat)
         self._lowest = -1 if context.scene.animat.reverse else 0
         self._cell = max(self._body.radius / 3, max(self._map.width, self._map.height) / MAX_CELLS)
-        self._routes: dict[int, Route] = {}  # by slot
+        self._reach = max(LOOKAHEAD * self._body.radius, 1.5 * self._body.stride)
         self._grid, self._costs = np.empty(0, dtype=bool), np.empty(0)
+        self._layouts: Floats | None = None  # those of the last cycle
+        slots = context.size * context.spec.robots
+        self._paths = np.zeros((slots, 1, 2))  # a shorter one repeats its last point
+        self._passed = np.zeros(slots, dtype=np.int64)  # points of each
 
     def act(self, percept: Percept) -> Floats:
         assert percept.layouts is not None
-        rows, poses, body = percept.rows, percept.values[:, self._gps], self._body
-        reach, targets = max(LOOKAHEAD * body.radius, 1.5 * body.stride), poses[:, :2].copy()
-        for row, slot in enumerate(rows.slots.tolist()):
-            layout, route = percept.layouts[rows.arenas[row]], self._routes.get(slot)
-            if not (rows.cycles[row] and route and route.layout == layout.tobytes()):
-                route = Route(layout.tobytes(), self._plan(layout, poses[row, :2]))
-            points = route.points[_first_beyond(route.points, poses[row], reach) :]
-            if math.dist(points[0], poses[row, :2]) > ASTRAY * reach:
-                points = self._plan(layout, poses[row, :2])
-            self._routes[slot], targets[row] = Route(route.layout, points), points[0]
-        return self._pursue(poses, targets)
+        rows, poses, layouts = percept.rows, percept.values.take(self._gps, axis=1), percept.layouts
+        changed = np.any(layouts != self._layouts, axis=(1, 2))[rows.arenas]
+        self._layouts = layouts.copy()
+        gaps = np.hypot(*(self._targets(rows.slots, poses) - poses[:, :2]).T)
+        for row in np.flatnonzero((rows.cycles == 0) | changed | (gaps > ASTRAY * self._reach)):
+            self._keep(rows.slots[row], self._plan(layouts[rows.arenas[row]], poses[row, :2]))
+        return self._pursue(poses, self._targets(rows.slots, poses))
 
     def explain(self, percept: Percept) -> Explanation:
-        route = self._routes.get(int(percept.rows.slots[0]))
-        if route is None:
+        if self._layouts is None:
             return Explanation(("plan a path to the goal",))
-        way = np.hypot(*np.diff(route.points, axis=0).T).sum()
+        slot = percept.rows.slots[0]
+        way = np.hypot(*np.diff(self._paths[slot, self._passed[slot] :], axis=0).T).sum()
         return Explanation((f"follow the planned path: {way:.1f} m to go",))
+
+    def _keep(self, slot: int, path: Floats) -> None:
+        if len(path) > self._paths.shape[1]:
+            self._paths = np.pad(self._paths, ((0, 0), (0, len(path)), (0, 0)), mode="edge")
+        self._paths[slot] = path[-1]
+        self._paths[slot, : len(path)], self._passed[slot] = path, 0
+
+    def _targets(self, slots: Ints, poses: Floats) -> Floats:
+        """Each robot's first point that is still out of reach, or else its last."""
+        _pass_points(self._paths, self._passed, slots, poses, self._reach)
+        return self._paths[slots, self._passed[slots]]
 
     def _pursue(self, poses: Floats, targets: Floats) -> Floats:
         """The drives along the arc that leads to each target."""
@@ -75,7 +82,7 @@ class Navigate(Controller):
         return np.asarray(drives.clip(self._lowest, 1))
 
     def _plan(self, layout: Floats, start: Floats) -> Floats:
-        """Points from `start` to the goal that is cheapest to reach, or only `start` if none is."""
+        """Points from `start` to a goal that is cheap to reach, or only `start` if none can be."""
         from scipy import ndimage
 
         plan, cell = self._map.at(layout), self._cell
@@ -93,25 +100,29 @@ class Navigate(Controller):
 
 
 @njit(cache=True)
-def _first_beyond(points: Floats, pose: Floats, reach: float) -> int:
-    for index in range(len(points)):
-        if math.hypot(points[index, 0] - pose[0], points[index, 1] - pose[1]) > reach:
-            return index
-    return len(points) - 1
+def _pass_points(paths: Floats, passed: Ints, slots: Ints, poses: Floats, reach: float) -> None:
+    for row, slot in enumerate(slots):
+        while passed[slot] < paths.shape[1] - 1:
+            x, y = paths[slot, passed[slot]]
+            if math.hypot(x - poses[row, 0], y - poses[row, 1]) > reach:
+                break
+            passed[slot] += 1
 
 
 @njit(cache=True)
 def _search(costs: Floats, start: Ints, goals: Ints) -> Ints:
-    """The cells (n, 2) of the cheapest path to any goal, by A*. No step costs less than 1."""
+    """The cells (n, 2) of a cheap path to any goal, by weighted A*. No step costs less than 1."""
     rows, columns = costs.shape
     spent, parents = np.full((rows, columns), np.inf), np.full((rows, columns), -1)
+    done = np.zeros((rows, columns), dtype=np.bool_)
     spent[start[0], start[1]] = 0.0
-    frontier = [(0.0, 0.0, start[0] * columns + start[1])]
+    frontier = [(0.0, start[0] * columns + start[1])]
     while frontier:
-        _, so_far, cell = heapq.heappop(frontier)
+        cell = heapq.heappop(frontier)[1]
         row, column = divmod(cell, columns)
-        if so_far > spent[row, column]:
+        if done[row, column]:
             continue
+        done[row, column] = True
         if _to_nearest(goals, row, column) == 0:
             path = [(row, column)]
             while parents[path[-1]] >= 0:
@@ -119,12 +130,14 @@ def _search(costs: Floats, start: Ints, goals: Ints) -> Ints:
             return np.array(path[::-1])
         for y in range(max(row - 1, 0), min(row + 2, rows)):
             for x in range(max(column - 1, 0), min(column + 2, columns)):
-                cost = so_far + costs[y, x] * math.sqrt((y - row) ** 2 + (x - column) ** 2)
-                if cost < spent[y, x] and min(costs[row, x], costs[y, column]) < np.inf:
+                if done[y, x] or min(costs[row, x], costs[y, column]) == np.inf:
+                    continue
+                length = 1.0 if y == row or x == column else math.sqrt(2)
+                cost = spent[row, column] + costs[y, x] * length
+                if cost < spent[y, x]:
                     spent[y, x], parents[y, x] = cost, cell
-                    heapq.heappush(
-                        frontier, (cost + _to_nearest(goals, y, x), cost, y * columns + x)
-                    )
+                    guess = cost + GREED * _to_nearest(goals, y, x)
+                    heapq.heappush(frontier, (guess, y * columns + x))
     return np.empty((0, 2), dtype=np.int64)
 
 
