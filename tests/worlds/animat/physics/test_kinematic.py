@@ -278,7 +278,7 @@ def test_pushing_is_the_same_alone_as_among_other_arenas(pillar):
             percept = world.step(percept, np.tile([0.97, 1.0], (len(episodes), 1))).percept
         return world.state.objects.table - before
 
-    together = pushed(range(6))
+    together = pushed(range(12))
     assert (np.abs(together).max(axis=(1, 2)) > 0.1).sum() >= 3
-    for episode in range(6):
+    for episode in range(12):
         assert np.array_equal(pushed([episode])[0], together[episode])
