@@ -201,4 +201,5 @@ def _descend(
                 lower_steps[unit, source], lower[unit, source] = step, weight
                 net += weight * X[following, source]
             hidden[1 + unit], passed_back[unit] = _tabulated_logistic(net), 0.0
-    return squares.reshape(orders.shape).sum(axis=1)
+    by_epoch: Floats = squares.reshape(orders.shape).sum(axis=1)
+    return by_epoch
