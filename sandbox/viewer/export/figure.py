@@ -16,7 +16,14 @@ from sandbox.drawing.viewport import extent, fitted
 from sandbox.viewer.display import Size
 from sandbox.viewer.panes.arrangement import CAPTION, arrange, split
 from sandbox.viewer.panes.camera import PaneCamera
-from sandbox.viewer.panes.cards import aspect_of, paint_card, paint_header, run_colour, unit_of
+from sandbox.viewer.panes.cards import (
+    aspect_of,
+    paint_card,
+    paint_header,
+    run_colour,
+    team_colour,
+    unit_of,
+)
 from sandbox.viewer.panes.plots import paint_whole_plot
 from sandbox.viewer.session.run import Run, Snapshot
 from sandbox.viewer.session.session import Session
@@ -40,7 +47,8 @@ def figure(session: Session, cycles: int, size: Size) -> pygame.Surface:
     camera.aim([shot for story in stories for shot in story], 0)
     for index, (pane, run, story) in enumerate(zip(panes, session.runs, stories, strict=True)):
         colour, last = run_colour(index), story[-1]
-        paint_card(canvas, pane, run, replace(last, who=""), colour)
+        who = f"team {run.team}" if len(run.controllers) > 1 else ""
+        paint_card(canvas, pane, run, replace(last, who=who), team_colour(run, index))
         caption = ", ".join(filter(None, [f"{last.cycle:,} cycles", last.ending]))
         room, line = pane.instruments, canvas.px(CAPTION)
         at = room.centerx, room.bottom - min(line, room.height) / 2

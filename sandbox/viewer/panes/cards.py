@@ -36,6 +36,11 @@ def run_colour(index: int) -> str:
     return style.RUNS[index % len(style.RUNS)]
 
 
+def team_colour(run: Run, index: int) -> str:
+    """That of the robots which are scored in this pane."""
+    return hex_code(run.colour) if run.colour else run_colour(index)
+
+
 def unit_of(size: tuple[int, int], session: Session) -> float:
     """The canvas's unit: as large as the number of panes allows, so that a hall can read it."""
     panes = len(session.runs)
@@ -75,7 +80,7 @@ def paint_session(
     ):
         colour, viewport = run_colour(index), camera.viewport(pane.arena, shot.frame)
         with canvas.clipped(pane.card):
-            paint_card(canvas, pane, run, shot, colour)
+            paint_card(canvas, pane, run, shot, team_colour(run, index))
             paint_arena(canvas, viewport, shot.frame, colour, shot.trail, held)
             paint_instruments(
                 canvas, pane.instruments, run, shot, colour_in_focus(shot.frame, colour), inspection

@@ -77,6 +77,7 @@ class Run:
             metric.better and (metric.event, metric.per) == ("cycle", "episode")
             for metric in self.spec.metrics
         )
+        self.colour: str | None = None  # of the scored team, if it has one of its own
         self.steps = 0
         self.endless = False  # while set, an episode goes on past its end, and is counted up to it
         self.plots = False  # whether a controller has plotted anything so far
@@ -106,6 +107,8 @@ class Run:
         self._lesson: Floats | None = None  # the teacher's actions in the last cycle
         self._decision: ShownDecision | None = None
         self._snapshot: Snapshot | None = None
+        if not self.steps:
+            self.colour = self._team_colour()
 
     def snapshot(self) -> Snapshot:
         """The present, with the decision that led to it."""
@@ -213,11 +216,24 @@ class Run:
         events = self.rollout.cycles[robot.team].outcome.events
         return marked_events(self.world.specs[robot.team].marks, events, robot.row)
 
+    def _team_colour(self) -> str | None:
+        frame, first = self.world.frame(0), self._robots.index(Robot(self.team, 0))
+        for pose in (frame.robot, *frame.others):
+            if (
+                pose
+                and pose.handle is not None
+                and self.world.editor.robot_of(pose.handle) == first
+            ):
+                return pose.colour
+        return None
+
     def _who(self) -> str:
         team, row = self._focus
         if team != self.team:
             return f"{team} {row + 1}: {self._labels[team]}"
-        return f"{'robot' if team == ANIMAT else team} {row + 1}" if self.spec.robots > 1 else ""
+        if team != ANIMAT:
+            return f"{team} {row + 1}"
+        return f"robot {row + 1}" if self.spec.robots > 1 else ""
 
     def _snapshot_of(self, frame: Frame) -> Snapshot:
         team, row = self._focus

@@ -10,7 +10,7 @@ from controllers.controller import Controller
 from controllers.parameters import UserParameters
 from sandbox import style
 from sandbox.drawing.canvas import Canvas
-from sandbox.viewer.panes.cards import run_colour
+from sandbox.viewer.panes.cards import team_colour
 from sandbox.viewer.session.session import Session
 from sandbox.viewer.window.chrome import FOOTER, paint_track
 
@@ -83,7 +83,7 @@ class Sliders:
         for owner, controllers in owners.items():
             is_pane, parameters = isinstance(owner, int), controllers[0].parameters
             option = "-c " if is_pane else f"--team {owner}="
-            colour = run_colour(int(owner)) if is_pane else style.GREY
+            colour = team_colour(session.runs[int(owner)], int(owner)) if is_pane else style.GREY
             for name, value in parameters.numbers.items() if parameters else ():
                 slider = Slider(name, value, controllers, option, colour)
                 self.sliders[owner, name] = slider

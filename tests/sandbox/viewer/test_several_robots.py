@@ -4,8 +4,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image, ImageColor
 
 import sandbox
+from sandbox.drawing.canvas import Canvas
+from sandbox.drawing.colours import hex_code
 from sandbox.names.worlds import find_world
 from sandbox.viewer.session.config import SessionConfig
 
@@ -121,3 +124,24 @@ def test_a_film_takes_teams(animat):
     assert Path("random.png").read_bytes() != Path("hand.png").read_bytes()
     with pytest.raises(sandbox.InputError, match="needs a window"):
         sandbox.film("teams.yaml", teams={"cat": "keyboard"})
+
+
+@pytest.mark.parametrize(("team", "colour"), [("animat", "blue"), ("rival", "red")])
+def test_a_picture_names_the_scored_team_in_its_colour(team, colour, monkeypatch):
+    written, text = {}, Canvas.text
+
+    def note(canvas, words, *rest, **options):
+        written[words] = text(canvas, words, *rest, **options)
+        return written[words]
+
+    monkeypatch.setattr(Canvas, "text", note)
+    sandbox.watch("football", of=team, cycles=2, save="match.png")
+    assert f"team {team}" in written
+    label = written["hand"]  # at twice the picture's size
+    dot = Image.open("match.png").getpixel((label.left // 2 - 19, label.centery // 2))
+    assert dot[:3] == pytest.approx(ImageColor.getrgb(hex_code(colour)), abs=4)
+
+
+def test_a_lone_robot_of_another_team_is_named():
+    session = SessionConfig.read("teams.yaml", "random", of="cat").session()
+    assert session.runs[0].snapshot().who == "cat 1"
