@@ -10,6 +10,8 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
+from worlds.errors import suggest
+
 PREFIX = "_animat_user_"  # of the names under which users' files run
 PACKAGES = ("controllers", "learners", "sandbox", "worlds")
 LIBRARY_FOLDERS = (
@@ -49,7 +51,16 @@ def describe_error(error: BaseException, fallback: str) -> str:
     """An exception in words, at the innermost line of the user's own code that it passed."""
     frames = list(traceback.walk_tb(error.__traceback__))
     hint = _index_hint(frames) if isinstance(error, IndexError) else ""
+    hint = _attribute_hint(error) if isinstance(error, AttributeError) else hint
     return f"{own_line(frames, fallback)}: {type(error).__name__}: {error}{hint}"
+
+
+def _attribute_hint(error: AttributeError) -> str:
+    """What there is instead, on a thing of ours that has no hints of its own, such as the map."""
+    kind = type(error.obj)
+    if kind.__module__.partition(".")[0] not in PACKAGES or hasattr(kind, "__getattr__"):
+        return ""
+    return f". {suggest(str(error.name), (name for name in dir(error.obj) if name[0] != '_'))}"
 
 
 def _index_hint(frames: list[tuple[FrameType, int]]) -> str:

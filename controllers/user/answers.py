@@ -50,6 +50,9 @@ def in_order(named: Mapping[Any, Any], spec: Spec) -> list[Any]:
     values = dict(zip(spec.action_names, spec.rest.tolist(), strict=True)) | dict(named)
     if len(values) > len(spec.actions):
         unknown = str(list(values)[len(spec.actions)])
+        for action in spec.actions:
+            if unknown == action.label:
+                raise ValueError(f"'{unknown}' is only the viewer's label. Write '{action.name}'")
         raise ValueError(f"'{unknown:.40}' is not an action. {suggest(unknown, spec.action_names)}")
     return list(values.values())
 

@@ -140,6 +140,7 @@ def test_printing_does_not_spoil_json(animat):
         ),
         ("senses.Why = ''", "line 4: AttributeError: senses.Why cannot be set. Did you mean 'why'"),
         ("return {'D1': 1}", "but 'D1' is not an action. Did you mean 'd1'?"),
+        ("return {'left': 1, 'right': 1}", "'left' is only the viewer's label. Write 'd1'"),
         ("return {'d2': 'fast'}", "must return 2 numbers"),
         ("return 1", "line 1: returned 1, but must return 2 numbers"),
         ("return '11'", "must return 2 numbers"),
