@@ -1,5 +1,6 @@
 """A model that was fitted to examples, as a controller."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -38,7 +39,9 @@ class Reordered(Controller):
         return self._inner.act(percept._replace(values=percept.values[:, self._columns]))
 
     def explain(self, percept: Percept) -> Explanation:
-        return self._inner.explain(percept._replace(values=percept.values[:, self._columns]))
+        why = self._inner.explain(percept._replace(values=percept.values[:, self._columns]))
+        pairs = sorted(zip(self._columns, why.example, strict=False))
+        return replace(why, example=tuple(value for _, value in pairs))
 
 
 class TwoWay(Reordered):
