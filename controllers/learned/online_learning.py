@@ -71,7 +71,6 @@ class OnlineLearning(Frozen, RewardLearner):
         self._random = RandomStream(context.seed, "controller")
         self._rules = rules = context.spec.trials
         self._signals = np.array(rules.signal[:2] if rules.signal else ())
-        self._no_penalties = np.zeros(len(self._all_legal))
         # Adding up rewards takes time, and a trial's length and last step may tell their total.
         self._adds_up = not (
             rules.signal and {*self._spec.reward} <= {"cycle", rules.signal.ending}
@@ -111,7 +110,8 @@ class OnlineLearning(Frozen, RewardLearner):
     def learn(self, percept: Percept, actions: Floats, outcome: Outcome) -> None:
         """`percept` and `actions` are those of the last `act`."""
         signal, after = self._rules.signal, outcome.percept
-        ended, penalties = outcome.terminated.repeat(self._spec.robots), self._no_penalties
+        ended = outcome.terminated.repeat(self._spec.robots)
+        penalties = np.zeros(len(ended))
         if self._adds_up:
             rewards = np.zeros(len(ended)) + self._spec.rewards(outcome.events)
             self._earned[self._last.runs] += rewards

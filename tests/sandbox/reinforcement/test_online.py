@@ -216,3 +216,10 @@ def test_a_curve_has_the_worlds_own_reward_for_each_trial(world, reward):
     (run,) = sandbox.learn(world, "actor-critic", steps=1000).runs["actor-critic"]
     assert len(run.lengths) > 3
     assert np.array(run.curve) == pytest.approx(np.c_[run.lengths.cumsum(), reward(run.lengths)])
+
+
+@pytest.mark.parametrize("name", members_of(ONLINE))
+def test_runs_go_on_after_others_in_their_batch_have_balanced(name, monkeypatch):
+    monkeypatch.setattr("worlds.cartpole.balancing.BALANCED", 40)
+    runs = sandbox.learn("cart-pole,engine=equations", name, steps=3000, runs=8, jobs=1).runs[name]
+    assert len({run.cycles for run in runs}) > 2
