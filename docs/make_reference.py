@@ -108,7 +108,8 @@ def function_section(function, shared):
 
 
 def class_section(kind, names):
-    yield f"### `{kind.__name__}`\n\n{described(kind)[0]}"
+    public = (name for name in dir(sandbox) if getattr(sandbox, name) is kind)
+    yield f"### `{next(public, kind.__name__)}`\n\n{described(kind)[0]}"
     members = {name: getattr(kind, name) for name in names}
     rows = [
         [f"`{call(name, member) if callable(member) else name}`", summary(member)]

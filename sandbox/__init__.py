@@ -14,7 +14,7 @@ from sandbox.installation import __version__ as __version__
 from sandbox.installation import find_room_for_kernels, refuse_hidden_packages
 
 if TYPE_CHECKING:
-    from controllers.user.batched import Controller as Controller
+    from controllers.user.batched import BatchController
     from controllers.user.sequential import program as program
     from sandbox.analysis import analyse as analyse
     from sandbox.analysis.held_out import cross_validate as cross_validate
@@ -55,12 +55,14 @@ if TYPE_CHECKING:
     from worlds.spec import Mark as Mark
     from worlds.spec import Metric as Metric
 
+    Controller = BatchController
+
 refuse_hidden_packages()
 find_room_for_kernels()
 
 # Each is imported when first used, which keeps `animat --help` instant.
 _HOMES = {
-    "Controller": "controllers.user.batched",
+    "Controller": "controllers.user.batched:BatchController",
     "Dataset": "sandbox.storage.datasets",
     "InputError": "worlds.errors",
     "Model": "sandbox.storage.models",
@@ -97,7 +99,8 @@ __all__ = list(_HOMES)
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'sandbox' has no attribute '{name}'")
-    return getattr(import_module(_HOMES[name]), name)
+    module, _, own_name = _HOMES[name].partition(":")
+    return getattr(import_module(module), own_name or name)
 
 
 def __dir__() -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from controllers import controller
+from controllers.controller import Controller
 from controllers.drawing import Sketchpad
 from controllers.parameters import UserParameters
 from controllers.running.chance import Chance
@@ -25,7 +25,7 @@ from worlds.randomness import RandomStream, derive_seed
 from worlds.world import Context, Percept, Rows
 
 
-class Controller(ABC):
+class BatchController(ABC):
     """Acts for n robots at once. This is `sandbox.Controller`, which users extend.
 
     Which robots share a call changes from cycle to cycle, so whatever belongs to one robot is
@@ -42,12 +42,12 @@ class Controller(ABC):
 
 
 def is_batched(code: Any) -> bool:
-    """Whether this is a `Controller`, as a class or an object."""
-    return issubclass(code if inspect.isclass(code) else type(code), Controller)
+    """Whether this is a `BatchController`, as a class or an object."""
+    return issubclass(code if inspect.isclass(code) else type(code), BatchController)
 
 
-class Batched(controller.Controller):
-    """Keeps each robot's memory for a `Controller`, and times and checks its calls."""
+class Batched(Controller):
+    """Keeps each robot's memory for a `BatchController`, and times and checks its calls."""
 
     parameters: UserParameters
 

@@ -12,7 +12,7 @@ from controllers.parameters import UserParameters
 from controllers.rules.adapting import make_controller
 from controllers.running.scripts import Script, names_script
 from controllers.running.timing import time_limit
-from controllers.user.batched import Controller, is_batched
+from controllers.user.batched import BatchController, is_batched
 from controllers.user.controller import user_controller
 from learners.catalogue import SUPERVISED
 from sandbox.names.choices import Choice, combinations, varied
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from sandbox.storage.models import Model
 
 # A built-in name, a model file, `file.py:name` or a learner's name; in Python, also the thing.
-ControllerLike: TypeAlias = "str | Path | Model | Controller | Callable[..., Any]"
+ControllerLike: TypeAlias = "str | Path | Model | BatchController | Callable[..., Any]"
 
 
 def find_controllers(
@@ -65,7 +65,7 @@ def find_controller(given: ControllerLike, setup: WorldSetup, seed: int = 0) -> 
     label = split_name(given)[1] if isinstance(given, str) else label_of(given)
     if _is_learner(given):
         raise InputError(f"{label}: is a learner. Pass the model that sandbox.train makes of it.")
-    if callable(given) or isinstance(given, Controller) or hasattr(given, "steer"):
+    if callable(given) or isinstance(given, BatchController) or hasattr(given, "steer"):
         if label in CONTROLLERS:  # A dataset must not take it for the built-in.
             label += "()"
         return _own(given, label, time_limit(), UserParameters.of(given, label))
