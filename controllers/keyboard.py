@@ -51,9 +51,9 @@ class Keyboard(Controller):
         return self.requested_action(percept) is None
 
     def act(self, percept: Percept) -> Floats:
-        still = np.zeros((len(percept.values), len(self._spec.actions)))
-        actions = self._others.act(percept) if self._others else still
-        actions[0] = self.requested_action(percept) or 0.0
+        rest = np.tile(self._spec.rest, (len(percept.values), 1))
+        actions = self._others.act(percept) if self._others else rest
+        actions[0] = self.requested_action(percept) or self._spec.rest
         self._used = self._down()
         del self._tapped[: len(self._used)]
         if self._log:

@@ -13,7 +13,7 @@ from sandbox.drawing.drawn import paint_over_robots, paint_under_robots
 from sandbox.drawing.robots import HIGHLIGHT, paint_robots
 from sandbox.drawing.scenery import paint_scenery
 from sandbox.drawing.shapes import paint_glows, paint_heatmap, paint_shapes
-from sandbox.drawing.viewport import Viewport, extent, fitted
+from sandbox.drawing.viewport import Viewport, extent, fitted, round_up
 from sandbox.simulation.trails import TRAIL, Trail
 from worlds.arrays import Floats, Ints
 from worlds.frame import Frame
@@ -66,9 +66,7 @@ def paint_floor(canvas: Canvas, viewport: Viewport, frame: Frame) -> Rect:
         (left, bottom), (right, top) = viewport.outline([frame.view[:2], frame.view[2:]])
         floor = Rect(left, top, right - left + 1, bottom - top + 1).clip(viewport.rect)
     canvas.box(floor, FLOOR)
-    least = 34 * canvas.unit / viewport.scale
-    decade = 10.0 ** math.floor(math.log10(least))
-    spacing = next(step * decade for step in (1, 2.5, 5, 10) if step * decade >= least)
+    spacing = round_up(34 * canvas.unit / viewport.scale, (1, 2.5, 5))
     step, (x, y) = spacing * viewport.scale, viewport.pixel((0, 0))
     for column in np.arange(floor.left + (x - floor.left) % step, floor.right, step).tolist():
         canvas.surface.fill(GRID, (column, floor.top, 1, floor.height))
@@ -98,6 +96,13 @@ def paint_marks(canvas: Canvas, viewport: Viewport, trail: Trail) -> None:
             places = places[np.hypot(*(places - places[0]).T) > 4 * radius]
         if kept:
             canvas.symbols(mark.symbol, np.array(kept), radius, hex_code(mark.colour), style.WHITE)
+
+
+def paint_path(canvas: Canvas, viewport: Viewport, trail: Trail, colour: str, width: int) -> None:
+    """A trail as a plain line, broken where the robot jumped."""
+    places = viewport.pixels(trail.positions).tolist()
+    for rows in trail.stretches():
+        canvas.line(places[rows.start : rows.stop], colour, width)
 
 
 def paint_disagreements(canvas: Canvas, viewport: Viewport, trail: Trail, radius: float) -> None:

@@ -34,8 +34,7 @@ def paint_route(
         for shape in _moved(frames):
             x, y = shape.centre if isinstance(shape, Disc) else np.mean(shape.points, axis=0)
             canvas.symbol("o", viewport.pixel((x, y)), canvas.unit, colour_of(shape))
-        for rows in trail.stretches():
-            canvas.line(places[rows.start : rows.stop], colour, canvas.px(1.6))
+        arena.paint_path(canvas, viewport, trail, colour, canvas.px(1.6))
     if last.others:
         paint_robots(canvas, viewport, last, colour, trail)
     canvas.disc(places[0], 4 * canvas.unit, style.WHITE, colour, canvas.px(1.4))
@@ -54,8 +53,7 @@ def paint_journey(
         paint_under_robots(canvas, viewport, last.drawn)
         _paint_others_paths(canvas, viewport, frames, colour)
         arena.paint_disagreements(canvas, viewport, trail, 1.9 * BOX * canvas.unit)
-        for rows in trail.stretches():
-            canvas.line(places[rows.start : rows.stop], pale(colour, 0.5), canvas.px(1))
+        arena.paint_path(canvas, viewport, trail, pale(colour, 0.5), canvas.px(1))
         _paint_boxes(canvas, places, trail.rows["heading"], colour)
     x, y = places[0]
     canvas.ring((x, y), 2.6 * BOX * canvas.unit, style.INK, canvas.px(1))

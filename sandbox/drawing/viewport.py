@@ -1,5 +1,6 @@
 """The part of a world that a rectangle shows, and the change from metres to pixels."""
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -67,3 +68,9 @@ def fitted(rect: Rect, box: Floats) -> Viewport:
 
 def bounds(points: Floats) -> Floats:
     return np.array([points.min(axis=0), points.max(axis=0)])
+
+
+def round_up(least: float, steps: Sequence[float] = (1, 2, 5)) -> float:
+    """The first round number from `least` on: one of the `steps` times a power of ten."""
+    decade = 10.0 ** math.floor(math.log10(least))
+    return next(step * decade for step in (*steps, 10, 20) if step * decade >= least)

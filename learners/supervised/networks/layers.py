@@ -88,40 +88,6 @@ def _logistic(net: float) -> float:
     return 1.0 / (1.0 + math.exp(min(-net, 700.0)))
 
 
-@njit(cache=True, fastmath=FAST, inline="always")
-def _propagate(
-    X: Floats,
-    Y: Floats,
-    row: int,
-    lower: Floats,
-    upper: Floats,
-    flat_spot: float,
-    hidden: Floats,
-    deltas: Floats,
-) -> float:
-    """One example, forward and back. Gives its squared error.
-
-    It fills `hidden` (1, 1 + hidden) with activations, and `deltas` with the error's slope by
-    the net input of each hidden unit and then each output.
-    """
-    n_hidden, squares = len(lower), 0.0
-    for unit in range(n_hidden):
-        hidden[0, 1 + unit] = _net(lower, unit, X, row)
-    for unit in range(n_hidden):  # apart from the sums, the exponentials overlap in the processor
-        hidden[0, 1 + unit] = _logistic(hidden[0, 1 + unit])
-    for output in range(len(upper)):
-        value = _logistic(_net(upper, output, hidden, 0))
-        error = value - Y[row, output]
-        deltas[n_hidden + output] = error * (value * (1.0 - value) + flat_spot)
-        squares += error * error
-    for unit in range(n_hidden):
-        passed_back = 0.0
-        for output in range(len(upper)):
-            passed_back += deltas[n_hidden + output] * upper[output, 1 + unit]
-        deltas[unit] = passed_back * hidden[0, 1 + unit] * (1.0 - hidden[0, 1 + unit])
-    return squares
-
-
 @njit(cache=True, fastmath=FAST, error_model="numpy")
 def _add_slopes(
     X: Floats,
@@ -132,16 +98,29 @@ def _add_slopes(
     upper_slopes: Floats,
     flat_spot: float,
 ) -> float:
-    hidden, deltas = np.ones((1, upper.shape[1])), np.empty(len(lower) + len(upper))
-    squares = 0.0
+    """Add each example's slopes, and give the sum of the squared errors."""
+    hidden, deltas, squares = np.ones((1, upper.shape[1])), np.empty(len(upper)), 0.0
     for row in range(len(X)):
-        squares += _propagate(X, Y, row, lower, upper, flat_spot, hidden, deltas)
         for unit in range(len(lower)):
-            for source in range(lower.shape[1]):
-                lower_slopes[unit, source] += deltas[unit] * X[row, source]
+            hidden[0, 1 + unit] = _net(lower, unit, X, row)
+        for unit in range(len(lower)):  # Apart from the sums, the exponentials overlap in time.
+            hidden[0, 1 + unit] = _logistic(hidden[0, 1 + unit])
+        own = 0.0
         for output in range(len(upper)):
+            value = _logistic(_net(upper, output, hidden, 0))
+            error = value - Y[row, output]
+            deltas[output] = error * (value * (1.0 - value) + flat_spot)
+            own += error * error
             for source in range(upper.shape[1]):
-                upper_slopes[output, source] += deltas[len(lower) + output] * hidden[0, source]
+                upper_slopes[output, source] += deltas[output] * hidden[0, source]
+        squares += own
+        for unit in range(len(lower)):
+            passed_back = 0.0
+            for output in range(len(upper)):
+                passed_back += deltas[output] * upper[output, 1 + unit]
+            delta = passed_back * hidden[0, 1 + unit] * (1.0 - hidden[0, 1 + unit])
+            for source in range(lower.shape[1]):
+                lower_slopes[unit, source] += delta * X[row, source]
     return squares
 
 
@@ -173,7 +152,7 @@ def _descend(
 ) -> Floats:
     """The pass that moves a hidden unit's weights also sums them for the next example."""
     rows, squares = orders.ravel().view(np.uint64), np.zeros(orders.size)
-    hidden, passed_back = np.ones(upper.shape[1]), np.zeros(len(lower))
+    hidden, passed_back = np.ones(upper.shape[1]), np.zeros(upper.shape[1])
     for unit in range(len(lower)):
         hidden[1 + unit] = _tabulated_logistic(_net(lower, unit, X, rows[0]))
     for turn, row in enumerate(rows):
@@ -185,21 +164,20 @@ def _descend(
             error = value - Y[row, output]
             delta = error * value * (1.0 - value)
             squares[turn] += error * error
-            for unit in range(len(lower)):
-                passed_back[unit] += delta * upper[output, 1 + unit]
             for source in range(len(hidden)):
+                passed_back[source] += delta * upper[output, source]
                 step = momentum * upper_steps[output, source] - upper_rate * delta * hidden[source]
                 upper_steps[output, source] = step
                 upper[output, source] += step
         following = rows[min(turn + 1, len(rows) - 1)]
         for unit in range(len(lower)):
-            delta = passed_back[unit] * hidden[1 + unit] * (1.0 - hidden[1 + unit])
+            delta = passed_back[1 + unit] * hidden[1 + unit] * (1.0 - hidden[1 + unit])
             net = 0.0
             for source in range(X.shape[1]):
                 step = momentum * lower_steps[unit, source] - lower_rate * delta * X[row, source]
                 weight = lower[unit, source] + step
                 lower_steps[unit, source], lower[unit, source] = step, weight
                 net += weight * X[following, source]
-            hidden[1 + unit], passed_back[unit] = _tabulated_logistic(net), 0.0
+            hidden[1 + unit], passed_back[1 + unit] = _tabulated_logistic(net), 0.0
     by_epoch: Floats = squares.reshape(orders.shape).sum(axis=1)
     return by_epoch

@@ -10,7 +10,7 @@ from scipy.special import betaincinv
 from learners.arrays import Floats, Ints
 from learners.information import NEGLIGIBLE, best_thresholds, entropy, midway
 from learners.settings import Flag
-from learners.supervised.trees.nodes import Node, TreeClassifier, shortest_threshold
+from learners.supervised.trees.nodes import Node, TreeClassifier
 
 
 @dataclass(eq=False, repr=False)
@@ -27,22 +27,16 @@ class C45(TreeClassifier):
     min_cases: Annotated[int, Field(ge=1, le=10**6)] = 1
 
     def _grow(self, X: Floats, labels: Ints) -> Node:
-        root = self._node(labels)
         seen = [np.unique(column) for column in X.T]
-        waiting = [(root, np.arange(len(X)))]
-        while waiting:
-            node, rows = waiting.pop()
-            if np.count_nonzero(node.counts) == 1:
-                continue
-            if (split := _best_split(X[rows], labels[rows], self.min_cases)) is None:
-                continue
-            node.feature, middle = split
+
+        def split(rows: Ints) -> tuple[int, Floats] | None:
+            if (best := _best_split(X[rows], labels[rows], self.min_cases)) is None:
+                return None
             # C4.5 names a value that it has seen: the largest that is not beyond the middle.
-            known, values = seen[node.feature], X[rows, node.feature]
-            node.cuts = [shortest_threshold(known[known.searchsorted(middle, "right") - 1], values)]
-            parts = [rows[values <= middle], rows[values > middle]]
-            node.children = [self._node(labels[part]) for part in parts]
-            waiting += zip(node.children, parts, strict=True)
+            feature, middle = best
+            return feature, seen[feature][seen[feature].searchsorted([middle], "right") - 1]
+
+        root = self._split_until_pure(X, labels, split)
         if self.prune:
             _prune(root, self.confidence)
         return root

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from learners.arrays import Bools, Floats, Ints
 from learners.information import NEGLIGIBLE, best_thresholds, entropy, midway
-from learners.supervised.trees.nodes import Node, TreeClassifier, shortest_threshold
+from learners.supervised.trees.nodes import Node, TreeClassifier
 
 
 @dataclass(eq=False, repr=False)
@@ -35,25 +35,17 @@ class ID3(TreeClassifier):
         binned = np.empty(X.shape, np.int16)
         for column, edge in enumerate(edges):
             binned[:, column] = np.searchsorted(edge, X[:, column])
-        root = self._node(labels)
-        waiting = [(root, np.arange(len(X)))]
-        while waiting:
-            node, rows = waiting.pop()
-            if np.count_nonzero(node.counts) == 1:
-                continue
+
+        def split(rows: Ints) -> tuple[int, Floats] | None:
             gains = [_gain(column, labels[rows]) for column in binned[rows].T]
             if max(gains) < 0:
-                continue
-            node.feature = int(np.argmax(gains))
-            bins = binned[rows, node.feature]
+                return None
+            feature = int(np.argmax(gains))
             # A bin without examples has no branch: its two neighbours share it.
-            filled, edge = np.unique(bins), edges[node.feature]
-            cuts = (edge[filled[:-1]] + edge[filled[1:] - 1]) / 2
-            node.cuts = [shortest_threshold(cut, X[rows, node.feature]) for cut in cuts]
-            parts = [rows[bins == number] for number in filled]
-            node.children = [self._node(labels[part]) for part in parts]
-            waiting += zip(node.children, parts, strict=True)
-        return root
+            filled, edge = np.unique(binned[rows, feature]), edges[feature]
+            return feature, (edge[filled[:-1]] + edge[filled[1:] - 1]) / 2
+
+        return self._split_until_pure(X, labels, split)
 
 
 def bin_edges(values: Floats, labels: Ints, bins: int) -> Floats:

@@ -1,7 +1,7 @@
 """A tree as flat arrays, and the classifier that walks, prints and saves one."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -15,6 +15,9 @@ from learners.preprocessing.words import WordInput
 from learners.supervised.digits import MOST_DIGITS, exactly
 
 LEEWAY = 0.01  # the share of its gap by which a cut may move, to be written more shortly
+
+# From the rows that reach a node, the input to test and its cuts; None if they cannot be parted.
+Splitter = Callable[[Ints], tuple[int, Floats] | None]
 
 
 @dataclass(eq=False)
@@ -129,6 +132,22 @@ class TreeClassifier(Classifier):
 
     def _node(self, labels: Ints) -> Node:
         return Node(np.bincount(labels, minlength=len(self.classes_)))
+
+    def _split_until_pure(self, X: Floats, labels: Ints, split: Splitter) -> Node:
+        """A tree in which `split` divides each node that has examples of several classes."""
+        root = self._node(labels)
+        waiting = [(root, np.arange(len(X)))]
+        while waiting:
+            node, rows = waiting.pop()
+            if np.count_nonzero(node.counts) > 1 and (found := split(rows)):
+                node.feature, cuts = found
+                values = X[rows, node.feature]
+                node.cuts = [shortest_threshold(cut, values) for cut in cuts]
+                branches = np.searchsorted(cuts, values)
+                parts = [rows[branches == branch] for branch in range(len(cuts) + 1)]
+                node.children = [self._node(labels[part]) for part in parts]
+                waiting += zip(node.children, parts, strict=True)
+        return root
 
     def answer(self, X: Floats) -> Ints:
         return self.nodes_.label[self.nodes_.leaves(X)]

@@ -4,7 +4,7 @@ import numpy as np
 from pygame import Rect
 
 from sandbox import style
-from sandbox.drawing.arena import paint_floor
+from sandbox.drawing.arena import paint_floor, paint_path
 from sandbox.drawing.canvas import Canvas
 from sandbox.drawing.colours import pale
 from sandbox.drawing.journey import without_senses
@@ -14,7 +14,7 @@ from sandbox.reinforcement.training import Training
 from sandbox.results.tables import number
 from sandbox.viewer.panes.arrangement import GAP, PAD, split
 from sandbox.viewer.panes.cards import BACKGROUND, HEADER
-from sandbox.viewer.panes.plots import paint_axes, paint_title
+from sandbox.viewer.panes.plots import paint_axes, paint_curve, paint_title
 from sandbox.viewer.session.evolving import Paths
 from worlds.frame import Frame
 
@@ -35,7 +35,7 @@ def paint_evolution(canvas: Canvas, run: Training, paths: Paths, start: Frame, f
         title = f"{len(paths.trails)} members; darker is better, orange is best"
         _paint_paths(canvas, paint_title(canvas, above, title), paths, without_senses(start))
     title = f"best reward so far: {number(run.merit)}"
-    _paint_curve(canvas, paint_title(canvas, body, title), run)
+    _paint_rewards(canvas, paint_title(canvas, body, title), run)
 
 
 def _paint_paths(canvas: Canvas, rect: Rect, paths: Paths, start: Frame) -> None:
@@ -47,20 +47,15 @@ def _paint_paths(canvas: Canvas, rect: Rect, paths: Paths, start: Frame) -> None
             colour = (
                 style.ORANGE if is_best else pale(style.BLUE, 0.8 * (1 - rank / len(paths.trails)))
             )
-            places = viewport.pixels(trail.positions).tolist()
-            for rows in trail.stretches():
-                canvas.line(places[rows.start : rows.stop], colour, canvas.px(2) if is_best else 1)
-            canvas.symbol("o", places[-1], 2.5 * canvas.unit, colour)
+            paint_path(canvas, viewport, trail, colour, canvas.px(2) if is_best else 1)
+            canvas.symbol("o", viewport.pixels(trail.positions[-1]), 2.5 * canvas.unit, colour)
 
 
-def _paint_curve(canvas: Canvas, rect: Rect, run: Training) -> None:
+def _paint_rewards(canvas: Canvas, rect: Rect, run: Training) -> None:
     cycles, rewards = np.array([*run.curve, run.curve[-1]]).T
     low, high = rewards.min(), rewards.max()
     high = high if high > low else low + 1
     ticks = {level: number(level, trim=True) for level in (low, high)}
     body = paint_axes(canvas, rect, (low, high), ticks, f"{run.cycles:,} cycles")
-    across = body.left + 3 + cycles / max(run.steps, run.cycles) * (body.width - 9)
-    heights = body.bottom - body.height * (rewards - low) / (high - low)
-    points = np.column_stack([across, heights]).tolist()
-    canvas.line(points, style.BLUE, canvas.px(2))
-    canvas.symbol("o", points[-1], 3.5 * canvas.unit, style.BLUE, edge=style.WHITE)
+    across = cycles / max(run.steps, run.cycles)
+    paint_curve(canvas, body, across, (rewards - low) / (high - low), style.BLUE)

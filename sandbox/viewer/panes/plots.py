@@ -10,6 +10,7 @@ from pygame import Rect
 from sandbox import style
 from sandbox.drawing.canvas import LABEL, Canvas
 from sandbox.drawing.colours import pale
+from sandbox.drawing.viewport import round_up
 from sandbox.results.tables import number
 from sandbox.viewer.panes.inspection import MAX_CURVES, Inspection, Plottable
 from sandbox.viewer.session.readings import READINGS
@@ -71,6 +72,14 @@ def paint_axes(
         canvas.text(label, (body.left - 4, row), LABEL, style.GREY, anchor="midright")
     canvas.text(caption, rect.bottomright, LABEL, style.GREY, anchor="bottomright", room=body.width)
     return body
+
+
+def paint_curve(canvas: Canvas, body: Rect, across: Floats, up: Floats, colour: str) -> None:
+    """A line with a dot at its end. Its points are shares of the width and the height."""
+    places = body.left + 3 + across * (body.width - 9), body.bottom - body.height * up
+    if points := np.column_stack(places).tolist():
+        canvas.line(points, colour, canvas.px(2 if len(points) < body.width / 3 else 1))
+        canvas.symbol("o", points[-1], 3.5 * canvas.unit, colour, edge=style.WHITE)
 
 
 def _usual(shot: Snapshot) -> list[Plottable]:
@@ -179,9 +188,7 @@ def _round_levels(values: Floats, most: int) -> list[float]:
     low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
     if high - low <= max(1e-4 * abs(high), 1e-12):  # A steady value is shown against zero.
         low, high = (min(low, 0), max(high, 0)) if abs(high) > 1e-12 else (0, 1)
-    least = (high - low) / min(max(most, 1), 5)
-    decade = 10.0 ** math.floor(math.log10(least))
-    step = next(each * decade for each in (1, 2, 5, 10, 20) if each * decade >= least * 0.999)
+    step = round_up(0.999 * (high - low) / min(max(most, 1), 5))
     return [n * step for n in range(math.floor(low / step), math.ceil(high / step) + 1)]
 
 
@@ -212,9 +219,5 @@ def _paint_trials(canvas: Canvas, rect: Rect, run: Run, shot: Snapshot, colour: 
     if curve.width > 1:
         trials += f", in means of {curve.width}"
     body = paint_axes(canvas, rect, (low, high), ticks, trials)
-
-    across = body.left + 3 + np.arange(len(values)) * (body.width - 9) / max(len(values) - 1, 20)
-    heights = body.bottom - body.height * (values - low) / (high - low)
-    if points := np.column_stack([across, heights]).tolist():
-        canvas.line(points, colour, canvas.px(2 if len(points) < body.width / 3 else 1))
-        canvas.symbol("o", points[-1], 3.5 * canvas.unit, colour, edge=style.WHITE)
+    across = np.arange(len(values)) / max(len(values) - 1, 20)
+    paint_curve(canvas, body, across, (values - low) / (high - low), colour)

@@ -10,6 +10,7 @@ from controllers.controller import Controller
 from controllers.parameters import UserParameters
 from sandbox import style
 from sandbox.drawing.canvas import Canvas
+from sandbox.drawing.viewport import round_up
 from sandbox.viewer.panes.cards import team_colour
 from sandbox.viewer.session.session import Session
 from sandbox.viewer.window.chrome import FOOTER, paint_track
@@ -61,8 +62,7 @@ class Slider:
     def fit_limits(self) -> None:
         """From zero to a round number, a few times its value."""
         size = min(max(3 * abs(self.value), 1e-300), 1e300) if self.value else 1
-        decade = 10.0 ** math.floor(math.log10(size))
-        end = next(each * decade for each in (1, 2, 5, 10, 20) if each * decade >= size)
+        end = round_up(size)
         end = max(end, 10) if isinstance(self.written, int) else end
         self.limits: tuple[float, float] = (-end, 0) if self.value < 0 else (0, end)
 
