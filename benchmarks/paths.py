@@ -45,7 +45,7 @@ def environments() -> Iterator[Figure]:
 
 def commands() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
-        run = partial(cost, folder=folder)
+        run = partial(cost, folder=folder, memory=False)
         run("record foraging --examples 80 -o 80.csv")
         for line, most in (("show foraging", 0.5), ("train tree 80.csv", 1.5)):
             seconds = median(run(line).seconds for _ in range(TURNS))

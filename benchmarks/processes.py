@@ -20,13 +20,16 @@ class Cost(NamedTuple):
     megabytes: float  # the peak of all its processes together; a shared library counts once
 
 
-def cost(command: str, folder: str, **variables: str) -> Cost:
-    """Run `animat command` in `folder`, with these further environment variables."""
+def cost(command: str, folder: str, memory: bool = True, **variables: str) -> Cost:
+    """Run `animat command` in `folder`, with these further environment variables.
+
+    Watching its `memory` takes time from its workers.
+    """
     arguments, environment = [sys.executable, RUN, *command.split()], os.environ | variables
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     start, used, peak = time.perf_counter(), _cpu_seconds(), 0
     process = psutil.Popen(arguments, cwd=folder, env=environment, **quiet)
-    while process.poll() is None:
+    while memory and process.poll() is None:
         with suppress(psutil.NoSuchProcess, psutil.TimeoutExpired):
             family = [process, *process.children(recursive=True)]
             peak = max(peak, sum(member.memory_full_info().pss for member in family))

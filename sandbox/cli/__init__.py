@@ -1,8 +1,6 @@
 """The `animat` command. Commands import what they need when they run, so help is instant."""
 
-import atexit
 import errno
-import gc
 import signal
 import sys
 
@@ -10,6 +8,7 @@ import typer
 
 from sandbox.cli import analysis, browse, data, experiments, learning, marking, watching
 from sandbox.cli.terminal import noting_compiling, print_error
+from sandbox.jobs.garbage import collect_rarely
 from worlds.errors import InputError
 
 app = typer.Typer(
@@ -42,8 +41,7 @@ for command in (
 
 
 def main() -> None:
-    gc.set_threshold(20_000)  # At the usual 700, collecting takes up to a sixth of a job's time.
-    atexit.register(gc.freeze)  # And collecting at exit takes up to half a second.
+    collect_rarely()
     for stream in (sys.stdout, sys.stderr):  # An old console shows '?' for what it cannot print.
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     # Being told to stop, or losing the terminal, saves and tidies up just as Ctrl-C does.

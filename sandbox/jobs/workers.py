@@ -17,6 +17,7 @@ import psutil
 from controllers.running.inputs import Inputs, noting_inputs
 from controllers.user import clipping
 from sandbox.jobs.folders import ResultFolder
+from sandbox.jobs.garbage import collect_rarely, collects_rarely
 from worlds.errors import InputError
 
 Progress = Callable[[str, int, int], None]  # label, jobs done, jobs in all
@@ -87,7 +88,8 @@ class Workers:
         """Results as they arrive, neither kept nor journalled."""
         jobs = -1 if self.scheduler else max(1, min(self.count, len(calls)))
         order = "generator" if ordered else "generator_unordered"
-        local = {} if self.scheduler else {"initializer": end_with, "initargs": (os.getpid(),)}
+        start = {"initializer": _start_worker, "initargs": (os.getpid(), collects_rarely())}
+        local = {} if self.scheduler else start
         report = self.progress or (lambda *_: None)
         report(label, 0, len(calls))
         clipped: list[clipping.Clips] = []
@@ -126,6 +128,12 @@ class Workers:
                 yield
             except KilledWorker as error:
                 raise BrokenExecutor from error
+
+
+def _start_worker(parent: int, rarely: bool) -> None:
+    if rarely:
+        collect_rarely()
+    end_with(parent)
 
 
 def end_with(parent: int) -> None:

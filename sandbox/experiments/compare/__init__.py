@@ -97,9 +97,12 @@ def compare(
     comparisons = make_comparisons(wanted, objects)
     request = _request(comparisons, objects)
     with open_folder(output, request, write_document(wanted), resume=resume, force=force) as folder:
-        results = run_all(comparisons, Workers(jobs, scheduler, progress, folder))
+        workers = Workers(jobs, scheduler, progress, folder)
+        results = run_all(comparisons, workers)
         if folder:
-            _write_results(folder.path, comparisons, results, progress or (lambda *_: None))
+            # Starting another worker would take longer than its share of the report.
+            started = min(workers.count, len(comparisons) * wanted.runs)
+            _write_results(folder.path, comparisons, results, Workers(started, scheduler, progress))
     return results
 
 
@@ -141,7 +144,7 @@ def _write_results(
     folder: Path,
     comparisons: Sequence[WorldComparison],
     results: ComparisonResults,
-    progress: Progress,
+    workers: Workers,
 ) -> None:
     from sandbox.experiments.compare.report import write_comparison_report  # matplotlib is slow
 
@@ -151,7 +154,7 @@ def _write_results(
     write_csv(folder / "differences.csv", results.pair_records())
     if curves := results.curve_records():
         write_csv(folder / "curves.csv", curves)
-    write_comparison_report(folder / "report.html", comparisons, results, progress)
+    write_comparison_report(folder / "report.html", comparisons, results, workers)
 
 
 def _request(comparisons: Sequence[WorldComparison], objects: dict[str, Any]) -> dict[str, Any]:

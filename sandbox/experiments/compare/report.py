@@ -1,8 +1,9 @@
 """The report of a comparison."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +21,9 @@ from sandbox.experiments.compare.results import (
 from sandbox.experiments.compare.runs import WorldComparison
 from sandbox.experiments.compare.transfer_report import other_scenes
 from sandbox.imitation.training import Method
-from sandbox.jobs.workers import Progress
+from sandbox.jobs.workers import Workers
 from sandbox.report.charts import MARKERS, chart, colour, legend_below, log_scale
-from sandbox.report.page import Section, write_report
+from sandbox.report.page import Section, rendered, write_report
 from sandbox.results.rows import Row
 from sandbox.results.tables import Table, tabulate, with_interval
 from sandbox.scoring.mistakes import ERROR
@@ -36,35 +37,29 @@ MAX_PICTURED = 6  # worlds, and learners in each, that get trajectories
 
 
 def write_comparison_report(
-    path: Path,
-    comparisons: Sequence[WorldComparison],
-    results: ComparisonResults,
-    progress: Progress,
+    path: Path, comparisons: Sequence[WorldComparison], results: ComparisonResults, workers: Workers
 ) -> None:
-    plan, pictured = comparisons[0].plan, comparisons[:MAX_PICTURED]
-    steps = len(pictured) + 1
-    sections = [_common_scale(results, max(plan.examples))]
+    plan, examples = comparisons[0].plan, max(comparisons[0].plan.examples)
+    parts: list[Callable[[], Section]] = [partial(_common_scale, results, examples)]
     if comparisons[0].trainers or (len(plan.examples) > 1 and plan.learners):
-        sections.append(learning_curves(results))
-    for world, spec in results.specs.items():
-        budgets = (None, max(plan.examples))
-        rows = [row for row in results if row.world == world and row.examples in budgets]
-        sections.append(other_scenes(world, spec, rows, _looks(results, world)))
-    sections.append(Section("Scores", results.notes, tables=tabulate(results.rows)))
+        parts.append(partial(learning_curves, results))
+    for world, spec in results.specs.items() if plan.test_in else ():
+        rows = [row for row in results if row.world == world and row.examples in (None, examples)]
+        parts.append(partial(other_scenes, world, spec, rows, _looks(results, world)))
+    parts.append(partial(Section, "Scores", results.notes, tables=tabulate(results.rows)))
     for world, spec in results.specs.items():
         for metric in spec.metrics:
             if metric.minus and metric.minus in spec.metrics:
-                sections.append(
-                    _two_parts(results, world, metric, metric.minus, max(plan.examples))
-                )
-    for done, comparison in enumerate(pictured):
-        progress("report", done, steps)
-        sections.append(_trajectories(comparison, results))
-    progress("report", steps - 1, steps)
-    sections.append(_paired(results))
-    shown = [part for part in sections if part.text or part.tables]
+                parts.append(partial(_two_parts, results, world, metric, metric.minus, examples))
+    parts += [partial(_trajectories, each, results) for each in comparisons[:MAX_PICTURED]]
+    parts.append(partial(_paired, results))
+    sections = workers.stream(_made, [(part,) for part in parts], "report", ordered=True)
+    shown = [section for section in sections if section.text or section.tables]
     write_report(path, "Which learners manage which task?", _lead(comparisons[0]), shown)
-    progress("report", steps, steps)
+
+
+def _made(part: Callable[[], Section]) -> Section:
+    return rendered(part())
 
 
 def _lead(comparison: WorldComparison) -> str:
