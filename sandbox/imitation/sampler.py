@@ -126,9 +126,9 @@ class Pool:
             priorities = RandomStream(self.seed, "sampling").uniform(episodes, cycles, 1, robots)
             order = np.argsort(priorities[:, 0])
         # Taking each kind's first, then each kind's second and so on evens the kinds out.
-        ranks = _ranks(kinds[order])
-        best = np.argsort(ranks, kind="stable")[:examples]
-        sizes = np.unique_counts(kinds).counts
+        ranks, sizes = _ranks(kinds[order])
+        early = np.flatnonzero(ranks < examples)
+        best = early[np.argsort(ranks[early], kind="stable")[:examples]]
         is_even = sizes.min() * len(sizes) >= examples
         self.is_full = self._played >= self.least and (is_even or self._played >= self.most)
         if self.is_full:
@@ -196,7 +196,7 @@ def _by_batch(block: Block, size: int) -> Iterator[tuple[int, Block]]:
     """The rows of each batch of `size` episodes from one seed, with its first episode's number."""
     episodes = block.episodes % SPAN
     starts, block = block.episodes - episodes % size, block._replace(episodes=episodes)
-    for start in np.unique(starts).tolist():
+    for start in np.unique(starts[block.cycles == block.cycles[0]]).tolist():  # None begins later.
         yield start, block.take(np.flatnonzero(starts == start))
 
 
@@ -243,9 +243,9 @@ def _distinct(actions: Floats) -> Ints:
     return np.asarray(np.unique_inverse(kinds).inverse_indices, dtype=np.int64)
 
 
-def _ranks(kinds: Ints) -> Ints:
-    """How many rows of the same kind come before each row."""
-    ranks = np.empty_like(kinds)
-    for kind in np.unique(kinds):
-        ranks[kinds == kind] = np.arange(np.count_nonzero(kinds == kind))
-    return ranks
+def _ranks(kinds: Ints) -> tuple[Ints, Ints]:
+    """How many rows of the same kind come before each row, and how many each kind has."""
+    ranks, (names, sizes) = np.empty_like(kinds), np.unique_counts(kinds)
+    for kind, size in zip(names, sizes, strict=True):
+        ranks[np.flatnonzero(kinds == kind)] = np.arange(size)
+    return ranks, sizes

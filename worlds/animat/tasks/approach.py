@@ -25,7 +25,7 @@ from worlds.world import Events
 
 STILL = 0.1  # drives weaker than this count as standing still
 NEAR = 0.7  # a reading from here up counts as close range
-TRIES = 100  # directions in which to look for room for the target
+TRIES = 4, 100  # directions in which to look for room for the target: at first, and at most
 TARGET = 0  # its index among the objects
 Lengths = Annotated[tuple[Length, Length], ORDERED]
 
@@ -102,8 +102,7 @@ class ConditionalApproach(Task):
 
     def place(self, robots: Robots) -> None:
         target, batch, objects = self._target, robots.batch, self.state.objects
-        draws = self.team.stream("targets").uniform(batch.episodes, batch.cycles, 2 + TRIES)
-        sizes, gaps, bearings = draws[:, 0], draws[:, 1], draws[:, 2:] * math.tau
+        sizes, gaps = self.team.stream("targets").uniform(batch.episodes, batch.cycles, 2).T
         small = np.interp(sizes, (0, 1), target.small_radius)
         large = np.interp(sizes, (0, 1), target.large_radius)
         radii = np.where(batch.episodes % 2 == 0, small, large)
@@ -111,12 +110,9 @@ class ConditionalApproach(Task):
             radii[:] = target.radius
         if target.position == "random":
             distances = np.interp(gaps, (0, 1), target.start_gap) + radii
-            directions = np.stack([np.cos(bearings), np.sin(bearings)], axis=2)
-            centres = robots.positions[:: self.team.count, None]
-            places = self._first_with_room(
-                centres + distances[:, None, None] * directions, centres, radii, batch.arenas
+            objects.positions[batch.arenas, TARGET] = self._first_with_room(
+                robots, distances, radii
             )
-            objects.positions[batch.arenas, TARGET] = places
         objects.half_sizes[batch.arenas, TARGET] = radii[:, None]
 
     def events(self, robots: Robots) -> Events:
@@ -169,25 +165,29 @@ class ConditionalApproach(Task):
         x, y, _, radius, _ = self.state.objects.table[arena, TARGET].tolist()
         return {"target": {"position": rounded(x, y), "radius": round(radius, 6)}}
 
-    def _first_with_room(
-        self, places: Floats, centres: Floats, radii: Floats, arenas: Ints
-    ) -> Floats:
-        """Of each arena's `places` (n, TRIES, 2), the first that would hold any target."""
-        state, target = self.state, self._target
-        state.bounds.wrap(places)
-        flat = places.reshape(-1, 2), arenas.repeat(TRIES)
-        clear = state.are_clear_of_solids(*flat, target.largest).reshape(-1, TRIES)
-        if state.bounds.wraps:  # In a small arena, a place can come round to the animat again.
-            distances = np.linalg.norm(state.bounds.shortest(places - centres), axis=2)
-            clear &= distances > radii[:, None] + target.reach
-        if state.scene.arena.boundary == "walls":
-            clear &= state.bounds.contains(places)
-        if not clear.any(axis=1).all():
-            raise InputError(
-                "there is no room for the target. Use a larger arena, fewer objects, "
-                "or a smaller target.start_gap or target.large_radius."
-            )
-        return np.asarray(places[np.arange(len(arenas)), clear.argmax(axis=1)])
+    def _first_with_room(self, robots: Robots, distances: Floats, radii: Floats) -> Floats:
+        """In each arena, the first random place this far off that would hold any target."""
+        state, target, batch = self.state, self._target, robots.batch
+        centres = robots.positions[:: self.team.count, None]
+        for tries in TRIES:
+            draws = self.team.stream("targets").uniform(batch.episodes, batch.cycles, 2 + tries)
+            bearings = draws[:, 2:] * math.tau
+            directions = np.stack([np.cos(bearings), np.sin(bearings)], axis=2)
+            places = centres + distances[:, None, None] * directions
+            state.bounds.wrap(places)
+            flat = places.reshape(-1, 2), batch.arenas.repeat(tries)
+            clear = state.are_clear_of_solids(*flat, target.largest).reshape(-1, tries)
+            if state.bounds.wraps:  # In a small arena, a place can come round to the animat again.
+                apart = np.linalg.norm(state.bounds.shortest(places - centres), axis=2)
+                clear &= apart > radii[:, None] + target.reach
+            if state.scene.arena.boundary == "walls":
+                clear &= state.bounds.contains(places)
+            if clear.any(axis=1).all():
+                return np.asarray(places[np.arange(len(places)), clear.argmax(axis=1)])
+        raise InputError(
+            "there is no room for the target. Use a larger arena, fewer objects, "
+            "or a smaller target.start_gap or target.large_radius."
+        )
 
 
 @njit(cache=True)
