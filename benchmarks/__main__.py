@@ -9,6 +9,7 @@ from benchmarks.tables import gaps, tables
 
 PARTS = {
     "paths": "The paths that people wait on",
+    "release": "Against the last release",
     "worlds": "Each world",
     "controllers": "Controllers",
     "learners": "Learners",

@@ -9,22 +9,18 @@ from collections.abc import Iterator
 from functools import partial
 from statistics import median
 
-from benchmarks.processes import cost
+from benchmarks.processes import ROOT, cost
 from benchmarks.swarms import teams
 from benchmarks.tables import Figure
 from benchmarks.timing import TURNS, ratio
-from benchmarks.worlds import LARGE, ROOT, SCENE, playing, setup_of, stepping
+from benchmarks.worlds import LARGE, SCENE, playing, setup_of, stepping
 from worlds.animat.scene import AnimatScene
 from worlds.catalogue import WORLDS
 
 CRATES = str(ROOT / "examples" / "scenes" / "crates.yaml")
 THORNTON = "conditional-approach", "pursuit", "obstacle-avoidance"
 FEW_RAYS = 32
-# Each long command, after a short one that compiles what it needs.
-LONG = {
-    "compare --runs 1": "compare",
-    "learn pursuit --steps 10000": "learn pursuit --runs 4 --steps 1500000",
-}
+LONG = "compare", "compare --runs 150", "learn pursuit --runs 4 --steps 1500000"
 
 
 def batches() -> Iterator[Figure]:
@@ -50,8 +46,9 @@ def commands() -> Iterator[Figure]:
         for line, most in (("show foraging", 0.5), ("train tree 80.csv", 1.5)):
             seconds = median(run(line).seconds for _ in range(TURNS))
             yield Figure("A short command", f"`{line}`", "Seconds", seconds, most=most)
-        for short, line in LONG.items():
-            run(short)
+        run("compare --runs 1")  # These two compile what the long ones need.
+        run("learn pursuit --steps 10000")
+        for line in LONG:
             one, two = (run(f"{line} --jobs {jobs}") for jobs in (1, 2))
             figure = partial(Figure, "A long command", f"`{line}`")
             most = 10 if line == "compare" else None

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import psutil
 
-RUN = Path(__file__).parents[1] / "run.py"
+ROOT = Path(__file__).parents[1]
 
 
 class Cost(NamedTuple):
@@ -20,15 +20,17 @@ class Cost(NamedTuple):
     megabytes: float  # the peak of all its processes together; a shared library counts once
 
 
-def cost(command: str, folder: str, memory: bool = True, **variables: str) -> Cost:
-    """Run `animat command` in `folder`, with these further environment variables.
+def cost(
+    command: str, folder: str, memory: bool = True, source: Path = ROOT, **variables: str
+) -> Cost:
+    """Run the `animat command` of `source` in `folder`, with these further environment variables.
 
     Watching its `memory` takes time from its workers.
     """
-    arguments, environment = [sys.executable, RUN, *command.split()], os.environ | variables
+    arguments = [sys.executable, source / "run.py", *command.split()]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     start, used, peak = time.perf_counter(), _cpu_seconds(), 0
-    process = psutil.Popen(arguments, cwd=folder, env=environment, **quiet)
+    process = psutil.Popen(arguments, cwd=folder, env=os.environ | variables, **quiet)
     while memory and process.poll() is None:
         with suppress(psutil.NoSuchProcess, psutil.TimeoutExpired):
             family = [process, *process.children(recursive=True)]

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import sandbox
+from benchmarks.processes import ROOT
 from benchmarks.tables import Figure
 from benchmarks.timing import Job, ratio
 from sandbox.names.worlds import find_world
 
-CROWD = Path(__file__).parents[1] / "examples" / "scenes" / "crowd.yaml"
+CROWD = ROOT / "examples" / "scenes" / "crowd.yaml"
 
 
 def swarm(world: str | Path, robots: int, spacing: float, episodes: int, cycles: int) -> Job:

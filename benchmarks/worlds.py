@@ -14,6 +14,7 @@ from typing import Any
 
 import gymnasium
 
+from benchmarks.processes import ROOT
 from benchmarks.tables import Figure
 from benchmarks.timing import BASELINE, Job, rate, ratio
 from sandbox.names.controllers import find_controller
@@ -23,7 +24,6 @@ from sandbox.simulation.setup import WorldSetup
 from worlds.catalogue import WORLDS
 from worlds.errors import InputError
 
-ROOT = Path(__file__).parents[1]
 SCENES = sorted((ROOT / "examples" / "scenes").glob("*.yaml"))
 CYCLES, LARGE, MANY = 600, 150_000, 256
 SCENE = "sandbox.gym:Animat/Scene-v0"
