@@ -1,8 +1,8 @@
 """A world of robots as a PettingZoo environment: `parallel_env("predator-prey")`."""
 
 import copy
-from collections.abc import Mapping
-from itertools import compress
+from collections.abc import Iterable, Mapping
+from itertools import chain
 from typing import Any
 
 import gymnasium
@@ -35,13 +35,10 @@ class SandboxParallelEnv(ParallelEnv):
         render_mode: str | None = None,
         teams: Teams = None,
     ) -> None:
-        # The loop follows the first team that is left to agents.
-        names = find_world(world, changes).factories
-        if not (left := [team for team in names if team not in (teams or {})]):
-            raise InputError("teams drives every team, which leaves no agents. Leave one out.")
-        setup = find_world(world, changes, teams, of=left[0])
+        setup = find_world(world, changes, teams, of=None)
         if not isinstance(setup.scene, AnimatScene):
             raise InputError(f"{setup.scene.task} has no robots. Use its Gymnasium environment.")
+        left = [team for team in setup.factories if team not in (teams or {})]
         self._arenas, self.render_mode = Arenas(setup, 1, left[1:]), render_mode
         specs = {team: self._arenas.world.specs[team] for team in left}
         self._spaces = {team: AgentSpaces(spec, spec.robots) for team, spec in specs.items()}
@@ -72,31 +69,28 @@ class SandboxParallelEnv(ParallelEnv):
         if seed is not None or self._generator is None:
             self._generator = np_random(seed)[0]
         self._arenas.reset(np.array([0]), draw_episodes([self._generator]))
-        self.agents = self._in_play()
-        return self._observations(self.agents), {name: {} for name in self.agents}
+        self.agents = list(self.possible_agents)
+        return self._observations(), self._infos()
 
     def step(self, actions: Mapping[str, Any]) -> Step:
-        """All agents act at once. One that the task takes out of play is terminated."""
+        """All agents act at once, and all end together.
+
+        One that is out of play stays an agent, since PettingZoo lets none come back.
+        """
         if not self.agents:
             raise gymnasium.error.ResetNeeded("no episode is running; call reset")
         if missing := [name for name in self.agents if name not in actions]:
             raise InputError(f"{missing[0]} has no action. Give one for each of env.agents.")
-        acting = set(self.agents)
-        terminated, truncated, rewards = self._play({name: actions[name] for name in acting})
-        # An empty `agents` would read as the end, so wait for somebody to come back.
-        while not ((playing := self._in_play()) or terminated or truncated):
-            terminated, truncated, later = self._play({})
-            rewards = {name: rewards[name] + later[name] for name in rewards}
-        staying = set(playing)
-        told = [name for name in self.possible_agents if name in acting or name in staying]
-        self.agents = [] if terminated or truncated else playing
-        return (
-            self._observations(told),
-            {name: rewards[name] for name in told},
-            {name: terminated or name not in staying for name in told},
-            {name: truncated and name in staying for name in told},
-            {name: {} for name in told},
-        )
+        given = {
+            team: self._spaces[team].actions([actions[name] for name in names])
+            for team, names in self._names.items()
+        }
+        outcome = self._arenas.play(given)
+        terminated = dict.fromkeys(self.agents, outcome.terminated.item())
+        truncated = dict.fromkeys(self.agents, outcome.truncated.item())
+        if outcome.terminated or outcome.truncated:
+            self.agents = []
+        return self._observations(), self._rewards(), terminated, truncated, self._infos()
 
     def state(self) -> Observations:
         """For every robot of every team: x, y, its heading's cosine and sine, and its senses."""
@@ -110,38 +104,27 @@ class SandboxParallelEnv(ParallelEnv):
     def render(self) -> Any:
         return self._arenas.picture(0) if self.render_mode else None
 
-    def _play(self, actions: Mapping[str, Any]) -> tuple[bool, bool, dict[str, float]]:
-        """One cycle: whether it was terminated or truncated, and every agent's reward."""
-        specs = self._arenas.world.specs
-        given = {
-            team: self._spaces[team].actions([actions.get(n, specs[team].rest) for n in names])
-            for team, names in self._names.items()
-        }
-        _, _, terminated, truncated = self._arenas.play(given)
-        return bool(terminated[0]), bool(truncated[0]), self._rewards()
-
-    def _in_play(self) -> list[str]:
-        loop = self._arenas.loop
-        flags = np.concatenate([loop.world.in_play(loop.percept.batch, t) for t in self._names])
-        return list(compress(self.possible_agents, flags))
-
-    def _observations(self, agents: list[str]) -> dict[str, Observations]:
+    def _observations(self) -> dict[str, Observations]:
         percepts = self._arenas.loop.percepts
-        rows = (
-            row
-            for team, spaces in self._spaces.items()
-            for row in spaces.observations(percepts[team].values)
+        return self._by_agent(
+            spaces.observations(percepts[team].values) for team, spaces in self._spaces.items()
         )
-        observations = dict(zip(self.possible_agents, rows, strict=True))
-        return {name: observations[name] for name in agents}
 
     def _rewards(self) -> dict[str, float]:
         specs, cycles = self._arenas.world.specs, self._arenas.loop.cycles
-        rewards = [
-            np.zeros(len(names)) + specs[team].rewards(cycles[team].outcome.events)
+        return self._by_agent(
+            (np.zeros(len(names)) + specs[team].rewards(cycles[team].outcome.events)).tolist()
             for team, names in self._names.items()
-        ]
-        return dict(zip(self.possible_agents, np.concatenate(rewards).tolist(), strict=True))
+        )
+
+    def _infos(self) -> dict[str, Info]:
+        world, batch = self._arenas.world, self._arenas.percept.batch
+        flags = self._by_agent(world.in_play(batch, team).tolist() for team in self._names)
+        return {name: {"in_play": flag} for name, flag in flags.items()}
+
+    def _by_agent(self, teams: Iterable[Iterable[Any]]) -> dict[str, Any]:
+        """Each team's rows, under the names of their agents."""
+        return dict(zip(self.possible_agents, chain(*teams), strict=True))
 
 
 parallel_env = SandboxParallelEnv  # the name by which PettingZoo's users know such a class

@@ -29,11 +29,11 @@ def find_world(
     world: WorldLike,
     changes: Changes = None,
     teams: Teams = None,
-    of: str = ANIMAT,
+    of: str | None = ANIMAT,
     seed: int = 0,
     find: Callable[[Any, WorldSetup, int], ControllerFactory] = find_controller,
 ) -> WorldSetup:
-    """Resolve a world as it is now, for driving the team `of`.
+    """Resolve a world as it is now, for driving the team `of`, or the first that `teams` leaves.
 
     A name may carry changes: `pursuit,cycles=100`. The other teams are driven as `teams` says, or
     else as the scene does. A learner among them is trained from `seed`.
@@ -44,6 +44,8 @@ def find_world(
     teams = {} if teams is None else teams
     if not isinstance(teams, Mapping):
         raise InputError(f'teams must be a dict like {{"prey": "random"}}, not {teams!r:.40}.')
+    if of is None and (of := next((team for team in names if team not in teams), None)) is None:
+        raise InputError("teams drives every team, which leaves no agents. Leave one out.")
     for team in (of, *teams):
         if team not in names:
             advice = suggest(str(team), names) if len(names) > 1 else "It has only the animats."

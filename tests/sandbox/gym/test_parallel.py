@@ -1,5 +1,6 @@
 import copy
 import pickle
+from unittest.mock import Mock
 
 import gymnasium
 import numpy as np
@@ -8,6 +9,7 @@ from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 from sandbox import InputError
 from sandbox.gym.parallel import parallel_env
+from sandbox.names import worlds
 
 SHORT = "predator-prey,cycles=20"
 # One predator faces one prey, a little way off.
@@ -52,7 +54,15 @@ def test_the_prey_takes_its_actions_and_loses_what_the_predator_gains(prey, catc
     assert all(truncated.values())
 
 
+def test_the_world_is_loaded_once(monkeypatch):
+    monkeypatch.setattr(worlds, "load_scene", load := Mock(wraps=worlds.load_scene))
+    assert parallel_env(SHORT, teams={"animat": "hand"}).possible_agents[0] == "prey_0"
+    load.assert_called_once()
+
+
 def test_mistakes_are_named():
+    with pytest.raises(InputError, match="leaves no agents"):
+        parallel_env(SHORT, teams={"animat": "hand", "prey": "hand"})
     with pytest.raises(InputError, match="Gymnasium"):
         parallel_env("hanoi")
     env = parallel_env("predator-prey", DUEL)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from pettingzoo.test import parallel_api_test
 
 import sandbox
 from sandbox import HIGH, Metric, Task
@@ -159,26 +160,19 @@ def test_an_episode_in_which_a_robot_leaves_can_be_pictured(tmp_path):
     assert (tmp_path / "journey.png").stat().st_size
 
 
-def test_pettingzoos_agents_are_those_in_play():
+@pytest.mark.filterwarnings("error")
+def test_a_pettingzoo_agent_that_is_out_of_play_stays_an_agent():
     def rule(robots):
-        robots.take_out(robots.cycles == 1 + 3 * robots.numbers)
-        robots.bring_back((robots.cycles == 8) & (robots.numbers == 0))
+        robots.take_out(robots.cycles == 1 + 2 * robots.numbers)
+        robots.bring_back((robots.cycles == 4) & (robots.numbers == 0))
 
-    env = parallel_env(task(rule, animat=ROBOT | CROWD | {"count": 2}, cycles=11))
+    env = parallel_env(task(rule, animat=ROBOT | CROWD | {"count": 2}, cycles=6))
+    parallel_api_test(env, num_cycles=10)
     env.reset(seed=0)
-    steps = []
+    playing = []
     while env.agents:
-        observations, rewards, terminated, truncated, _ = env.step(
-            dict.fromkeys(env.agents, (0, 0))
-        )
-        assert observations.keys() == rewards.keys() == terminated.keys() == truncated.keys()
-        steps.append(([int(n[-1]) for n in env.agents], [n for n in terminated if terminated[n]]))
-    assert steps == [
-        ([0, 1], []),
-        ([1], ["animat_0"]),
-        *[([1], [])] * 2,
-        ([0], ["animat_1"]),  # Nobody was in play from cycle 4 to cycle 8.
-        ([0], []),
-        ([], []),
-    ]
-    assert truncated == {"animat_0": True}
+        _, rewards, terminated, truncated, infos = env.step(dict.fromkeys(env.agents, (0, 0)))
+        assert rewards == {"animat_0": 1, "animat_1": 1} and not any(terminated.values())
+        playing.append([int(name[-1]) for name, info in infos.items() if info["in_play"]])
+    assert playing == [[0, 1], [1], [1], [], [0], [0]]
+    assert truncated == {"animat_0": True, "animat_1": True}
