@@ -1,10 +1,11 @@
 """The built-in worlds' channels, told from their names alone: for a table that has no JSON file.
 
 A new sensor or task needs no line here. Its columns are inputs, with no known range or mirror.
+A drive or an actuator does, as importing its own channels would load numba. A test compares them.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from worlds.cartpole.scene import SECOND_POLE, SENSES
@@ -57,8 +58,7 @@ def usual_columns(names: Sequence[str]) -> Columns:
         rays = _series("v", names)
         images = zip(rays, reversed(rays), strict=True)
         senses = (Channel(ray, mirror=image, group="rays") for ray, image in images)
-        actuators = (name for name in names if name in SWITCHES or AMOUNTS.fullmatch(name))
-        return Columns(tuple(senses), (*drive, *map(_actuator_column, actuators)))
+        return Columns(tuple(senses), (*drive, *_actuator_columns(names)))
     if "force" in names and any("theta" in name or name == "x_dot" for name in names):
         force = Channel("force", mirror="-force", bounded=False)
         return Columns(tuple(map(_pole_column, _pole_senses(names))), (force,))
@@ -93,10 +93,13 @@ def _drive(names: Sequence[str]) -> tuple[Channel, ...]:
     return next(whole, ()) if "v1" in names else ()
 
 
-def _actuator_column(name: str) -> Channel:
-    if name in SWITCHES:
-        return Channel(name, mirror=name, on_off=True)
-    return Channel(name, bounded=False)
+def _actuator_columns(names: Sequence[str]) -> Iterator[Channel]:
+    for name in names:
+        first = name.rstrip("0123456789")  # A second marker's action is mark2.
+        if first in SWITCHES and first in names:
+            yield Channel(name, mirror=name, on_off=True)
+        elif AMOUNTS.fullmatch(name):
+            yield Channel(name, bounded=False)
 
 
 def _pole_senses(names: Sequence[str]) -> list[str]:
