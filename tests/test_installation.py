@@ -28,6 +28,10 @@ def test_help_imports_nothing_heavy():
     assert not imported & {"numpy", "numba", "sklearn", "pygame", "matplotlib", "pydantic"}
 
 
+def test_the_version_is_printed(animat):
+    assert animat("--version").out == f"animat {sandbox.__version__}\n"
+
+
 def test_driving_a_rule_does_not_wait_for_scikit_learn():
     run = python("-X", "importtime", ROOT / "run.py", "evaluate", "pursuit", "--episodes", "1")
     assert "distance" in run.stdout

@@ -3,11 +3,13 @@
 import errno
 import signal
 import sys
+from typing import Annotated
 
 import typer
 
 from sandbox.cli import analysis, browse, data, experiments, learning, marking, watching
 from sandbox.cli.terminal import noting_compiling, print_error
+from sandbox.installation import __version__
 from sandbox.jobs.garbage import collect_rarely
 from worlds.errors import InputError
 
@@ -38,6 +40,21 @@ for command in (
     experiments.reproduce,
 ):
     app.command()(noting_compiling()(command))  # Any of these may be the first to need a kernel.
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"animat {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """What may stand before a command."""
 
 
 def main() -> None:
