@@ -4,6 +4,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from pydantic_core import to_jsonable_python
+
 from controllers.catalogue import CONTROLLERS
 from sandbox.experiments.compare.plans import WORLDS, Plan, make_plan
 from sandbox.experiments.compare.results import ComparisonResults
@@ -18,7 +21,7 @@ from sandbox.names.worlds import Teams, WorldLike, task_digest
 from sandbox.simulation.setup import ControllerFactory
 from sandbox.storage.files import write_csv
 from worlds.arrays import listed
-from worlds.documents import is_written_out, write_document
+from worlds.documents import is_written_out, write_document, written_document
 from worlds.loading import Changes
 
 
@@ -89,7 +92,7 @@ def compare(
         "recode": recode,
         "dagger": dagger,
         "seed": seed,
-        "set": changes,
+        "set": _plain(changes),
         "of": of,
     }
     given = {"learners": learners, "controllers": controllers, "teacher": teacher}
@@ -114,24 +117,45 @@ def _labelled_plan(
     blanks = {key: "hand" if key == "teacher" else [] for key in given}
     for key in ("worlds", "test_in"):
         if any(map(_needs_label, worlds := listed(options[key]))):
-            given[key] = [{label_of(each): each} if _needs_label(each) else each for each in worlds]
+            given[key] = [_labelled(each) if _needs_label(each) else each for each in worlds]
             blanks[key] = list(WORLDS)
     rest = make_plan(path, options | blanks)
     names = (*CONTROLLERS, *rest.learners, *rest.controllers, rest.teacher, *rest.teams.values())
-    objects: dict[str, Any] = {name: name for name in names}
+    objects: dict[str, Any] = {name: name for name in names} | rest.scenes
     for key, things in given.items():
         labels = _labels(things, objects)
         options = options | {key: labels[0] if key == "teacher" else labels}
     if teams:
         labelled = {name: _labels(each, objects)[0] for name, each in teams.items()}
         options = options | {"teams": labelled}
-    return make_plan(path, options), objects
+    scenes = {  # They have no file, so the folder's plan must hold them.
+        label: written_document(objects[label], label).content
+        for key in ("worlds", "test_in")
+        if key in given
+        for label in options[key]
+        if is_written_out(objects[label])
+    }
+    return make_plan(path, options | {"scenes": scenes or None}), objects
 
 
 def _needs_label(world: Any) -> bool:
     """A dict with a `name` is no scene, but a plan's list of changes."""
     is_sweep = isinstance(world, dict) and "name" in world
     return isinstance(world, type) or (is_written_out(world) and not is_sweep)
+
+
+def _labelled(world: Any) -> dict[str, Any]:
+    return {label_of(world): _plain(world) if isinstance(world, Mapping) else world}
+
+
+def _plain(settings: Mapping[str, Any] | None) -> Any:
+    """The same as a plan can hold them, with plain numbers and lists in place of numpy's."""
+
+    def convert(value: Any) -> Any:
+        is_numeric = isinstance(value, np.ndarray | np.generic | range)
+        return np.asarray(value).tolist() if is_numeric else str(value)
+
+    return to_jsonable_python(settings and dict(settings), fallback=convert)
 
 
 def _labels(things: Any, objects: dict[str, Any]) -> list[str]:
@@ -175,7 +199,7 @@ def _request(comparisons: Sequence[WorldComparison], objects: dict[str, Any]) ->
     newer = ("teams", "of", "test_in", "history", "steps")  # Older folders lack these keys.
     unused = {key for key in newer if getattr(plan, key) == getattr(Plan(), key)}
     return {
-        "settings": plan.model_dump(mode="json", exclude=unused),
+        "settings": plan.model_dump(mode="json", exclude={*unused, "scenes"}),
         "scenes": {label: setup.scene.model_dump(mode="json") for label, setup in setups.items()},
         "code": code,
     }

@@ -58,13 +58,18 @@ class Plan(Method):
     set: dict[str, Any] = Field(default_factory=dict, description="changes to every scene")
     teams: dict[str, str] = Field(default_factory=dict, description="other teams' controllers")
     of: str = Field(ANIMAT, description="the team that is driven and scored")
+    scenes: dict[str, Any] = Field(default_factory=dict, description="written out, by name")
 
 
 def make_plan(path: Path | None, options: Mapping[str, Any]) -> Plan:
     """The plan in `path`, if there is one, with each of `options` that was given laid over it."""
     document = read_document(path) if path else Document("compare")
     for key, value in options.items():
-        if key in ("set", "teams") and value and isinstance(document.content.get(key), dict):
+        if (
+            key in ("set", "teams", "scenes")
+            and value
+            and isinstance(document.content.get(key), dict)
+        ):
             value = {**document.content[key], **value}
         if value is not None:
             document.set(key, value)

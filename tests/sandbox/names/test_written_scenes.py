@@ -2,6 +2,7 @@
 
 from copy import deepcopy
 
+import numpy as np
 import pytest
 
 import sandbox
@@ -33,6 +34,15 @@ def test_compare_numbers_several():
     rows = rows[(rows.metric == "coverage") & (rows.controller == "hand")]
     assert list(rows.world) == ["scene", "scene #2", NAME]
     assert rows.value.nunique() == 1
+
+
+def test_a_comparisons_own_plan_holds_its_scenes(tmp_path):
+    elsewhere = DICT | {"animat": {"position": np.array([1.0, 1.0])}}
+    options = {"test_in": [elsewhere], "examples": 10, "runs": 2, "episodes": 2, "jobs": 1}
+    changes = {"animat.rays.count": np.int64(3)}
+    first = sandbox.compare([TEXT, DICT], "tree", changes=changes, output=tmp_path, **options)
+    plan = tmp_path / "comparison.yaml"
+    assert sandbox.compare(plan=plan, jobs=1).runs().equals(first.runs())
 
 
 @pytest.mark.parametrize(
