@@ -15,12 +15,12 @@ from worlds.arrays import Floats, Ints
 from worlds.randomness import RandomStream
 from worlds.world import Context, Percept, Rows
 
-KEPT, GUESSES = 30, 1000  # particles; and new ones in each cycle while it is lost
+KEPT, GUESSES = 50, 1000  # particles; and new ones in each cycle while it is lost
 # A ray that is off by this share of its reading, plus a body length, is an outlier.
 TOLERANCE = 0.1
-LOST = 0.1  # the misfit above which it searches
-SHARPNESS = 60
-SLIP = 0.1  # the most by which a particle's wheel is off, as a share of its way
+LOST = 0.15  # the misfit above which it searches
+SHARPNESS = 40
+SLIP = 0.25  # the most by which a particle's wheel is off, as a share of its way
 LEAST_BLUR, BLUR = 0.02, 5  # in radii; the second is times the misfit
 
 
