@@ -93,6 +93,9 @@ class Metric:
             self.minus.check(totals)
 
 
+REWARD = Metric("reward", event="reward in all")  # A task may have an event called "reward".
+
+
 def at_end(event: str) -> str:
     """The name, among totals, of an event's amount in the last cycle."""
     return f"{event} at the end"

@@ -13,12 +13,12 @@ from sandbox.names.trainers import require_reward
 from sandbox.names.worlds import Teams, WorldLike, find_world
 from sandbox.reinforcement.arenas import play_members
 from sandbox.scoring.scores import measure
-from sandbox.scoring.tally import REWARD
 from sandbox.simulation.setup import ControllerFactory
 from worlds.arrays import Floats
 from worlds.errors import InputError, check_count, suggest
 from worlds.loading import Changes
 from worlds.randomness import derive_seed
+from worlds.spec import REWARD
 from worlds.world import ANIMAT, Batch
 
 

@@ -8,11 +8,11 @@ import numpy as np
 
 from sandbox.results.intervals import ANY, Estimate, Interval, constant, ratio
 from sandbox.scoring.play import repeats_one_episode
-from sandbox.scoring.tally import REWARD, Totals
+from sandbox.scoring.tally import Totals
 from sandbox.simulation.setup import ControllerFactory, WorldSetup
 from worlds.arrays import Floats
 from worlds.errors import InputError
-from worlds.spec import Metric, Spec
+from worlds.spec import REWARD, Metric, Spec
 from worlds.world import ANIMAT
 
 BLOCKS = 1024  # samples behind an interval; further episodes are added to them in turn

@@ -21,11 +21,11 @@ from worlds.animat.team import Team
 from worlds.arrays import Bools, Floats, Ints, arena_means
 from worlds.errors import InputError
 from worlds.frame import Frame, Heatmap
-from worlds.spec import CRASH, HIGH, Channel, Metric, Spec
+from worlds.spec import CRASH, HIGH, REWARD, Channel, Metric, Spec
 from worlds.world import ANIMAT, Actions, Batch, Context, Events, Percept, World
 
 CHECKED_STARTS = 2  # A task may alternate between two kinds of episode.
-BY_REWARD = Metric("reward", better=HIGH)
+BY_REWARD = replace(REWARD, better=HIGH)
 
 
 class AnimatWorld(World[AnimatScene]):

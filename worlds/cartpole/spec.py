@@ -15,7 +15,7 @@ def describe(scene: CartPoleScene) -> Spec:
     if scene.swings or scene.goal.range:
         reward = {"upright": 1}
         metrics = [
-            Metric("reward", low=0, high=scene.cycles, better=HIGH),
+            Metric("reward", event="upright", low=0, high=scene.cycles, better=HIGH),
             Metric("steps", event="cycle", low=1, high=scene.cycles),
         ]
     if scene.goal.range:

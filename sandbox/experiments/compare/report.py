@@ -28,9 +28,8 @@ from sandbox.results.rows import Row
 from sandbox.results.tables import Table, tabulate, with_interval
 from sandbox.scoring.mistakes import ERROR
 from sandbox.scoring.scale import GAP_CLOSED
-from sandbox.scoring.tally import REWARD
 from worlds.errors import InputError
-from worlds.spec import Metric
+from worlds.spec import REWARD, Metric
 from worlds.world import ANIMAT
 
 MAX_PICTURED = 6  # worlds, and learners in each, that get trajectories

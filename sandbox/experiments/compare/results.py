@@ -14,9 +14,8 @@ from sandbox.results.rows import Row
 from sandbox.scoring.mistakes import ERROR
 from sandbox.scoring.scale import GAP_CLOSED, gap_closed, goals_with_a_gap
 from sandbox.scoring.scores import Scores, copies_note
-from sandbox.scoring.tally import REWARD
 from worlds.arrays import Floats
-from worlds.spec import Spec
+from worlds.spec import REWARD, Spec
 from worlds.world import ANIMAT
 
 if TYPE_CHECKING:

@@ -19,12 +19,12 @@ from sandbox.report.generations import Matrix, write_matrix, write_matrix_page
 from sandbox.results.rows import Row, rows_of
 from sandbox.scoring.play import play
 from sandbox.scoring.scores import Scores, measure_run, with_reward
-from sandbox.scoring.tally import REWARD
 from sandbox.simulation.rollout import scoring_seed
 from sandbox.simulation.setup import ControllerFactory, WorldSetup
 from sandbox.storage.files import check_writable
 from sandbox.storage.models import Model
 from worlds.errors import InputError, check_count
+from worlds.spec import REWARD
 
 ROUNDS, MAX_ROUNDS = 8, 100
 REPORT, MATRIX = "report.html", "generations.csv"

@@ -9,6 +9,7 @@ from sandbox.names.controllers import find_controller
 from sandbox.names.worlds import find_world
 from sandbox.scoring.play import play
 from worlds.catalogue import WORLDS
+from worlds.spec import REWARD
 
 
 @pytest.mark.parametrize(
@@ -70,3 +71,20 @@ def test_a_users_task_sees_the_true_numbers_of_its_episodes():
     setup = find_world(Counting)
     played = play(setup, [find_controller("random", setup)] * 2, range(3), [0, 1])
     assert [totals["number"].tolist() for totals in played] == [[0, 1, 2]] * 2
+
+
+def test_an_event_that_is_called_reward_is_not_taken_for_the_worlds():
+    class Paid(sandbox.Task):
+        scene = {"cycles": 10, "teams": {"other": {"controller": "random"}}}
+        metrics = [sandbox.Metric("reward", better=sandbox.HIGH)]
+        reward = {"reward": 2, "cycle": -1}
+        team_rewards = {"other": {"reward": -5}}
+
+        def events(self, robots):
+            return {"reward": np.full(len(robots), 3)}
+
+    setup = find_world(Paid)
+    (totals,) = play(setup, [find_controller("random", setup)], range(1), 0)
+    assert (totals["reward"], totals[REWARD.event]) == (30, 50)
+    (row,) = sandbox.evaluate(Paid, "random", of="other", teams={"animat": "random"}, jobs=1).rows
+    assert (row.metric, row.value) == ("reward", -150)
