@@ -1,7 +1,8 @@
 """Checked settings: the base of every scene, and plain messages for what they refuse."""
 
+import re
 from collections.abc import Callable, Mapping
-from typing import Annotated, Any, ClassVar, TypeVar, get_args
+from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -72,17 +73,6 @@ class Scene(Settings):
     cycles: int = Field(500, ge=1, le=10**9, description="an episode ends after this many")
 
 
-def one_of(words: Any) -> Callable[[Any], Any]:
-    """A before-validator for a `Literal` of words, which suggests the nearest one."""
-
-    def choose(given: Any) -> Any:
-        if given not in get_args(words):
-            raise ValueError(f"cannot be {given!r}. {suggest(str(given), get_args(words))}")
-        return given
-
-    return choose
-
-
 def _span(ends: tuple[float, float]) -> tuple[float, float]:
     if ends[0] > ends[1]:
         raise ValueError(f"must be [lowest, highest], got {list(ends)}")
@@ -137,6 +127,8 @@ def _complaint(fault: ErrorDetails, alternative: str = "") -> str:
         return str(context["error"])
     if kind in ("unknown_key", "bad_range"):
         return fault["msg"]
+    if kind == "literal_error" and (words := re.findall(r"'(.*?)'", context["expected"])):
+        return f"cannot be {fault['input']!r:.60}. {suggest(str(fault['input']), words)}"
     if kind == "missing":
         return "is missing; add it"
     if kind == "tuple_type" and str(fault["input"]).startswith("("):

@@ -20,7 +20,7 @@ from sandbox.storage.models import Model
 from sandbox.storage.models.imitators import ImitatorPolicy
 from worlds.errors import InputError
 from worlds.randomness import derive_seed
-from worlds.settings import Settings, one_of
+from worlds.settings import Settings
 
 Recode = Literal["none", "auto"]
 Ask = Literal["random", "disputed"]
@@ -29,14 +29,12 @@ Ask = Literal["random", "disputed"]
 class Method(Settings):
     """How a learner is taught, whatever its algorithm. Any learner takes these as settings."""
 
-    recode: Annotated[Recode, BeforeValidator(lambda word: one_of(Recode)(word or "none"))] = "none"
+    recode: Annotated[Recode, BeforeValidator(lambda word: word or "none")] = "none"
     mirror: bool = Field(False, description="also learn each example's mirror image")
     history: int = Field(1, ge=1, le=MAX_HISTORY, description="the last readings that it sees")
     dagger: bool = False
     rounds: int = Field(4, ge=1, le=1000, description="among which DAgger shares its labels")
-    ask: Annotated[Ask, BeforeValidator(one_of(Ask))] = Field(
-        "random", description="which of the visited states DAgger has labelled"
-    )
+    ask: Ask = Field("random", description="which of the visited states DAgger has labelled")
 
 
 @dataclass(frozen=True)

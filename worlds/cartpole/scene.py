@@ -5,11 +5,11 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from worlds.settings import ORDERED, Scene, Settings, one_of, or_word
+from worlds.errors import suggest
+from worlds.settings import ORDERED, Scene, Settings, or_word
 
 EngineName = Literal["pymunk", "equations"]
 MethodName = Literal["euler", "runge-kutta"]
-StartName = Literal["near", "random", "rest"]
 Amount = Annotated[float, Field(ge=0.001, le=1000)]
 Drag = Annotated[float, Field(ge=0, le=1000)]
 Signed = Annotated[float, Field(ge=-1000, le=1000)]
@@ -17,6 +17,7 @@ Lean = Annotated[float, Field(ge=0.001, le=math.pi)]
 Swing = Annotated[float, Field(ge=0, le=0.9)]
 Span = Annotated[tuple[Signed, Signed], ORDERED]
 
+STARTS = ("near", "random", "rest")
 SENSES = ("x", "x_dot", "theta", "theta_dot")
 SECOND_POLE = ("theta2", "theta2_dot")
 THESIS_RANGES = (2.4, 1.5, 0.21, 2.0)  # either side of zero
@@ -75,17 +76,17 @@ class DoubleStart(Start):
 def _named_start(given: Any) -> Any:
     if not isinstance(given, str):
         return given
-    if one_of(StartName)(given) == "near":
+    if given not in STARTS:
+        raise ValueError(f"cannot be {given!r:.60}. {suggest(given, STARTS)}")
+    if given == "near":
         return {}
     reaches = THESIS_RANGES if given == "random" else (0, 0, 0, 0)
     return {name: (-reach, reach) for name, reach in zip(SENSES, reaches, strict=True)}
 
 
 class CartPoleScene(Scene):
-    engine: Annotated[EngineName, BeforeValidator(one_of(EngineName))] = Field(
-        "pymunk", description="pymunk bodies, or equations"
-    )
-    method: Annotated[MethodName, BeforeValidator(one_of(MethodName))] = Field(
+    engine: EngineName = Field("pymunk", description="pymunk bodies, or equations")
+    method: MethodName = Field(
         "euler", description="of the equations: one euler step a cycle, or two of runge-kutta"
     )
     force: Amount = Field(10.0, description="newtons in a full push")

@@ -13,7 +13,7 @@ from sandbox.reinforcement.trainer import MAX_STEPS
 from sandbox.storage.tables.layouts import MAX_ROWS
 from worlds.arrays import listed
 from worlds.documents import Document, read_document
-from worlds.settings import check, one_of
+from worlds.settings import check
 from worlds.world import ANIMAT
 
 WORLDS = ("conditional-approach", "pursuit", "obstacle-avoidance")
@@ -53,7 +53,7 @@ class Plan(Method):
     runs: int = Field(30, ge=1, le=10**6)
     episodes: int = Field(0, ge=0, le=10**6, description="for each run; 0 is the world's default")
     teacher: str = "hand"
-    sampling: Annotated[Sampling, BeforeValidator(one_of(Sampling))] = "balanced"
+    sampling: Sampling = "balanced"
     seed: int = 0
     set: dict[str, Any] = Field(default_factory=dict, description="changes to every scene")
     teams: dict[str, str] = Field(default_factory=dict, description="other teams' controllers")

@@ -3,13 +3,13 @@
 import math
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from worlds.animat.scene.objects import MAX_OBJECTS, Arena, Object
 from worlds.animat.scene.robots import MAX_ROBOTS, Animat
 from worlds.animat.scene.teams import MAX_TEAMS, OtherTeam, check_names, inherit
 from worlds.catalogue import ACTUATORS
-from worlds.settings import Scene, Settings, one_of
+from worlds.settings import Scene, Settings
 from worlds.world import ANIMAT
 
 MAX_COVER = 0.45  # of the floor. Discs that are set down at random jam at 0.55.
@@ -18,7 +18,7 @@ Engine = Literal["auto", "kinematic", "dynamic"]
 
 
 class Physics(Settings):
-    engine: Annotated[Engine, BeforeValidator(one_of(Engine))] = Field(
+    engine: Engine = Field(
         "auto", description="kinematic, or dynamic, which several robots, masses and loads need"
     )
     skip_free_motion: bool = Field(True, description="ask pymunk only when the outcome is in doubt")

@@ -1,16 +1,16 @@
 """What a scene may say of the arena and the objects in it."""
 
 import math
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from worlds.animat.scene.colours import AUTO, Colour
 from worlds.animat.scene.maps import Map
 from worlds.animat.scene.values import Angle, Coordinate, Length, Mass, Position
 from worlds.arrays import Floats
-from worlds.settings import Settings, Share, one_of
+from worlds.settings import Settings, Share
 
 MAX_OBJECTS = 500
 MAX_POINTS = 2000
@@ -28,16 +28,12 @@ class Arena(Settings):
     origin: tuple[Coordinate, Coordinate] = Field(
         (0.0, 0.0), description="the lower left corner; leave it out to take a ROS map's own"
     )
-    boundary: Annotated[Boundary, BeforeValidator(one_of(Boundary))] = Field(
-        "walls", description="walls, open or wrap"
-    )
+    boundary: Boundary = Field("walls", description="walls, open or wrap")
     map: Map | None = Field(None, description="a picture, a ROS map's .yaml, or a maze's file")
 
 
 class Object(Settings):
-    shape: Annotated[Outline, BeforeValidator(one_of(Outline))] = Field(
-        description="circle, box, oval, polygon or path"
-    )
+    shape: Outline = Field(description="circle, box, oval, polygon or path")
     position: Position = Field(description="its centre [x, y], or random: new in each episode")
     radius: Length | None = Field(None, description="of a circle")
     size: tuple[Length, Length] | None = Field(
@@ -53,7 +49,7 @@ class Object(Settings):
     mass: Mass | None = Field(None, description="in animats; by default it follows from the size")
     friction: float = Field(1.0, ge=0, le=100, description="with the floor; a ball has less than 1")
     bounce: Share = Field(0.0, description="the share of its speed that it keeps off a wall")
-    role: Annotated[Purpose, BeforeValidator(one_of(Purpose))] = Field(
+    role: Purpose = Field(
         "obstacle", description="obstacle, food, hazard, goal, light, landmark or marking"
     )
     colour: Colour = Field(AUTO, description="a name such as red, or a hex code in quotes")

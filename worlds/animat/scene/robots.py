@@ -11,7 +11,7 @@ from worlds.animat.scene.colours import AUTO, Colour
 from worlds.animat.scene.values import Angle, Length, Mass, OrRange, Position, ends
 from worlds.catalogue import ACTUATORS, DRIVES, SENSORS, Entry
 from worlds.errors import suggest
-from worlds.settings import Settings, Share, one_of
+from worlds.settings import Settings, Share
 
 MAX_RAYS = 2000
 MAX_DELAY = 100
@@ -85,9 +85,7 @@ class Rays(SensorSettings):
     noise: OrRange[Share] = Field(0.1, description="a hit's distance is off by up to this share")
     decimals: int = Field(2, ge=1, le=12, description="readings are rounded to this many")
     dead: tuple[int, ...] = Field((), description="rays that always read 0; [2] is v2")
-    sees: Annotated[Sight, BeforeValidator(one_of(Sight))] = Field(
-        "all", description="all, or robots: whatever else a ray meets reads 0"
-    )
+    sees: Sight = Field("all", description="all, or robots: whatever else a ray meets reads 0")
 
     @model_validator(mode="before")
     @classmethod
@@ -122,7 +120,7 @@ class Motors(Settings):
 
 
 class Animat(Settings):
-    preset: Annotated[Preset, BeforeValidator(one_of(Preset))] = Field(
+    preset: Preset = Field(
         "none", description="e-puck, thymio or turtlebot3 sets the keys that you leave out"
     )
     count: int = Field(1, ge=1, le=MAX_ROBOTS, description="robots of this kind in the arena")
@@ -138,7 +136,7 @@ class Animat(Settings):
     reverse: bool = Field(False, description="drives go from 0 to 1, or with reverse from -1")
     position: Position = Field("random", description="[x, y] or random")
     heading_degrees: Angle = Field("random", description="anticlockwise from +x, or random")
-    contact: Annotated[Contact, BeforeValidator(one_of(Contact))] = Field(
+    contact: Contact = Field(
         "slide", description="slide along what it hits, stop (the move is undone) or only pivot"
     )
     colour: Colour = Field(AUTO, description="a name such as red, or a hex code in quotes")
