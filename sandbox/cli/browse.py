@@ -69,9 +69,12 @@ def list_names(as_json: options.Json = False) -> None:
 
 
 def new(
-    lab: Annotated[str, typer.Argument(metavar="LAB", help=f"One of {', '.join(LABS)}.")],
+    lab: Annotated[str, typer.Argument(metavar="LAB", help=f"One of {', '.join(LABS)}.")] = "",
 ) -> None:
     """Copy a lab's instructions and starter files into this folder. No file is ever replaced."""
+    if not lab:
+        say("\n".join(f"animat new {name:14} {question}" for name, question in LABS.items()))
+        return
     for name, is_new in copy_starter(lab, Path()).items():
         say(f"Wrote {name}." if is_new else f"Kept {name}, which was already here.")
     say(f"The steps are in {lab}.md, and the top of {lab}.py says how to run it.")

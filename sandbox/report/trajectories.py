@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.figure import Figure
 
+from controllers.user.clipping import counting_clips
 from sandbox import style
 from sandbox.drawing.canvas import blank
 from sandbox.drawing.colours import hex_code
@@ -88,6 +89,7 @@ def gallery(
     return figure
 
 
+@counting_clips()  # Only the scored episodes count.
 def _play(
     setup: WorldSetup, factory: ControllerFactory, numbers: Sequence[int], seed: int
 ) -> list[Episode]:

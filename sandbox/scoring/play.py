@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from controllers.controller import SideBySide
+from controllers.user.clipping import counting_clips
 from sandbox.scoring.tally import Totals, total
 from sandbox.simulation.rollout import Rollout, deal
 from sandbox.simulation.setup import ControllerFactory, WorldSetup
@@ -40,6 +41,7 @@ def play(
     ]
 
 
+@counting_clips()  # These episodes are not scored, so their clipped answers are left out.
 def repeats_one_episode(setup: WorldSetup, factory: ControllerFactory) -> bool:
     """Whether the controller senses, does and meets the same in every cycle of several episodes."""
     for cycle in setup.rollout(factory, deal(range(REPLAYED), REPLAYED), seed=0):

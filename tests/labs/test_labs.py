@@ -150,3 +150,9 @@ def test_new_gives_the_instructions_with_no_dead_links(animat, lab):
     start, steps, marking = page(lab)
     assert commands(text) == [*start, *steps, marking]
     assert "](" not in text
+
+
+def test_new_by_itself_lists_the_labs_and_writes_nothing(animat):
+    listed = [line.split()[2] for line in animat("new").out.splitlines()]
+    assert listed == list(LABS)
+    assert not list(Path().iterdir())

@@ -34,6 +34,12 @@ def test_too_much_scores_as_the_limit_and_is_noted_once(animat, caplog, text):
     ]
 
 
+def test_only_the_scored_episodes_are_counted(caplog):
+    sandbox.evaluate("obstacle-avoidance,cycles=50", lambda senses: (-1, -1), episodes=3)
+    (note,) = caplog.messages
+    assert "Answers clipped: 150 " in note
+
+
 def test_workers_counts_are_added_up(caplog):
     sandbox.evaluate("pursuit,cycles=2", lambda senses: (0, -1), episodes=1100, jobs=2)
     (note,) = caplog.messages
