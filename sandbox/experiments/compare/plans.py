@@ -58,7 +58,7 @@ class Plan(Method):
     set: dict[str, Any] = Field(default_factory=dict, description="changes to every scene")
     teams: dict[str, str] = Field(default_factory=dict, description="other teams' controllers")
     of: str = Field(ANIMAT, description="the team that is driven and scored")
-    scenes: dict[str, Any] = Field(default_factory=dict, description="written out, by name")
+    scenes: dict[str, dict[str, Any]] = Field({}, description="written out, by name")
 
 
 def make_plan(path: Path | None, options: Mapping[str, Any]) -> Plan:
