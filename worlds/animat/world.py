@@ -129,7 +129,8 @@ class AnimatWorld(World[AnimatScene]):
             name: arena_means(amounts, self.team.count).repeat(robots.team.count)
             for name, amounts in animats.items()
         }
-        return {"crash": robots.crashed} | self.task.team_events(robots, shared)
+        own: Events = {"crash": robots.crashed}
+        return own | self.task.team_events(robots, shared | own)
 
     def frame(self, arena: int) -> Frame:
         zero = np.zeros(1, dtype=np.int64)

@@ -66,3 +66,16 @@ def test_a_team_without_metrics_is_refused(animat, command):
 def test_record_says_what_drove_the_team_that_it_kept(animat):
     options = "--of", "prey", "--sampling", "consecutive", "-o", "prey.csv"
     assert "prey was driven by hand" in animat("record", WORLD, "-c", "random", *options).out
+
+
+def test_a_team_is_scored_on_its_own_crashes():
+    class Crowded(Unscored):
+        team_metrics = {"crowd": [sandbox.Metric("crash", per="cycle", better=sandbox.LOW)]}
+
+    def crashes(crowd, animat):
+        options = {"of": "crowd", "teams": {"animat": lambda senses: animat}, "episodes": 3}
+        (row,) = sandbox.evaluate(Crowded, lambda senses: crowd, jobs=1, **options)
+        return row.value
+
+    assert crashes(crowd=(1, 1), animat=(0, 0)) > 0.5
+    assert crashes(crowd=(0, 0), animat=(1, 1)) == 0

@@ -49,4 +49,4 @@ class PredatorPrey(Task):
         if robots.team.name != PREY:
             return events
         caught = np.asarray(robots.touching(ANIMAT).any(axis=1))
-        return events | {"crash": robots.crashed, "catch": caught}
+        return events | {"catch": caught}

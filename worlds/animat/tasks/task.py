@@ -56,7 +56,10 @@ class Task:
         return {}
 
     def team_events(self, robots: Robots, events: Events) -> Events:
-        """The same for the `robots` of another team, given the mean of the animats' `events`."""
+        """The same for the `robots` of another team, given the mean of the animats' `events`.
+
+        Only `crash` is their own.
+        """
         return events
 
     def ended(self, robots: Robots, events: Events) -> Bools | None:
