@@ -25,7 +25,7 @@ class Kinematic:
         animat = state.scene.animat
         self._state, self._animat = state, animat
         self._solvers: dict[int, Solver] = {}  # by arena
-        self._shared = WeakValueDictionary[tuple[bytes, bytes], Solver]()  # by layout
+        self._shared = WeakValueDictionary[tuple[bytes, bytes, bool], Solver]()  # by layout
         # Whatever the body can touch lies within this much of the middle of its way.
         self._sweep = (animat.length + animat.longest_stride) / 2
         # Sliding may carry it half a stride from the middle of its way, and a stride to the side.
@@ -84,7 +84,7 @@ class Kinematic:
         if arena not in self._solvers:
             state = self._state
             present = state.objects.positions[arena, self._movables, 0] < ABSENT
-            layout = fixed_layout(state, arena), present.tobytes()
+            layout = fixed_layout(state, arena), present.tobytes(), bool(state.in_play[arena])
             self._solvers[arena] = self._shared.get(layout) or Solver(state, arena)
             if not state.scenery.solids:  # Its walls would depend on where the others had been.
                 self._shared[layout] = self._solvers[arena]

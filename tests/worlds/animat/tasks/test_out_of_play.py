@@ -176,3 +176,17 @@ def test_a_pettingzoo_agent_that_is_out_of_play_stays_an_agent():
         playing.append([int(name[-1]) for name, info in infos.items() if info["in_play"]])
     assert playing == [[0, 1], [1], [1], [], [0], [0]]
     assert truncated == {"animat_0": True, "animat_1": True}
+
+
+def test_a_robot_that_is_out_does_not_make_those_of_other_arenas_pass_through_things():
+    def rule(robots):
+        robots.take_out(robots.episodes == 0)
+
+    kind = task(rule, objects=[POST], physics={"skip_free_motion": False})
+    world = find_world(kind).build(2, 0)
+    percept = world.reset(np.arange(2), np.arange(2))
+    for cycle in range(40):
+        percept = world.step(percept, np.ones((2, 2))).percept
+        if cycle == 0:
+            world.state.rearranged(np.arange(2))  # as when a task moves a door
+    assert world.state.poses[1, 0] == pytest.approx(0.9, abs=0.01)
