@@ -121,7 +121,7 @@ def _labelled_plan(
             blanks[key] = list(WORLDS)
     rest = make_plan(path, options | blanks)
     names = (*CONTROLLERS, *rest.learners, *rest.controllers, rest.teacher, *rest.teams.values())
-    objects: dict[str, Any] = {name: name for name in names} | rest.scenes
+    objects: dict[str, Any] = {name: name for name in (*names, *rest.scenes)}
     for key, things in given.items():
         labels = _labels(things, objects)
         options = options | {key: labels[0] if key == "teacher" else labels}

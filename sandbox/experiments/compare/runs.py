@@ -19,6 +19,7 @@ from sandbox.imitation.teaching import dagger, teach
 from sandbox.imitation.training import LearnerChoice, Method
 from sandbox.imitation.unseen import FRESH, error_rate, unseen_examples
 from sandbox.jobs.workers import Workers
+from sandbox.names.choices import Choice
 from sandbox.names.controllers import find_controller, has_built_in, has_hand
 from sandbox.names.labels import readable, split_name
 from sandbox.names.learners import find_learner
@@ -257,7 +258,11 @@ def _shown(label: str) -> str:
 
 def _setup(world: str, plan: Plan, objects: dict[str, Any]) -> WorldSetup:
     teams = {name: objects.get(label, label) for name, label in plan.teams.items()}
-    setup = find_world(objects.get(world, world), plan.set, teams, plan.of, plan.seed)
+    given, changes = objects.get(world, world), plan.set
+    if given == world and world.partition(",")[0] in plan.scenes:
+        choice = Choice.parse(world)
+        given, changes = plan.scenes[choice.name], changes | choice.written
+    setup = find_world(given, changes, teams, plan.of, plan.seed)
     require_metrics(setup)
     return setup
 

@@ -45,6 +45,17 @@ def test_a_comparisons_own_plan_holds_its_scenes(tmp_path):
     assert sandbox.compare(plan=plan, jobs=1).runs().equals(first.runs())
 
 
+@pytest.mark.parametrize("name", ["corner", "tree", "random"])
+def test_a_plans_scene_may_have_any_name_and_be_swept(tmp_path, name):
+    plan = tmp_path / "plan.yaml"
+    plan.write_text(f"scenes: {{{name}: {LINE}}}\nworlds: [{name}, {{name: {name}, cycles: [5]}}]")
+    options = {"learners": "tree", "examples": 10, "runs": 2, "episodes": 2, "jobs": 1}
+    found = sandbox.compare(plan=plan, **options).runs()
+    wanted = sandbox.compare([NAME, NAME.replace("=20", "=5")], **options).runs()
+    assert set(found.world) == {name, f"{name},cycles=5"}
+    assert found.drop(columns="world").equals(wanted.drop(columns="world"))
+
+
 @pytest.mark.parametrize(
     ("scene", "message"),
     [
