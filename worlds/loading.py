@@ -21,10 +21,10 @@ Rules = type[Task] | type[World[Any]]
 Changes = Mapping[str, Any] | None  # by dotted key, as with --set
 
 
-def load_scene(name: Any, changes: Changes = None) -> Scene:
+def load_scene(name: Any, changes: Changes = None, label: str = WRITTEN_OUT) -> Scene:
     """The scene of a built-in world, a YAML file, YAML text or a dict, with `changes` made."""
     if is_written_out(name):
-        document = written_document(name, WRITTEN_OUT)
+        document = written_document(name, label)
     elif name in WORLDS:
         document = Document(str(name), {"task": name})
     elif (path := Path(name)).suffix.lower() in (".yaml", ".yml") or path.is_file():

@@ -32,6 +32,7 @@ from sandbox.simulation.rollout import scoring_seed
 from sandbox.simulation.setup import ControllerFactory, WorldSetup, model_factory
 from sandbox.storage.models import Model
 from worlds.errors import InputError
+from worlds.loading import load_scene
 from worlds.randomness import derive_seed
 
 MOST_TOGETHER = 10  # runs
@@ -262,6 +263,7 @@ def _setup(world: str, plan: Plan, objects: dict[str, Any]) -> WorldSetup:
     if given == world and world.partition(",")[0] in plan.scenes:
         choice = Choice.parse(world)
         given, changes = plan.scenes[choice.name], changes | choice.written
+        load_scene(given, changes, f"scenes.{choice.name}")  # so that a mistake names it
     setup = find_world(given, changes, teams, plan.of, plan.seed)
     require_metrics(setup)
     return setup

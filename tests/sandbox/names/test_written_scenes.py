@@ -56,6 +56,13 @@ def test_a_plans_scene_may_have_any_name_and_be_swept(tmp_path, name):
     assert found.drop(columns="world").equals(wanted.drop(columns="world"))
 
 
+def test_a_mistake_in_a_plans_scene_says_which(tmp_path):
+    plan = tmp_path / "plan.yaml"
+    plan.write_text(f"worlds: [a, b]\nscenes: {{a: {LINE}, b: {LINE.replace('20', 'many')}}}")
+    with pytest.raises(InputError, match=r"scenes\.b: cycles"):
+        sandbox.compare(plan=plan)
+
+
 @pytest.mark.parametrize(
     ("scene", "message"),
     [
