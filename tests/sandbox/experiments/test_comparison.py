@@ -57,6 +57,10 @@ def test_rows_are_the_same_with_any_jobs_and_from_the_folders_own_plan(animat):
     alone = animat(*command, "--jobs", 1).rows
     assert animat(*command, "--jobs", 2).rows == alone
     assert read_rows("results/compare/runs.csv") == read_rows("results/compare-2/runs.csv")
+    reports = [
+        Path(f"results/{name}/report.html").read_bytes() for name in ("compare", "compare-2")
+    ]
+    assert reports[0] == reports[1]
     assert (
         animat("compare", "--plan", "results/compare/comparison.yaml", "--json", "--jobs", 1).rows
         == alone
