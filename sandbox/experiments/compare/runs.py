@@ -262,7 +262,7 @@ def _setup(world: str, plan: Plan, objects: dict[str, Any]) -> WorldSetup:
     given, changes = objects.get(world, world), plan.set
     if given == world and world.partition(",")[0] in plan.scenes:
         choice = Choice.parse(world)
-        given, changes = plan.scenes[choice.name], changes | choice.written
+        given, changes = plan.scenes[choice.name], {**changes, **choice.written}
         load_scene(given, changes, f"scenes.{choice.name}")  # so that a mistake names it
     setup = find_world(given, changes, teams, plan.of, plan.seed)
     require_metrics(setup)
