@@ -42,6 +42,11 @@ def load_scene(name: Any, changes: Changes = None, label: str = WRITTEN_OUT) -> 
     return check_scene(document, WORLDS[task].load(), changes, lay_out=not is_ours)
 
 
+def check_changes(changes: Changes) -> None:
+    if changes and not isinstance(changes, Mapping):
+        raise InputError(f'changes must be a dict, like {{"cycles": 100}}, not {changes!r:.60}.')
+
+
 def usual_settings(task: str) -> dict[str, Any]:
     """What a built-in world's own scene says."""
     content = read_document(SCENES / f"{task}.yaml").content

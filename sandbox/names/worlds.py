@@ -17,7 +17,7 @@ from sandbox.user_tasks.task import UserTask
 from worlds.animat.tasks.task import Task
 from worlds.documents import is_written_out
 from worlds.errors import InputError, suggest
-from worlds.loading import Changes, load_scene
+from worlds.loading import Changes, check_changes, load_scene
 from worlds.world import ANIMAT, Context
 
 # A built-in name, a scene's file or `my_task.py:MyTask`; in Python, also the class or the scene.
@@ -38,6 +38,7 @@ def find_world(
     A name may carry changes: `pursuit,cycles=100`. The other teams are driven as `teams` says, or
     else as the scene does. A learner among them is trained from `seed`.
     """
+    check_changes(changes)
     setup = _read(world, changes)
     names = {name: team.controller for name, team in getattr(setup.scene, "teams", {}).items()}
     names = {ANIMAT: "hand", **names}

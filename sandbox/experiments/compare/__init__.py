@@ -22,7 +22,7 @@ from sandbox.simulation.setup import ControllerFactory
 from sandbox.storage.files import write_csv
 from worlds.arrays import listed
 from worlds.documents import is_written_out, write_document, written_document
-from worlds.loading import Changes
+from worlds.loading import Changes, check_changes
 
 
 def compare(
@@ -81,6 +81,7 @@ def compare(
         scheduler: The address of a Dask scheduler, whose workers then do the work.
         progress: Is called with a label, the jobs done and the jobs in all.
     """
+    check_changes(changes)
     options = {
         "worlds": worlds,
         "test_in": test_in,

@@ -135,3 +135,9 @@ def test_a_file_that_a_controller_leaves_open_is_written_whole(tmp_path):
     command = [sys.executable, "-c", "from sandbox.cli import main; main()", *job]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     assert (tmp_path / "log.txt").read_text().startswith("begun")
+
+
+@pytest.mark.parametrize("job", [sandbox.evaluate, sandbox.compare])
+def test_changes_written_as_on_the_command_line_are_refused_with_an_example(job):
+    with pytest.raises(sandbox.InputError, match=r"must be a dict, like .*not 'cycles=10'"):
+        job("pursuit", changes="cycles=10")
