@@ -7,13 +7,14 @@ counts the cycles that they learned from, and the time includes any test of the 
 import warnings
 from collections.abc import Iterator
 from functools import partial
+from statistics import median
 
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPRegressor
 
 import sandbox
 from benchmarks.tables import Figure
-from benchmarks.timing import Job, rate, ratio, seconds
+from benchmarks.timing import TURNS, Job, rate, ratio, seconds
 from controllers.learned.catalogue import REWARD_LEARNERS
 from learners.catalogue import SUPERVISED
 from sandbox.names.trainers import find_trainer
@@ -29,11 +30,10 @@ def fits() -> Iterator[Figure]:
     for name in SUPERVISED:
         figure = partial(Figure, "Learner", f"`{name}`")
         model = sandbox.train(name, datasets[min(EXAMPLES)])  # This loads compiled code.
-        model.predict(senses[:1])
         for size, most in EXAMPLES.items():
             fit = partial(sandbox.train, name, datasets[size])
             yield figure(f"Seconds to fit {size:,} examples", seconds(fit), most=most)
-        answers = rate((partial(model.predict, senses), len(senses)))
+        answers = median(rate((partial(model.predict, senses), len(senses))) for _ in range(TURNS))
         yield figure("Answers a second, after 80", answers, 500_000)
 
 

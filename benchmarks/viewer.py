@@ -7,12 +7,14 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from statistics import median
 
 import psutil
 from PIL import Image
 
 import sandbox
 from benchmarks.tables import Figure
+from benchmarks.timing import TURNS, rate
 from sandbox.viewer.display import display
 from sandbox.viewer.session.config import SessionConfig
 from sandbox.viewer.window.window import Window
@@ -34,16 +36,17 @@ def _window(
         window.destroy()
 
 
-def frames_per_second(world: str, controllers: Sequence[str] = FOUR, frames: int = 60) -> float:
+def frames_per_second(world: str, controllers: Sequence[str] = FOUR, frames: int = 30) -> float:
     """At 1280 × 720, with a cycle played for every other frame, as at usual speed."""
     with _window(world, (1280, 720), controllers) as window:
-        for frame in range(-20, frames):
-            if frame == 0:  # by when kernels and fonts are loaded
-                start = time.process_time()
-            if frame % 2:
-                window.playback.forward()
-            window.paint(1 / 60)
-        return frames / (time.process_time() - start)
+
+        def paint() -> None:
+            for frame in range(frames):
+                if frame % 2:
+                    window.playback.forward()
+                window.paint(1 / 60)
+
+        return median(rate((paint, frames)) for _ in range(TURNS))
 
 
 def memory_growth(world: str = "conditional-approach", cycles: int = 4000) -> float:

@@ -1,7 +1,7 @@
 """Robot-cycles for each CPU-second on one thread, as the median of three turns with a yardstick.
 
 From Python that is the *baseline*, the plain pymunk loop of `benchmarks/plain_pymunk.py`. A batch
-has about 150,000 robot-cycles and only one turn. Episodes are cut off at 600 cycles. Through
+has about 150,000 robot-cycles. Episodes are cut off at 600 cycles. Through
 Gymnasium the actions are random, and the yardstick is `CartPole-v1` with as many environments.
 """
 
@@ -77,8 +77,8 @@ def measure() -> Iterator[Figure]:
         setup, figure = setup_of(world), partial(Figure, "World", f"`{Path(world).name}`")
         with suppress(InputError):  # An example's scene may lack the senses that `hand` needs.
             yield figure("`hand`, one arena", ratio(playing(setup, "hand", 1000, batch=1)), 0.5)
-            yield figure("`hand`, a batch", ratio([playing(setup, "hand", LARGE)]), 10)
-        yield figure("`random`, a batch", ratio([playing(setup, "random", LARGE)]), 4)
+            yield figure("`hand`, a batch", ratio(playing(setup, "hand", LARGE)), 10)
+        yield figure("`random`, a batch", ratio(playing(setup, "random", LARGE)), 4)
         options = {"world": world, "robots": setup.spec.robots}
         yield figure("Gymnasium, one", ratio(stepping(SCENE, **options), one), 0.25)
         yield figure("Gymnasium, 256", ratio(stepping_many(SCENE, **options), many), 0.05)
