@@ -82,7 +82,11 @@ def test_a_gymnasium_agent_drives_all_the_animats():
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
 def test_a_copy_starts_afresh_until_it_is_reset_and_then_goes_on_as_its_original(duplicate):
     env, rng = parallel_env("predator-prey"), np.random.default_rng(0)
-    assert len({duplicate(env).reset()[0]["prey_0"].tobytes() for _ in range(3)}) == 3
+    copies = [duplicate(env) for _ in range(3)]
+    for each in copies:
+        each.reset()
+    # By their poses, since two robots that see nothing have the same observation.
+    assert len({each.state().tobytes() for each in copies}) == 3
     env.reset(seed=0)
     for step in range(150):
         if step == 60:
