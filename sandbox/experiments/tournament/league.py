@@ -207,5 +207,6 @@ class League(Results):
                     )
                 elif row != column and count <= MOST_WITH_NUMBERS:
                     text = number(margin, 1, trim=True)
-                    axes.text(column, row, text, ha="center", va="center", fontsize=7)
+                    ink = style.WHITE if margin > 0.6 * widest else style.INK  # on dark blue
+                    axes.text(column, row, text, ha="center", va="center", fontsize=7, color=ink)
         return figure
