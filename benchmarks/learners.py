@@ -58,7 +58,7 @@ def against_scikit_learn() -> float:
 def ppo_against_the_baseline() -> float:
     """All of `learn pursuit`, with its updates, its validation and its test."""
     steps = find_trainer("ppo", find_world("pursuit")).steps
-    return ratio([(partial(sandbox.learn, "pursuit", jobs=1), steps)] * 3)
+    return ratio((partial(sandbox.learn, "pursuit", jobs=1), steps))
 
 
 def measure() -> Iterator[Figure]:

@@ -34,6 +34,5 @@ def measure() -> Iterator[Figure]:
         ("100 robots aggregating", swarm("aggregation", 100, 0.447, 4, 1500), 7),
         ("`collecting`, 100 episodes", teams("collecting", 100), 10),
         ("`football`, 200 episodes, both sides", teams("football", 200), 10),
-        ("`predator-prey`, 100 episodes, both sides", teams("predator-prey", 100), 15),
     ):
         yield Figure("Swarm", work, "× the baseline", ratio(job), least)

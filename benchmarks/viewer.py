@@ -13,6 +13,7 @@ import psutil
 from PIL import Image
 
 import sandbox
+from benchmarks.processes import ROOT
 from benchmarks.tables import Figure
 from benchmarks.timing import TURNS, rate
 from sandbox.viewer.display import display
@@ -22,7 +23,7 @@ from worlds.catalogue import WORLDS
 
 FOUR = ["hand", "tree", "nearest-neighbours", "random"]
 SWARM = "aggregation,animat.count=200"
-PARTICLES = f"{Path(__file__).parents[1]}/examples/particle_filter.py:ParticleFilter"
+PARTICLES = f"{ROOT}/examples/particle_filter.py:ParticleFilter"
 
 
 @contextmanager

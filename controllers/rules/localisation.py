@@ -67,10 +67,8 @@ class Localise(Controller):
         errors = 2 * draws.reshape(-1, 5, KEPT).swapaxes(0, 1) - 1
         lefts, rights = rolled.T[..., None] * (1 + SLIP * errors[:2])
         ways, turns = (lefts + rights) / 2, (rights - lefts) / self._body.axle
-        poses, blur = (
-            self._particles[rows.slots],
-            LEAST_BLUR + BLUR * self._misfits[rows.slots, None],
-        )
+        poses = self._particles[rows.slots]
+        blur = LEAST_BLUR + BLUR * self._misfits[rows.slots, None]
         midway = poses[..., 2] + turns / 2
         poses[..., 0] += ways * np.cos(midway) + blur * self._body.radius * errors[2]
         poses[..., 1] += ways * np.sin(midway) + blur * self._body.radius * errors[3]

@@ -46,10 +46,12 @@ class Navigate(Controller):
         rows, poses, layouts = percept.rows, percept.values.take(self._gps, axis=1), percept.layouts
         changed = np.any(layouts != self._layouts, axis=(1, 2))[rows.arenas]
         self._layouts = layouts.copy()
-        gaps = np.hypot(*(self._targets(rows.slots, poses) - poses[:, :2]).T)
+        targets = self._targets(rows.slots, poses)
+        gaps = np.hypot(*(targets - poses[:, :2]).T)
         for row in np.flatnonzero((rows.cycles == 0) | changed | (gaps > ASTRAY * self._reach)):
             self._keep(rows.slots[row], self._plan(layouts[rows.arenas[row]], poses[row, :2]))
-        return self._pursue(poses, self._targets(rows.slots, poses))
+            targets[row] = self._targets(rows.slots[[row]], poses[[row]])
+        return self._pursue(poses, targets)
 
     def explain(self, percept: Percept) -> Explanation:
         if self._layouts is None:

@@ -196,7 +196,8 @@ def _by_batch(block: Block, size: int) -> Iterator[tuple[int, Block]]:
     """The rows of each batch of `size` episodes from one seed, with its first episode's number."""
     episodes = block.episodes % SPAN
     starts, block = block.episodes - episodes % size, block._replace(episodes=episodes)
-    for start in np.unique(starts[block.cycles == block.cycles[0]]).tolist():  # None begins later.
+    # All episodes began together, so the block's first cycle has every batch that it holds.
+    for start in np.unique(starts[block.cycles == block.cycles[0]]).tolist():
         yield start, block.take(np.flatnonzero(starts == start))
 
 

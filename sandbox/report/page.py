@@ -60,7 +60,7 @@ def rendered(section: Section) -> Section:
     figure = section.figure
     if figure is None or isinstance(figure, Chart):
         return section
-    png = _saved(figure, format="png", dpi=160)
+    png = _png(figure)
     for image in (image for axes in figure.axes for image in axes.images):
         image.set_interpolation("none")  # A PDF then holds the pixels as they are.
     # Without a date, a rerun gives the same bytes.
@@ -69,8 +69,11 @@ def rendered(section: Section) -> Section:
 
 
 def _base64_png(figure: "Figure | Chart") -> str:
-    png = figure.png if isinstance(figure, Chart) else _saved(figure, format="png", dpi=160)
-    return base64.b64encode(png).decode()
+    return base64.b64encode(figure.png if isinstance(figure, Chart) else _png(figure)).decode()
+
+
+def _png(figure: "Figure") -> bytes:
+    return _saved(figure, format="png", dpi=160)
 
 
 def _saved(figure: "Figure", **options: Any) -> bytes:

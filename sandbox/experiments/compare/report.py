@@ -52,12 +52,12 @@ def write_comparison_report(
                 parts.append(partial(_two_parts, results, world, metric, metric.minus, examples))
     parts += [partial(_trajectories, each, results) for each in comparisons[:MAX_PICTURED]]
     parts.append(partial(_paired, results))
-    sections = workers.stream(_made, [(part,) for part in parts], "report", ordered=True)
+    sections = workers.stream(_rendered_part, [(part,) for part in parts], "report", ordered=True)
     shown = [section for section in sections if section.text or section.tables]
     write_report(path, "Which learners manage which task?", _lead(comparisons[0]), shown)
 
 
-def _made(part: Callable[[], Section]) -> Section:
+def _rendered_part(part: Callable[[], Section]) -> Section:
     return rendered(part())
 
 

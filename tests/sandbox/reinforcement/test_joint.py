@@ -12,7 +12,6 @@ import sandbox
 from sandbox.experiments.learn.together import find_joint_trainer
 from sandbox.names.worlds import find_world
 from sandbox.reinforcement.opponents import OpponentPool, Opponents
-from sandbox.reinforcement.training import Training
 from sandbox.simulation.rollout import deal
 
 TINY = "cma-es,population=4,episodes=2,validation=2,hidden=0"
@@ -130,18 +129,11 @@ def test_the_folder_has_models_and_a_matrix_that_evaluate_confirms(animat):
     assert "already exists" in animat(*SMALL, "-o", "out", code=2).err
 
 
-def test_ctrl_c_keeps_both_models_and_resuming_gives_those_of_an_unbroken_run(animat, monkeypatch):
+def test_ctrl_c_keeps_both_models_and_resuming_gives_those_of_an_unbroken_run(
+    animat, interrupt_after
+):
     whole = animat(*SMALL, "-o", "whole", "--log", "whole.csv", "--json")
-    left, update = iter(range(15, -1, -1)), Training._update
-
-    def interrupted(training, cycles):
-        if next(left, None) == 0:
-            raise KeyboardInterrupt
-        return update(training, cycles)
-
-    monkeypatch.setattr(Training, "_update", interrupted)
-    monkeypatch.setattr("sandbox.reinforcement.trainer.SAVE_EVERY", 0)
-    monkeypatch.setattr("sandbox.reinforcement.trainer.SAVING_SHARE", np.inf)
+    interrupt_after(15)
     job = [*SMALL, "-o", "out", "--log", "out.csv", "--json"]
     assert "--resume" in animat(*job, code=130).err
     assert sandbox.Model.load("out/odd.npz").origin["team"] == "odd"

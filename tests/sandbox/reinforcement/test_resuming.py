@@ -17,7 +17,6 @@ from controllers.learned.catalogue import EVOLUTION, REWARD_LEARNERS, members_of
 from sandbox.names.trainers import find_trainer
 from sandbox.names.worlds import find_world
 from sandbox.reinforcement.trainer import Trainer
-from sandbox.reinforcement.training import Training
 
 SHORT = "pursuit,cycles=30"
 TINY = "cma-es,population=6,episodes=2,validation=3"
@@ -27,20 +26,6 @@ JOB = ["learn", SHORT, "-l", TINY, "--steps", 4000, "--runs", 2, "--jobs", 1]
 def arrays(path):
     with np.load(path) as file:
         return dict(file)
-
-
-def interrupt_after(monkeypatch, updates):
-    """Ctrl-C comes once, after so many updates, each of which is saved."""
-    left, update = iter(range(updates, -1, -1)), Training._update
-
-    def interrupted(training, cycles):
-        if next(left, None) == 0:
-            raise KeyboardInterrupt
-        return update(training, cycles)
-
-    monkeypatch.setattr(Training, "_update", interrupted)
-    monkeypatch.setattr("sandbox.reinforcement.trainer.SAVE_EVERY", 0)
-    monkeypatch.setattr("sandbox.reinforcement.trainer.SAVING_SHARE", np.inf)
 
 
 @pytest.mark.parametrize(
@@ -82,10 +67,12 @@ def test_runs_that_have_balanced_stay_stopped_in_a_copy(monkeypatch):
     assert [run.curve for run in whole.runs()] == [run.curve for run in broken.runs()]
 
 
-def test_ctrl_c_saves_the_best_so_far_and_resuming_repeats_no_finished_run(animat, monkeypatch):
+def test_ctrl_c_saves_the_best_so_far_and_resuming_repeats_no_finished_run(
+    animat, monkeypatch, interrupt_after
+):
     whole = animat(*JOB, "-o", "whole.npz", "--log", "whole.csv", "--json")
     updates = len(Path("whole.csv").read_text().splitlines()) - 1
-    interrupt_after(monkeypatch, updates - 3)
+    interrupt_after(updates - 3)
     job = [*JOB, "-o", "m.npz", "--log", "m.csv", "--json"]
     stopped = animat(*job, code=130)
     assert "--resume" in stopped.err and sandbox.Model.load("m.npz").policy.weights.any()
@@ -100,8 +87,8 @@ def test_ctrl_c_saves_the_best_so_far_and_resuming_repeats_no_finished_run(anima
     assert sorted(map(str, Path().iterdir())) == ["m.csv", "m.npz", "whole.csv", "whole.npz"]
 
 
-def test_resuming_replaces_no_model_but_its_own_and_refuses_damage(animat, monkeypatch):
-    interrupt_after(monkeypatch, 2)
+def test_resuming_replaces_no_model_but_its_own_and_refuses_damage(animat, interrupt_after):
+    interrupt_after(2)
     animat(*JOB, "-o", "m.npz", code=130)
     Path("m.npz").write_text("something else")
     assert "already exists" in animat(*JOB, "-o", "m.npz", "--resume", code=2).err

@@ -80,13 +80,14 @@ class Kinematic:
         state.poses[arenas], state.crashed[arenas] = zip(*results, strict=True)
 
     def _solver(self, arena: int) -> Solver:
-        """Building one costs a dozen moves, so arenas that are laid out alike share it."""
+        """Building one is slow, so arenas that are laid out alike share it."""
         if arena not in self._solvers:
             state = self._state
             present = state.objects.positions[arena, self._movables, 0] < ABSENT
             layout = fixed_layout(state, arena), present.tobytes(), bool(state.in_play[arena])
             self._solvers[arena] = self._shared.get(layout) or Solver(state, arena)
-            if not state.scenery.solids:  # Its walls would depend on where the others had been.
+            # A solver gathers the scenery that its robot comes near, so that kind is not shared.
+            if not state.scenery.solids:
                 self._shared[layout] = self._solvers[arena]
         return self._solvers[arena]
 

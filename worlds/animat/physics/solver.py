@@ -55,7 +55,7 @@ class Solver(ArenaSpace):
         """The bodies' `MOTION` after the step, unless it cannot be made; and whether it crashed."""
         stops, moves = self._animat.contact != "slide", step != (0, 0)
         # Set once: setting it again for each substep would discard the solver's answer.
-        starts = self._set_out(start, (step[0] / substeps, step[1] / substeps))
+        starts = self._place_bodies(start, (step[0] / substeps, step[1] / substeps))
         crashed = False
         for _ in range(substeps):
             self._alone.step(1)
@@ -72,7 +72,7 @@ class Solver(ArenaSpace):
             return None, moves
         return ends, crashed or _is_jammed(shifts[0], step, shifts[self._rows])
 
-    def _set_out(self, position: Point, velocity: Point) -> Floats:
+    def _place_bodies(self, position: Point, velocity: Point) -> Floats:
         """Put every body where the state says, with only the animat moving. Give their `MOTION`."""
         bounds, rows = self.state.bounds, self.state.objects.table[self.arena][self._indices]
         places, motion = rows[:, :2], np.zeros((*self._alone.shape, 6))
